@@ -1,0 +1,109 @@
+//! How much a search may do, and the meter that holds it to that.
+
+/// A limit on a search: an amount of work, a stop callback, both or neither.
+///
+/// Work is a count that each search defines, so a work limit repeats exactly. Time limits and
+/// cancellation go through the callback, because the core reads no clock.
+///
+/// ```
+/// use core::sync::atomic::{AtomicBool, Ordering};
+/// use pocketply_core::Budget;
+///
+/// static CANCELLED: AtomicBool = AtomicBool::new(false);
+/// let mut cancelled = || CANCELLED.load(Ordering::Relaxed);
+/// let budget = Budget::work(100_000).with_stop(&mut cancelled);
+/// assert_eq!(budget.max_work(), Some(100_000));
+/// ```
+pub struct Budget<'a> {
+    max_work: u64,
+    stop: Option<&'a mut dyn FnMut() -> bool>,
+}
+
+impl<'a> Budget<'a> {
+    /// Units of work between two calls of the stop callback.
+    pub const POLL_INTERVAL: u64 = 128;
+
+    /// No limit: the search runs to its full depth.
+    pub const fn unlimited() -> Self {
+        Self::work(u64::MAX)
+    }
+
+    /// At most `max_work` units of work.
+    pub const fn work(max_work: u64) -> Self {
+        Self { max_work, stop: None }
+    }
+
+    /// Also ends the search when `stop` returns `true`.
+    #[must_use]
+    pub fn with_stop(self, stop: &'a mut dyn FnMut() -> bool) -> Self {
+        Self { stop: Some(stop), ..self }
+    }
+
+    /// The work limit, if there is one.
+    pub fn max_work(&self) -> Option<u64> {
+        (self.max_work != u64::MAX).then_some(self.max_work)
+    }
+
+    /// Asks the stop callback.
+    pub(crate) fn poll(&mut self) -> bool {
+        self.stop.as_mut().is_some_and(|stop| stop())
+    }
+}
+
+impl core::fmt::Debug for Budget<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Budget")
+            .field("max_work", &self.max_work())
+            .field("stop", &self.stop.is_some())
+            .finish()
+    }
+}
+
+/// The budget ran out, or the stop callback ended the search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stopped;
+
+/// Counts work against a [`Budget`], with one comparison on the usual path.
+pub(crate) struct Meter<'a> {
+    budget: Budget<'a>,
+    work: u64,
+    /// The next poll or the work limit, whichever comes first.
+    checkpoint: u64,
+}
+
+impl<'a> Meter<'a> {
+    pub(crate) fn new(budget: Budget<'a>) -> Self {
+        let checkpoint = budget.max_work.min(Budget::POLL_INTERVAL);
+        Self { budget, work: 0, checkpoint }
+    }
+
+    pub(crate) fn work(&self) -> u64 {
+        self.work
+    }
+
+    /// Stops if the limit is reached. Polls once each time work passes a multiple of the interval.
+    #[inline(always)]
+    pub(crate) fn check(&mut self) -> Result<(), Stopped> {
+        if self.work < self.checkpoint { Ok(()) } else { self.pass_checkpoint() }
+    }
+
+    /// Counts work that has been allowed by [`Self::check`].
+    #[inline(always)]
+    pub(crate) fn add(&mut self, work: u64) {
+        self.work += work;
+    }
+
+    #[cold]
+    fn pass_checkpoint(&mut self) -> Result<(), Stopped> {
+        if self.work >= self.budget.max_work {
+            return Err(Stopped);
+        }
+        self.poll()
+    }
+
+    fn poll(&mut self) -> Result<(), Stopped> {
+        let next_poll = (self.work | (Budget::POLL_INTERVAL - 1)).saturating_add(1);
+        self.checkpoint = next_poll.min(self.budget.max_work);
+        if self.budget.poll() { Err(Stopped) } else { Ok(()) }
+    }
+}

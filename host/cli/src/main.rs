@@ -1,0 +1,3 @@
+//! The pocketply command line.
+
+fn main() {}
