@@ -1,3 +1,8 @@
 //! The pocketply command line.
 
-fn main() {}
+#[global_allocator]
+static ALLOCATOR: pocketply::CountingAllocator = pocketply::CountingAllocator::new();
+
+fn main() -> std::process::ExitCode {
+    pocketply::run(std::env::args_os())
+}

@@ -1,0 +1,150 @@
+//! Reading files and lines of bounded size. As a file name, `-` is standard input.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use crate::error::{Context, Result, bail};
+use crate::units::size_text;
+
+pub(crate) fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// What messages call the file.
+pub(crate) fn name(path: &Path) -> String {
+    if is_standard_stream(path) { "standard input".into() } else { path.display().to_string() }
+}
+
+pub(crate) fn open(path: &Path) -> Result<Box<dyn BufRead>> {
+    if is_standard_stream(path) {
+        return Ok(Box::new(io::stdin().lock()));
+    }
+    let file = File::open(path).context(format_args!("cannot read {}", path.display()))?;
+    Ok(Box::new(BufReader::new(file)))
+}
+
+/// A whole text file of at most `limit` bytes, with no byte-order mark and `\n` ending its lines.
+pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
+    let name = name(path);
+    let mut bytes = Vec::new();
+    open(path)?
+        .take(limit + 1)
+        .read_to_end(&mut bytes)
+        .context(format_args!("cannot read {name}"))?;
+    if bytes.len() as u64 > limit {
+        bail!("{name}: larger than the limit of {}", size_text(limit));
+    }
+    decode(&bytes).context(name)
+}
+
+/// Reads UTF-8, and UTF-16 as Windows saves it. Every value that we read is ASCII, so the bytes of
+/// an older code page can only be in labels, where they become U+FFFD.
+fn decode(bytes: &[u8]) -> Result<String, &'static str> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (pairs, rest) = bytes.as_chunks::<2>();
+        let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
+        String::from_utf16(&units).ok().filter(|_| rest.is_empty()).ok_or("damaged UTF-16 text")
+    };
+    let text = match bytes {
+        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+            return Err("a workbook or an archive, not text; save or unpack it as plain text");
+        }
+        [0x1f, 0x8b, ..] => return Err("compressed with gzip; unpack it first"),
+        [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
+        [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => utf16(bytes, u16::from_be_bytes)?,
+        _ => String::from_utf8_lossy(bytes).into_owned(),
+    };
+    if text.contains('\0') {
+        return Err("binary data, not text");
+    }
+    // DOS tools end a file with Ctrl-Z.
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\x1a');
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// One line from [`Lines`].
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Line {
+    /// Without its ending or a byte-order mark. Bytes that are not UTF-8 become U+FFFD.
+    Text(String),
+    /// Longer than the limit. The next read skips the rest of it.
+    TooLong,
+}
+
+/// The lines of a stream, in bounded memory whatever it holds.
+pub(crate) struct Lines<R> {
+    reader: R,
+    limit: usize,
+    inside_long_line: bool,
+}
+
+impl<R: BufRead> Lines<R> {
+    /// Lines of at most `limit` bytes, not counting the newline.
+    pub(crate) fn new(reader: R, limit: usize) -> Self {
+        Self { reader, limit, inside_long_line: false }
+    }
+
+    fn read(&mut self) -> io::Result<Option<Line>> {
+        if std::mem::take(&mut self.inside_long_line) {
+            self.reader.skip_until(b'\n')?;
+        }
+        let mut bytes = Vec::new();
+        if self.reader.by_ref().take(self.limit as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
+            return Ok(None);
+        }
+        if bytes.len() > self.limit && !bytes.ends_with(b"\n") {
+            self.inside_long_line = true;
+            return Ok(Some(Line::TooLong));
+        }
+        let text = String::from_utf8_lossy(&bytes);
+        Ok(Some(Line::Text(
+            text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).into(),
+        )))
+    }
+}
+
+impl<R: BufRead> Iterator for Lines<R> {
+    type Item = io::Result<Line>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.read().transpose()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn a_long_line_is_reported_once_and_the_next_is_read() {
+        let stream = b"\xef\xbb\xbfgo\r\n123456789012345678\n12345678\n\xff";
+        let lines: Vec<Line> = Lines::new(&stream[..], 8).map(Result::unwrap).collect();
+        let text = |text: &str| Line::Text(text.into());
+        assert_eq!(lines, [text("go"), Line::TooLong, text("12345678"), text("\u{fffd}")]);
+    }
+
+    #[test]
+    fn a_file_over_the_limit_is_refused() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, [b'x'; 1025]).unwrap();
+        assert!(read_text(file.path(), 1025).is_ok());
+        assert!(read_text(file.path(), 1024).unwrap_err().to_string().contains("limit of 1KiB"));
+    }
+
+    proptest! {
+        #![proptest_config(crate::property_tests())]
+
+        #[test]
+        fn every_encoding_reads_alike(text in "[a-z]{2}[a-zé7,\n]{0,40}", ending in "\n|\r\n|\r", bom: bool) {
+            let saved = format!("{}{}", if bom { "\u{feff}" } else { "" }, text.replace('\n', &ending));
+            let little: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            let big: Vec<u8> = saved.encode_utf16().flat_map(u16::to_be_bytes).collect();
+            for bytes in [saved.as_bytes(), &little, &big] {
+                prop_assert_eq!(decode(bytes), Ok(text.clone()));
+            }
+        }
+    }
+}

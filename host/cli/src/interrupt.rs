@@ -1,0 +1,27 @@
+//! Ctrl-C and termination signals, for commands that have something to save or restore.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+static REQUESTED: OnceLock<Arc<AtomicBool>> = OnceLock::new();
+
+/// From now on a signal only makes [`requested`] true. A second Ctrl-C ends the process at once.
+pub(crate) fn catch() {
+    REQUESTED.get_or_init(|| {
+        let requested = Arc::new(AtomicBool::new(false));
+        // A signal that cannot be caught ends the process as usual, which saved work survives.
+        let _ = flag::register_conditional_shutdown(SIGINT, 130, requested.clone());
+        for signal in [SIGINT, SIGTERM] {
+            let _ = flag::register(signal, requested.clone());
+        }
+        requested
+    });
+}
+
+/// Whether a signal has come since [`catch`].
+pub(crate) fn requested() -> bool {
+    REQUESTED.get().is_some_and(|requested| requested.load(Ordering::Relaxed))
+}

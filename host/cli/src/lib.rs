@@ -1,0 +1,75 @@
+//! The `pocketply` command line, as a library.
+//!
+//! The engines are in `pocketply-core`. This crate adds what needs an operating system: files,
+//! protocols, long runs and the terminal. Its interface is the command line, so all it exports is
+//! [`run`] and the allocator that the allocation gate reads.
+//!
+//! ```no_run
+//! #[global_allocator]
+//! static ALLOCATOR: pocketply::CountingAllocator = pocketply::CountingAllocator::new();
+//!
+//! fn main() -> std::process::ExitCode {
+//!     pocketply::run(["pocketply", "gate", "--scale", "small"])
+//! }
+//! ```
+
+#![allow(dead_code, unused_imports, unused_macros, reason = "the commands are still to come")]
+
+mod allocations;
+mod error;
+mod input;
+mod interrupt;
+mod output;
+mod plot;
+mod run;
+mod seeds;
+mod stats;
+mod terminal;
+mod units;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+pub use allocations::CountingAllocator;
+use clap::{Parser, Subcommand};
+
+/// Game-playing search that needs no heap and gives the same bits on every target.
+#[derive(Debug, Parser)]
+#[command(name = "pocketply", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {}
+
+impl Command {
+    fn run(self) -> error::Result {
+        match self {}
+    }
+}
+
+/// Runs one command line, whose first item is the program's name.
+///
+/// The status is 0 on success, 1 when a check fails, 2 on bad input and 130 after Ctrl-C.
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+    match Cli::try_parse_from(args.into_iter().map(Into::<OsString>::into)) {
+        Ok(cli) => cli.command.run().map_or_else(error::Error::report, |()| ExitCode::SUCCESS),
+        Err(usage) => {
+            // Help that nobody is reading is no failure.
+            let _ = usage.print();
+            ExitCode::from(if usage.use_stderr() { 2 } else { 0 })
+        }
+    }
+}
+
+/// Property tests are seeded, so that a failure repeats.
+#[cfg(test)]
+fn property_tests() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

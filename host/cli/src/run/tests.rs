@@ -1,0 +1,141 @@
+use std::fs;
+use std::path::Path;
+use std::sync::Mutex;
+
+use proptest::prelude::*;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::*;
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Game {
+    score: f64,
+}
+
+fn saving(path: &Path) -> RunArgs {
+    RunArgs { out: Some(path.into()), ..RunArgs::default() }
+}
+
+/// Also returns how many games were really played.
+fn play(args: &RunArgs, depth: u8, games: u64) -> Result<(Outcome<Game>, usize)> {
+    let plan = Plan { kind: "test", settings: &json!({"engine": {"depth": depth}}), games };
+    let (played, mut shown) = (AtomicUsize::new(0), Vec::new());
+    let outcome = args.play(
+        &plan,
+        || Ok(()),
+        |(), index, _| {
+            played.fetch_add(1, Ordering::Relaxed);
+            Ok(Game { score: index as f64 / 7.0 })
+        },
+        |index, _| {
+            shown.push(index);
+            Ok(())
+        },
+    )?;
+    assert!(shown.iter().eq(outcome.records.keys()));
+    Ok((outcome, played.into_inner()))
+}
+
+fn merge(paths: &[PathBuf]) -> Result<(Value, Outcome<Game>)> {
+    RunArgs { merge: paths.into(), ..RunArgs::default() }.merge("test")
+}
+
+#[test]
+fn threads_do_not_change_results() {
+    let on = |threads| RunArgs { threads: Threads::exactly(threads), ..RunArgs::default() };
+    assert_eq!(play(&on(1), 1, 50).unwrap().0.records, play(&on(4), 1, 50).unwrap().0.records);
+}
+
+#[test]
+fn a_file_cut_at_any_byte_after_its_header_resumes() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run");
+    let whole = play(&saving(&path), 1, 3).unwrap().0;
+    let text = fs::read_to_string(&path).unwrap();
+    for cut in text.find('\n').unwrap()..=text.len() {
+        fs::write(&path, &text[..cut]).unwrap();
+        let saved = text[..cut].lines().skip(1).filter(|line| line.ends_with('}')).count();
+        assert_eq!(play(&saving(&path), 1, 3).unwrap().1, 3 - saved);
+        assert_eq!(merge(std::slice::from_ref(&path)).unwrap().1.records, whole.records);
+    }
+}
+
+#[test]
+fn a_run_can_be_lengthened_and_its_start_read_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let args = saving(&folder.path().join("run"));
+    let played = [4, 10, 2].map(|games| play(&args, 1, games).unwrap());
+    assert_eq!(
+        played.map(|(outcome, played)| (outcome.records.len(), played)),
+        [(4, 4), (10, 6), (2, 0)]
+    );
+}
+
+#[test]
+fn another_file_is_refused_and_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run");
+    play(&saving(&path), 1, 2).unwrap();
+    let run = fs::read_to_string(&path).unwrap();
+    for (text, cause) in [
+        (run.clone(), "settings.engine.depth is 1 here, not 2"),
+        (run.replace("\"version\":1", "\"version\":2"), "version 2"),
+        (run.replace("test", "duel"), "a `duel` run"),
+        ("my notes".into(), "not a run file"),
+    ] {
+        fs::write(&path, &text).unwrap();
+        let error = play(&saving(&path), 2, 2).unwrap_err().to_string();
+        assert!(error.contains(cause) && error.contains("line 1"), "{error}");
+        assert_eq!(fs::read_to_string(&path).unwrap(), text);
+    }
+}
+
+#[test]
+fn merging_reports_missing_games_and_refuses_conflicting_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    let paths = ["a", "b"].map(|name| folder.path().join(name));
+    play(&RunArgs { shard: "1/2".parse().ok(), ..saving(&paths[0]) }, 1, 4).unwrap();
+    let outcome = merge(&[paths[0].clone(), paths[0].clone()]).unwrap().1;
+    assert!(!outcome.is_complete() && matches!(outcome.status(), Err(Error::Check(_))));
+    fs::write(&paths[1], fs::read_to_string(&paths[0]).unwrap().replace(":0.0", ":1.0")).unwrap();
+    assert!(merge(&paths).unwrap_err().to_string().contains("game 0 has another result"));
+}
+
+#[test]
+fn a_failed_game_ends_the_run_and_keeps_the_finished_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    let args = RunArgs { threads: Threads::exactly(1), ..saving(&folder.path().join("run")) };
+    let second_run = Mutex::new(None);
+    let plan = Plan { kind: "test", settings: &json!({"engine": {"depth": 1}}), games: 9 };
+    let game = |(): &mut (), index, _: &Stop| {
+        if index < 3 {
+            return Ok(Game { score: 0.0 });
+        }
+        *second_run.lock().unwrap() = play(&args, 1, 9).err();
+        Err(Error::check("the bot crashed"))
+    };
+    let error = args.play(&plan, || Ok(()), game, |_, _| Ok(())).unwrap_err();
+    assert_eq!(error, Error::check("the bot crashed"));
+    assert!(second_run.into_inner().unwrap().unwrap().to_string().contains("in use"));
+    assert_eq!(play(&args, 1, 9).unwrap().1, 6);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 24, ..crate::property_tests() })]
+
+    #[test]
+    fn shards_counted_from_zero_or_one_merge_into_the_run(games in 1..20u64, count in 1..5u64, first in 0..2u64) {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut paths, mut played) = (Vec::new(), 0);
+        for number in first..first + count {
+            let path = folder.path().join(number.to_string());
+            let shard = format!("{number}/{count}").parse().ok();
+            played += play(&RunArgs { shard, ..saving(&path) }, 1, games).unwrap().1;
+            paths.push(path);
+        }
+        let merged = merge(&paths).unwrap().1;
+        prop_assert_eq!((played as u64, merged.status()), (games, Ok(())));
+        prop_assert_eq!(merged.records, play(&RunArgs::default(), 1, games).unwrap().0.records);
+    }
+}

@@ -1,0 +1,74 @@
+//! Taking over the terminal, and giving it back however the program ends.
+
+use std::io::{self, IsTerminal};
+use std::time::Duration;
+
+use ratatui::crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
+use ratatui::{DefaultTerminal, Frame};
+
+use crate::error::{Context, Result};
+use crate::interrupt;
+
+/// Whether a person can see a full screen and press keys.
+pub(crate) fn is_interactive() -> bool {
+    io::stdin().is_terminal()
+        && io::stdout().is_terminal()
+        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+/// What the player did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Input {
+    /// A key press, with letters in lower case.
+    Key(KeyCode),
+    /// Ctrl-C, Ctrl-D or a termination signal.
+    Quit,
+    /// The screen must be drawn again.
+    Resize,
+}
+
+/// The terminal in raw mode on its alternate screen. Dropping it, or a panic, restores it.
+pub(crate) struct Screen(DefaultTerminal);
+
+impl Screen {
+    pub(crate) fn open() -> Result<Self> {
+        interrupt::catch();
+        let terminal = ratatui::try_init().inspect_err(|_| drop(ratatui::try_restore()));
+        terminal.map(Self).context("cannot set up the terminal")
+    }
+
+    pub(crate) fn draw(&mut self, paint: impl FnOnce(&mut Frame<'_>)) -> Result {
+        self.0.draw(paint).map(drop).context("cannot draw on the terminal")
+    }
+
+    /// Waits for input for at most `patience`. Signals are noticed between calls, so keep it short.
+    pub(crate) fn input(&mut self, patience: Duration) -> Result<Option<Input>> {
+        const FAILURE: &str = "cannot read the keyboard";
+        if interrupt::requested() {
+            return Ok(Some(Input::Quit));
+        }
+        if !event::poll(patience).context(FAILURE)? {
+            return Ok(None);
+        }
+        Ok(match event::read().context(FAILURE)? {
+            Event::Key(key) if key.kind == KeyEventKind::Release => None,
+            Event::Key(key) if key.modifiers.contains(KeyModifiers::CONTROL) => {
+                matches!(key.code, KeyCode::Char('c' | 'd')).then_some(Input::Quit)
+            }
+            Event::Key(key) => Some(Input::Key(match key.code {
+                KeyCode::Char(letter) => KeyCode::Char(letter.to_ascii_lowercase()),
+                code => code,
+            })),
+            Event::Resize(..) => Some(Input::Resize),
+            _ => None,
+        })
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        // These fail only if the terminal has gone.
+        let _ = self.0.show_cursor();
+        let _ = ratatui::try_restore();
+    }
+}
