@@ -93,11 +93,38 @@ impl<'a> Meter<'a> {
         self.work += work;
     }
 
+    /// Stops if the limit is reached, and never polls.
+    #[inline(always)]
+    pub(crate) fn check_limit(&self) -> Result<(), Stopped> {
+        if self.work < self.budget.max_work { Ok(()) } else { Err(Stopped) }
+    }
+
+    /// Whether this much more work stays within the limit.
+    #[inline(always)]
+    pub(crate) fn allows(&self, work: u64) -> bool {
+        self.work + work <= self.budget.max_work
+    }
+
+    /// Counts one unit unless the limit is reached, then polls if that makes a multiple of the interval.
+    #[inline(always)]
+    pub(crate) fn tick(&mut self) -> Result<(), Stopped> {
+        if self.work + 1 < self.checkpoint {
+            self.work += 1;
+            return Ok(());
+        }
+        self.tick_at_checkpoint()
+    }
+
+    #[cold]
+    fn tick_at_checkpoint(&mut self) -> Result<(), Stopped> {
+        self.check_limit()?;
+        self.work += 1;
+        if self.work.is_multiple_of(Budget::POLL_INTERVAL) { self.poll() } else { Ok(()) }
+    }
+
     #[cold]
     fn pass_checkpoint(&mut self) -> Result<(), Stopped> {
-        if self.work >= self.budget.max_work {
-            return Err(Stopped);
-        }
+        self.check_limit()?;
         self.poll()
     }
 

@@ -9,8 +9,11 @@
 #![cfg_attr(not(test), no_std)]
 
 mod budget;
+pub mod drop7;
 #[cfg(any(test, feature = "gates"))]
 pub mod gate;
 pub mod random;
+mod table;
 
 pub use budget::Budget;
+pub use table::TableSlot;

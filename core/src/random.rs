@@ -16,15 +16,22 @@ pub(crate) const fn mix32(mut x: u32) -> u32 {
 pub struct Mulberry32(u32);
 
 impl Mulberry32 {
+    const STEP: u32 = 0x6d2b_79f5;
+
     /// The stream of `seed`.
     pub const fn new(seed: u32) -> Self {
         Self(seed)
+    }
+
+    /// The stream without its next `words` words.
+    pub(crate) const fn skipped(self, words: u32) -> Self {
+        Self(self.0.wrapping_add(words.wrapping_mul(Self::STEP)))
     }
 }
 
 impl RngCore for Mulberry32 {
     fn next_u32(&mut self) -> u32 {
-        self.0 = self.0.wrapping_add(0x6d2b_79f5);
+        self.0 = self.0.wrapping_add(Self::STEP);
         let z = self.0;
         let y = (z ^ z >> 15).wrapping_mul(z | 1);
         let x = y ^ y.wrapping_add((y ^ y >> 7).wrapping_mul(y | 61));

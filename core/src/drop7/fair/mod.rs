@@ -1,0 +1,11 @@
+//! The fair search, fast. `reference::fair` says the same thing plainly.
+
+mod memo;
+mod node;
+mod sampler;
+mod search;
+
+pub use memo::LeafSlot;
+#[cfg(any(test, feature = "gates"))]
+pub(crate) use memo::Memo;
+pub(crate) use search::Search;

@@ -1,0 +1,91 @@
+//! The steps that searches spend their time in, so that a processor may have its own version.
+
+use super::leaf::Terms;
+use super::nibbles::Rows;
+use super::{Board, Squares, leaf, wave};
+
+/// The methods given here define the answers. An override must give the same bits.
+pub(crate) trait Kernel: Copy {
+    /// Runs `work`, which must be inlined, with this kernel's instructions enabled.
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    /// See [`Board::heights`].
+    #[inline(always)]
+    fn heights(self, board: &Board) -> u32 {
+        board.heights()
+    }
+
+    /// See [`Board::canonical`].
+    #[inline(always)]
+    fn canonical(self, board: &Board) -> Board {
+        board.canonical()
+    }
+
+    /// See [`wave::pops`].
+    #[inline(always)]
+    fn pops(self, board: &Board) -> Rows {
+        wave::pops(board)
+    }
+
+    /// See [`wave::strike`].
+    #[inline(always)]
+    fn strike(self, board: &mut Board, pops: &Rows) -> Rows {
+        wave::strike(board, pops)
+    }
+
+    /// See [`wave::fall`].
+    #[inline(always)]
+    fn fall(self, board: &mut Board, holes: &Rows) {
+        wave::fall(board, holes);
+    }
+
+    /// The flagged squares.
+    #[inline(always)]
+    fn squares(self, flags: &Rows) -> Squares {
+        Squares::from_flags(flags)
+    }
+
+    /// The leaf's terms for a board with no gaps.
+    #[inline(always)]
+    fn terms(self, board: &Board) -> Terms {
+        leaf::grounded_terms(board)
+    }
+}
+
+/// Runs anywhere, in 32-bit words.
+#[derive(Clone, Copy)]
+pub(crate) struct Portable;
+
+impl Kernel for Portable {}
+
+/// Which instructions a search may use. Every choice gives the same bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Instructions {
+    /// The fastest that this processor has, found at run time.
+    #[default]
+    Detected,
+    /// No SIMD beyond what the compiler's target assumes.
+    Portable,
+}
+
+impl Instructions {
+    /// What this choice comes to on this processor, such as `avx2` or `portable`.
+    pub fn name(self) -> &'static str {
+        "portable"
+    }
+}
+
+/// Evaluates `$body` with `$kernel` bound to the kernel that `$instructions` selects.
+macro_rules! with_kernel {
+    ($instructions:expr, |$kernel:ident| $body:expr) => {{
+        let _ = $instructions;
+        let $kernel = $crate::drop7::kernel::Portable;
+        $body
+    }};
+}
+pub(crate) use with_kernel;

@@ -1,0 +1,96 @@
+//! The searches' front door: borrowed storage, reused from one decision to the next.
+
+use super::kernel::with_kernel;
+use super::{
+    Decision, Engine, Exact, Fair, FloatingDisc, Instructions, LeafSlot, Position, exact, fair,
+};
+use crate::table::Table;
+use crate::{Budget, TableSlot};
+
+/// Runs searches in storage that the caller owns. No decision depends on an earlier one.
+///
+/// Each search deepens one move at a time and calls `on_depth` after each depth that it completes.
+///
+/// ```
+/// use pocketply_core::drop7::{Disc, Fair, LeafSlot, Position, Solver};
+/// use pocketply_core::{Budget, TableSlot};
+///
+/// let (mut table, mut leaves) = ([TableSlot::EMPTY; 64], [LeafSlot::EMPTY; 64]);
+/// let mut solver = Solver::new(&mut table, &mut leaves);
+/// let position = Position::opening(Disc::Two);
+/// let decision = solver.fair(&position, Fair::new(3, 5)?, Budget::work(5_000), &mut |_| {})?;
+/// assert_eq!((decision.depth, decision.counters.work), (2, 5_000));
+/// assert!(decision.column.is_some());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Solver<'a> {
+    table: Table<'a>,
+    leaves: &'a mut [LeafSlot],
+    instructions: Instructions,
+}
+
+impl<'a> Solver<'a> {
+    /// Either slice may have any length, zero included, and may have been used before.
+    ///
+    /// The length of `table` is the table's capacity, which shows in the counters. `leaves` caches
+    /// the fair leaf, and changes nothing but speed.
+    pub fn new(table: &'a mut [TableSlot], leaves: &'a mut [LeafSlot]) -> Self {
+        Self { table: Table::new(table), leaves, instructions: Instructions::Detected }
+    }
+
+    /// Chooses the instructions, to compare their speed.
+    #[must_use]
+    pub fn with_instructions(self, instructions: Instructions) -> Self {
+        Self { instructions, ..self }
+    }
+
+    /// Runs either search. Firmware that needs only one saves flash by calling that one.
+    ///
+    /// # Errors
+    /// If the board has a gap and the engine does not [accept](Engine::accepts_gaps) that.
+    pub fn decide(
+        &mut self,
+        position: &Position,
+        engine: Engine,
+        budget: Budget<'_>,
+        on_depth: &mut dyn FnMut(&Decision),
+    ) -> Result<Decision, FloatingDisc> {
+        match engine {
+            Engine::Fair(settings) => self.fair(position, settings, budget, on_depth),
+            Engine::Exact(settings) => Ok(self.exact(position, settings, budget, on_depth)),
+        }
+    }
+
+    /// Runs the fair search. It polls the stop callback between columns.
+    ///
+    /// # Errors
+    /// If the board has a gap.
+    pub fn fair(
+        &mut self,
+        position: &Position,
+        settings: Fair,
+        budget: Budget<'_>,
+        on_depth: &mut dyn FnMut(&Decision),
+    ) -> Result<Decision, FloatingDisc> {
+        position.board.check_grounded()?;
+        self.table.clear();
+        let Self { table, leaves, instructions } = self;
+        Ok(with_kernel!(*instructions, |kernel| {
+            fair::Search::new(kernel, settings, table, leaves, budget).decide(position, on_depth)
+        }))
+    }
+
+    /// Runs the exact search, on any board.
+    pub fn exact(
+        &mut self,
+        position: &Position,
+        settings: Exact,
+        budget: Budget<'_>,
+        on_depth: &mut dyn FnMut(&Decision),
+    ) -> Decision {
+        self.table.clear();
+        with_kernel!(self.instructions, |kernel| {
+            exact::Search::new(kernel, settings, &mut self.table, budget).decide(position, on_depth)
+        })
+    }
+}
