@@ -44,6 +44,11 @@ impl<'a> Budget<'a> {
         (self.max_work != u64::MAX).then_some(self.max_work)
     }
 
+    /// Whether there is a stop callback.
+    pub(crate) fn has_stop(&self) -> bool {
+        self.stop.is_some()
+    }
+
     /// Asks the stop callback.
     pub(crate) fn poll(&mut self) -> bool {
         self.stop.as_mut().is_some_and(|stop| stop())
