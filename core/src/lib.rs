@@ -13,7 +13,9 @@ pub mod drop7;
 #[cfg(any(test, feature = "gates"))]
 pub mod gate;
 pub mod random;
+pub mod stacker;
 mod table;
+mod top_k;
 
 pub use budget::Budget;
 pub use table::TableSlot;

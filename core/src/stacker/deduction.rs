@@ -1,0 +1,108 @@
+//! Deducing the last piece of a bag.
+
+use super::{Piece, PieceSet, Position, Queue};
+
+/// Moves that must line up before a rebuilt picture is trusted.
+const SETTLED: u8 = 3;
+
+/// Works out where bags begin, so as to name the piece after the queue when only one can come.
+///
+/// It keeps every boundary that is still possible and never guesses, so on true bags it is never
+/// wrong. Show it each position, before any hold swap, with [`Self::observe`].
+///
+/// ```
+/// use pocketply_core::stacker::{BagTracker, Board, Piece, Position};
+///
+/// let mut tracker = BagTracker::new();
+/// tracker.start_game(&Position::new(Board::EMPTY, "TIOLJS".parse()?));
+/// assert_eq!(tracker.deduced(), Some(Piece::Z));
+/// # Ok::<(), pocketply_core::stacker::ParseQueueError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct BagTracker {
+    hold: Option<Piece>,
+    queue: Queue,
+    settled: u8,
+    /// Entry n: if n pieces of the current bag may have been dealt, those of them that were seen.
+    hypotheses: [Option<PieceSet>; 7],
+}
+
+impl BagTracker {
+    /// Knows nothing yet.
+    pub const fn new() -> Self {
+        Self { hold: None, queue: Queue::EMPTY, settled: 0, hypotheses: [None; 7] }
+    }
+
+    /// Declares that a bag starts at the active piece of `position`. An empty board is no proof of
+    /// that.
+    pub fn start_game(&mut self, position: &Position) {
+        self.anchor(position, PieceSet::EMPTY);
+        self.feed(&position.queue);
+        self.rebuild_if_refuted();
+    }
+
+    /// Declares which pieces are left in the bag after the queue of `position`. None and all seven
+    /// both mean that a bag starts there.
+    pub fn anchor(&mut self, position: &Position, remaining: PieceSet) {
+        let seen = if remaining == PieceSet::EMPTY { remaining } else { remaining.complement() };
+        *self =
+            Self { hold: position.hold, queue: position.queue, settled: SETTLED, ..Self::new() };
+        self.hypotheses[seen.len()] = Some(seen);
+    }
+
+    /// Rolls the picture forward to `position`, or rebuilds it if that does not follow from the
+    /// last one. `moved` says whether a piece has locked since.
+    pub fn observe(&mut self, position: &Position, moved: bool) {
+        let first_hold = self.hold.is_none() && position.hold.is_some();
+        let used = if moved { 1 + usize::from(first_hold) } else { 0 };
+        let hold_follows = position.hold == self.hold
+            || moved && position.hold.is_some() && position.hold == self.queue.first().copied();
+        let revealed = self.queue.get(used..).and_then(|kept| position.queue.strip_prefix(kept));
+        match revealed {
+            Some(revealed) if hold_follows => {
+                self.feed(revealed);
+                self.settled = SETTLED.min(self.settled + u8::from(moved));
+            }
+            _ => self.hypotheses = [None; 7],
+        }
+        (self.hold, self.queue) = (position.hold, position.queue);
+        self.rebuild_if_refuted();
+    }
+
+    /// The piece that must follow the queue last observed.
+    pub fn deduced(&self) -> Option<Piece> {
+        match self.hypotheses {
+            [None, None, None, None, None, None, Some(seen)]
+                if self.settled == SETTLED && seen.len() == 6 =>
+            {
+                seen.complement().iter().next()
+            }
+            _ => None,
+        }
+    }
+
+    /// As [`Self::deduced`], but only if `position` is the one last observed.
+    pub(super) fn deduced_for(&self, position: &Position) -> Option<Piece> {
+        self.deduced().filter(|_| (self.hold, self.queue) == (position.hold, position.queue))
+    }
+
+    fn feed(&mut self, pieces: &[Piece]) {
+        for &piece in pieces {
+            for hypothesis in &mut self.hypotheses {
+                *hypothesis =
+                    hypothesis.filter(|seen| !seen.contains(piece)).map(|seen| seen.with(piece));
+            }
+            self.hypotheses.rotate_right(1);
+            self.hypotheses[0] = self.hypotheses[0].and(Some(PieceSet::EMPTY));
+        }
+    }
+
+    fn rebuild_if_refuted(&mut self) {
+        if self.hypotheses == [None; 7] {
+            (self.hypotheses, self.settled) = ([Some(PieceSet::EMPTY); 7], 0);
+            let queue = self.queue;
+            self.feed(&queue);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Counting placement sequences, to test and time the generator.
+
+use core::fmt;
+
+use super::generator::Landings;
+use super::{Board, Piece};
+
+/// The longest queue that [`perft`] takes. It bounds the stack; such a count would take years.
+pub const MAX_PERFT_DEPTH: usize = 12;
+
+/// Whether placements that differ only in spin are different.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum Spins {
+    /// They count once.
+    Ignored,
+    /// Each spin counts.
+    Counted,
+}
+
+/// The queue has more than [`MAX_PERFT_DEPTH`] pieces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct QueueTooLong;
+
+impl fmt::Display for QueueTooLong {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "perft takes at most {MAX_PERFT_DEPTH} pieces")
+    }
+}
+
+impl core::error::Error for QueueTooLong {}
+
+/// The number of ways to place `queue` in order: no hold, rows cleared, lock out ignored, and equal
+/// boards not merged.
+///
+/// ```
+/// use pocketply_core::stacker::{Board, Piece, Spins, perft};
+///
+/// assert_eq!(perft(&Board::EMPTY, &[Piece::I, Piece::O], Spins::Ignored), Ok(17 * 9));
+/// ```
+///
+/// # Errors
+/// If the queue is longer than [`MAX_PERFT_DEPTH`].
+pub fn perft(board: &Board, queue: &[Piece], spins: Spins) -> Result<u64, QueueTooLong> {
+    if queue.len() > MAX_PERFT_DEPTH {
+        return Err(QueueTooLong);
+    }
+    Ok(count(board, queue, spins))
+}
+
+fn count(board: &Board, queue: &[Piece], spins: Spins) -> u64 {
+    let Some((&piece, rest)) = queue.split_first() else { return 1 };
+    let landings = Landings::find(&board.columns, piece, spins);
+    if rest.is_empty() {
+        return landings.len().into();
+    }
+    let mut total = 0;
+    landings.for_each(|placement| {
+        let mut child = *board;
+        child.lock(placement);
+        total += count(&child, rest, spins);
+    });
+    total
+}

@@ -1,0 +1,119 @@
+//! Where a piece locks.
+
+use core::fmt;
+
+use super::{Board, Facing, Piece, Spin};
+
+/// Four cells inside the field, and a spin.
+///
+/// Placements are equal when their cells and spins are, so a facing that repeats an earlier one's
+/// shape is stored as that one: an O faces north, and an I, S or Z north or east.
+///
+/// It prints as its cell numbers (`10 * y + x`) in ascending order, a colon, and `n`, `m` or `f`.
+///
+/// ```
+/// use pocketply_core::stacker::{Facing, Piece, Placement, Spin};
+///
+/// let flat = Placement::new(Piece::I, Facing::North, 1, 0, Spin::None).unwrap();
+/// assert_eq!(Placement::new(Piece::I, Facing::South, 2, 0, Spin::None), Some(flat));
+/// assert_eq!(flat.to_string(), "0,1,2,3:n");
+/// ```
+// Bits 0-5: y. 6-9: x. 10-11: facing. 12-15: the piece, or 7 for a mini and 8 for a full spin.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(transparent)]
+pub struct Placement(pub(super) u16);
+
+impl Placement {
+    /// Fills unused storage. It is not inside the field.
+    pub(super) const UNSET: Self = Self(0);
+
+    /// A piece with its centre at (`x`, `y`), as the Tetris Bot Protocol gives it. `None` if a cell
+    /// is outside the field, or a piece other than a T is said to spin.
+    pub fn new(piece: Piece, facing: Facing, x: i32, y: i32, spin: Spin) -> Option<Self> {
+        let inside = |&(dx, dy): &(i8, i8)| {
+            Board::is_inside(x.saturating_add(dx.into()), y.saturating_add(dy.into()))
+        };
+        (piece.offsets(facing).iter().all(inside) && (piece == Piece::T || spin == Spin::None))
+            .then(|| Self::inside(piece, facing, x, y, spin))
+    }
+
+    /// As [`Self::new`], for arguments that it would accept.
+    pub(super) fn inside(piece: Piece, facing: Facing, x: i32, y: i32, spin: Spin) -> Self {
+        let (facing, (dx, dy)) = piece.canonical(facing);
+        Self::pack(piece, spin, facing, (x + i32::from(dx)) as usize, (y + i32::from(dy)) as u32)
+    }
+
+    /// As [`Self::inside`], for a canonical facing.
+    #[inline(always)]
+    pub(super) const fn pack(piece: Piece, spin: Spin, facing: Facing, x: usize, y: u32) -> Self {
+        let kind = if matches!(spin, Spin::None) { piece as u16 } else { 6 + spin as u16 };
+        Self(kind << 12 | (facing as u16) << 10 | (x as u16) << 6 | y as u16)
+    }
+
+    /// The piece placed.
+    #[inline]
+    pub const fn piece(self) -> Piece {
+        let kind = (self.0 >> 12) as usize;
+        if kind < 7 { Piece::ALL[kind] } else { Piece::T }
+    }
+
+    /// Its facing.
+    #[inline]
+    pub const fn facing(self) -> Facing {
+        Facing::ALL[(self.0 >> 10 & 3) as usize]
+    }
+
+    /// The column of its centre, from 0 at the left.
+    #[inline]
+    pub const fn x(self) -> i32 {
+        (self.0 >> 6 & 15) as i32
+    }
+
+    /// The row of its centre, from 0 at the bottom.
+    #[inline]
+    pub const fn y(self) -> i32 {
+        (self.0 & 63) as i32
+    }
+
+    /// Its spin.
+    #[inline]
+    pub const fn spin(self) -> Spin {
+        match self.0 >> 12 {
+            7 => Spin::Mini,
+            8 => Spin::Full,
+            _ => Spin::None,
+        }
+    }
+
+    /// Its cells as (x, y), the centre first.
+    #[inline]
+    pub fn cells(self) -> [(i32, i32); 4] {
+        cells(self.piece(), self.facing(), self.x(), self.y())
+    }
+
+    /// Whether locking here loses the game, because every cell is above the visible rows.
+    pub fn locks_out(self) -> bool {
+        self.cells().iter().all(|&(_, y)| y >= Board::VISIBLE_HEIGHT)
+    }
+}
+
+#[inline]
+pub(super) fn cells(piece: Piece, facing: Facing, x: i32, y: i32) -> [(i32, i32); 4] {
+    piece.offsets(facing).map(|(dx, dy)| (x + i32::from(dx), y + i32::from(dy)))
+}
+
+impl fmt::Display for Placement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut numbers = self.cells().map(|(x, y)| y * Board::WIDTH + x);
+        numbers.sort_unstable();
+        let [a, b, c, d] = numbers;
+        write!(f, "{a},{b},{c},{d}:{}", ['n', 'm', 'f'][self.spin() as usize])
+    }
+}
+
+impl fmt::Debug for Placement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {self}", self.piece())
+    }
+}

@@ -1,0 +1,279 @@
+//! The passes of a search.
+
+use super::expand::{Children, Rank, score_portably};
+use super::refine::LEAVES;
+use super::survivor::Layer;
+use super::{Bot, Candidate, FixedStorage, Plan, Refinement, Settings, Storage, Survivor};
+use crate::Budget;
+use crate::budget::{Meter, Stopped};
+use crate::stacker::{Piece, Placement, Placements, Position, Weight};
+use crate::top_k::{Slot, TopK};
+
+/// The work of the first of several passes. Each later one has three times as much.
+const FIRST_PASS: u64 = 2_000;
+/// Placements of each piece on a flat board.
+const PLACEMENTS: [u64; 7] = [17, 9, 34, 34, 34, 17, 17];
+/// Placements of the spare piece, guessed low so that a depth seldom runs out of survivors.
+const SPARE_PLACEMENTS: u64 = 18;
+
+pub(super) fn search(
+    bot: &Bot,
+    position: &Position,
+    storage: Storage<'_>,
+    budget: Budget<'_>,
+    report: &mut dyn FnMut(&Plan),
+) -> Plan {
+    let mut least = FixedStorage::<1>::new();
+    let Storage { survivors, candidates } = storage;
+    let storage = Storage::new(survivors, candidates);
+    let mut storage = if storage.width() > 0 { storage } else { least.storage() };
+    let Some((&active, previews)) = position.queue.split_first() else { return Plan::default() };
+
+    let (spare, visible) = position.hold.map_or((active, previews), |held| (held, &position.queue));
+    let max_depth = bot.settings.max_depth.clamp(1, Settings::MAX_DEPTH as u32) as usize;
+    let deduced = bot.bag.deduced_for(position).filter(|_| bot.settings.deduction);
+    let mut pieces = [Piece::I; crate::stacker::Queue::CAPACITY + 1];
+    pieces[..visible.len()].copy_from_slice(visible);
+    pieces[visible.len()] = deduced.unwrap_or(Piece::I);
+    let pieces = &pieces[..visible.len() + usize::from(deduced.is_some())];
+    let horizon = max_depth.min(pieces.len() + 1);
+
+    let widens = budget.max_work().is_none() && budget.has_stop();
+    let mut work = if widens { Some(FIRST_PASS) } else { budget.max_work() };
+    let mut beam = Beam {
+        bot,
+        position,
+        spare,
+        pieces,
+        horizon,
+        meter: Meter::new(budget),
+        children: Children::new(),
+        refinement_nodes: 0,
+        plan: Plan { horizon: horizon as u32, deduced, ..Plan::default() },
+        report,
+    };
+    let mut first = true;
+    loop {
+        match beam.pass(&mut storage, work, first) {
+            Ok(Narrowed::ByWork) if widens => work = work.map(|work| work.saturating_mul(3)),
+            result => {
+                beam.plan.stopped = result.is_err();
+                break;
+            }
+        }
+        first = false;
+    }
+    beam.count_work();
+    beam.plan
+}
+
+/// Whether more work would have widened a pass.
+#[derive(Clone, Copy)]
+enum Narrowed {
+    ByWork,
+    OnlyByStorage,
+}
+
+struct Beam<'a, 'b> {
+    bot: &'a Bot,
+    position: &'a Position,
+    spare: Piece,
+    /// The known pieces besides the spare, in order.
+    pieces: &'a [Piece],
+    horizon: usize,
+    meter: Meter<'b>,
+    children: Children,
+    refinement_nodes: u64,
+    plan: Plan,
+    report: &'a mut dyn FnMut(&Plan),
+}
+
+impl<'a> Beam<'a, '_> {
+    /// One pass of at most `work`. The first reports each depth; a later one only its end.
+    fn pass(
+        &mut self,
+        storage: &mut Storage<'_>,
+        work: Option<u64>,
+        first: bool,
+    ) -> Result<Narrowed, Stopped> {
+        let width = storage.width();
+        let (mut parents, mut next) = storage.survivors[..2 * width].split_at_mut(width);
+        let limit = work.map(|work| self.meter.work().saturating_add(work));
+        let refinement = self.bot.settings.refinement.filter(|r| r.changes_anything());
+        let mut narrowed = Narrowed::OnlyByStorage;
+        parents[0] = Survivor::root(self.position, self.spare);
+        let (mut len, mut best) = (1, None);
+
+        for depth in 0..self.horizon {
+            let layer = self.layer(depth);
+            let is_last = depth + 1 == self.horizon;
+            let (allowance, wanted) = self.share(limit, depth, len);
+            let wanted = if is_last { refinement.map_or(1, |_| LEAVES as u64) } else { wanted };
+            let cap = wanted.min(width as u64) as usize;
+            let mut top = TopK::new(storage.candidates, cap);
+            let whole = if depth == 0 {
+                self.expand_root(&layer, &parents[0], &mut top)
+            } else {
+                self.expand(&layer, &parents[..len], allowance, limit, &mut top)?
+            };
+            let kept = top.into_sorted();
+            if !whole || !is_last && cap < width && kept.len() == cap {
+                narrowed = Narrowed::ByWork;
+            }
+            if kept.is_empty() {
+                break;
+            }
+            len = kept.len();
+            let ranks = kept.iter().map(|candidate| Rank(candidate.entry().rank));
+            for (child, rank) in next.iter_mut().zip(ranks.clone()) {
+                *child = parents[rank.parent()].child(&layer, rank.placement());
+            }
+            core::mem::swap(&mut parents, &mut next);
+
+            let leaves = &parents[..len];
+            let decided = !self.bot.settings.whole_line
+                && leaves.iter().all(|leaf| leaf.line[0] == leaves[0].line[0]);
+            let choice = match refinement {
+                Some(refinement) if is_last && !decided => self.refine(refinement, leaves, ranks),
+                _ => 0,
+            };
+            let status = Rank(kept[choice].entry().rank).status();
+            best = Some((leaves[choice].line, depth + 1, status));
+            if first {
+                self.adopt(&leaves[choice].line[..=depth], status);
+            }
+            if decided {
+                break;
+            }
+        }
+        match best {
+            Some((line, depth, status)) if !first => self.adopt(&line[..depth], status),
+            // Whatever is legal locks out.
+            None => self.adopt(self.position.moves().next().as_slice(), i32::MIN),
+            Some(_) => {}
+        }
+        Ok(narrowed)
+    }
+
+    fn layer(&self, depth: usize) -> Layer<'a> {
+        let later = self.pieces.get(depth + 1..).unwrap_or_default();
+        let next = self.pieces.get(depth).copied();
+        Layer { theta: &self.bot.theta, depth, next, t_follows: later.contains(&Piece::T) }
+    }
+
+    /// Shares the work that is left along a bell. Returns the work for this depth, which has
+    /// `parents` to expand, and the survivors that the next one can afford.
+    fn share(&self, limit: Option<u64>, depth: usize, parents: usize) -> (u64, u64) {
+        let Some(limit) = limit else { return (u64::MAX, u64::MAX) };
+        let theta = &self.bot.theta;
+        let bell = |depth: usize| {
+            let distance = (100 * (depth + 1) / self.horizon) as i32 - theta[Weight::BeamPeak];
+            let spread = theta[Weight::BeamSpread].pow(2);
+            (1000 * spread / (spread + distance.pow(2))).max(50) as u64
+        };
+        let part = |work: u64, depth: usize| {
+            work * bell(depth) / (depth..self.horizon).map(bell).sum::<u64>().max(1)
+        };
+        let branching = |depth: usize| {
+            SPARE_PLACEMENTS + self.pieces.get(depth).map_or(0, |&next| PLACEMENTS[next as usize])
+        };
+        let left = limit.saturating_sub(self.meter.work()).min(1 << 48);
+        let allowance = part(left, depth);
+        let after = left - allowance.min(parents as u64 * branching(depth));
+        (allowance, 1 + part(after, depth + 1) / branching(depth + 1))
+    }
+
+    /// The first depth sees the whole field, so its moves are legal however tall the board is.
+    fn expand_root(
+        &mut self,
+        layer: &Layer<'_>,
+        root: &Survivor,
+        top: &mut TopK<'_, Candidate>,
+    ) -> bool {
+        let board = &self.position.board;
+        self.children.list(self.position.playable(), |piece, children| {
+            Placements::of(board, piece).for_each(|placement| children.push(placement));
+        });
+        self.meter.add(self.children.len() as u64);
+        score_portably(layer, root, 0, &self.children, top);
+        true
+    }
+
+    /// Expands `parents`, best first, until `allowance` is used or the next would pass `limit`.
+    /// Returns whether it reached them all.
+    fn expand(
+        &mut self,
+        layer: &Layer<'_>,
+        parents: &[Survivor],
+        allowance: u64,
+        limit: Option<u64>,
+        top: &mut TopK<'_, Candidate>,
+    ) -> Result<bool, Stopped> {
+        let enough = self.meter.work().saturating_add(allowance.max(1));
+        for (index, parent) in parents.iter().enumerate() {
+            if self.meter.work() >= enough {
+                return Ok(false);
+            }
+            let spare = Some(parent.state.spare).filter(|&spare| Some(spare) != layer.next);
+            self.children.list(layer.next.into_iter().chain(spare), |piece, children| {
+                children.generate(&parent.columns, piece);
+            });
+            let count = self.children.len() as u64;
+            if self.meter.work() + count > limit.unwrap_or(u64::MAX) {
+                return Ok(false);
+            }
+            if count > 0 {
+                self.meter.check()?;
+                self.meter.add(count);
+                score_portably(layer, parent, index, &self.children, top);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The index of the leaf that is best once re-scored; the earliest among equals.
+    fn refine(
+        &mut self,
+        refinement: Refinement,
+        leaves: &[Survivor],
+        ranks: impl Iterator<Item = Rank>,
+    ) -> usize {
+        let ahead = self.pieces.get(self.horizon..).unwrap_or_default();
+        let layer = Layer { t_follows: ahead.contains(&Piece::T), ..self.layer(self.horizon) };
+        let mut choice = (0, i64::MIN);
+        for (index, (leaf, rank)) in leaves.iter().zip(ranks).enumerate() {
+            let best = Piece::ALL.map(|piece| {
+                self.children.list([piece].into_iter(), |piece, children| {
+                    children.generate(&leaf.columns, piece);
+                });
+                self.refinement_nodes += self.children.len() as u64;
+                let mut room = [Candidate::EMPTY; 2];
+                let mut top = TopK::new(&mut room, 1);
+                score_portably(
+                    &Layer { next: Some(piece), ..layer },
+                    leaf,
+                    0,
+                    &self.children,
+                    &mut top,
+                );
+                top.into_sorted().first().map(|best| Rank(best.entry().rank).status())
+            });
+            let value = refinement.rescore(rank.status(), best);
+            if value > choice.1 {
+                choice = (index, value);
+            }
+        }
+        choice.0
+    }
+
+    fn adopt(&mut self, line: &[Placement], status: i32) {
+        self.plan.line = line.iter().copied().collect();
+        self.plan.status = status;
+        self.count_work();
+        (self.report)(&self.plan);
+    }
+
+    fn count_work(&mut self) {
+        (self.plan.nodes, self.plan.refinement_nodes) = (self.meter.work(), self.refinement_nodes);
+    }
+}

@@ -1,0 +1,107 @@
+//! The bot: a beam search over storage that the caller owns.
+
+mod beam;
+mod evaluate;
+mod expand;
+mod lanes;
+mod refine;
+mod settings;
+mod storage;
+mod survivor;
+
+pub use settings::{Preset, Refinement, Settings, Variant};
+pub use storage::{Candidate, FixedStorage, HandheldStorage, Storage};
+pub use survivor::Survivor;
+
+use super::{BagTracker, Piece, Placement, Position, Theta};
+use crate::Budget;
+
+/// Weights, settings and a picture of the bag. It keeps nothing else from one move to the next.
+///
+/// Each turn, show the position to [`BagTracker::observe`] and then call [`Self::search`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Bot {
+    /// The weights.
+    pub theta: Theta,
+    /// The switches.
+    pub settings: Settings,
+    /// Gives the deduced piece, if [`Settings::deduction`] is on.
+    pub bag: BagTracker,
+}
+
+impl Bot {
+    /// A bot that has seen no pieces.
+    pub const fn new(theta: Theta, settings: Settings) -> Self {
+        Self { theta, settings, bag: BagTracker::new() }
+    }
+
+    /// Chooses a move. A unit of work is one scored child.
+    ///
+    /// | Budget | Search |
+    /// |---|---|
+    /// | a work limit | one pass that shares the work among the depths |
+    /// | no limit | one pass as wide as the storage |
+    /// | only a stop callback | ever wider passes, up to that one; the last to finish counts |
+    ///
+    /// The first depth always runs to its end, so any budget and any storage give a legal move if
+    /// there is one. A stop within the only pass gives its last completed depth.
+    ///
+    /// To play on a clock, a stop callback is enough. It is stronger to add a work limit of about
+    /// nine tenths of what the time allows, going by the speed of earlier moves: no pass is wasted.
+    pub fn search(&self, position: &Position, storage: Storage<'_>, budget: Budget<'_>) -> Plan {
+        self.search_reporting(position, storage, budget, &mut |_| {})
+    }
+
+    /// As [`Self::search`], and shows `report` the plan at each completed depth of the first pass
+    /// and at the end of each later one.
+    pub fn search_reporting(
+        &self,
+        position: &Position,
+        storage: Storage<'_>,
+        budget: Budget<'_>,
+        report: &mut dyn FnMut(&Plan),
+    ) -> Plan {
+        beam::search(self, position, storage, budget, report)
+    }
+}
+
+/// The result of a search.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Plan {
+    line: heapless::Vec<Placement, { Settings::MAX_DEPTH }>,
+    /// The status at the end of the line.
+    pub status: i32,
+    /// The number of placements that the search set out to make.
+    pub horizon: u32,
+    /// The piece that was added after the queue.
+    pub deduced: Option<Piece>,
+    /// Children scored by the beam.
+    pub nodes: u64,
+    /// Children scored by chance refinement, which come on top of the work limit.
+    pub refinement_nodes: u64,
+    /// Whether the stop callback ended the search.
+    pub stopped: bool,
+}
+
+impl Plan {
+    /// The move to play; `None` only if there is no legal one.
+    pub fn best(&self) -> Option<Placement> {
+        self.line.first().copied()
+    }
+
+    /// The planned placements, the move first. Each is on the board that the one before leaves,
+    /// without garbage. The last may place the piece left over in hold, and the deduced piece may be
+    /// among them.
+    pub fn line(&self) -> &[Placement] {
+        &self.line
+    }
+
+    /// The deepest depth completed.
+    pub fn depth(&self) -> u32 {
+        self.line.len() as u32
+    }
+}

@@ -1,0 +1,205 @@
+//! A state in the beam, and what a placement makes of it.
+
+use super::Settings;
+use super::lanes::{Columns, Lanes, clear_rows};
+use crate::stacker::attack::Clear;
+use crate::stacker::{Board, Piece, Placement, Position, Spin, Theta, Weight};
+
+/// The search looks at this many rows. A placement that does not lock out lies within them.
+pub(in crate::stacker) const SEARCH_ROWS: u32 = 23;
+/// More incoming garbage than this is as bad as this much.
+const MAX_GARBAGE: u32 = 20;
+
+/// Room for one state of the beam. Fill a slice with [`Self::EMPTY`].
+#[derive(Clone, Copy, Debug)]
+pub struct Survivor {
+    pub(super) columns: Columns<u32>,
+    pub(super) state: State,
+    pub(super) line: [Placement; Settings::MAX_DEPTH],
+}
+
+/// All of a survivor but its cells and its line.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct State {
+    /// What the path has earned.
+    pub(super) reward: i32,
+    /// The piece in hold. An empty hold offers the same choices as one that holds the active piece,
+    /// so the search treats it so, and all survivors of a depth are at one place in the queue.
+    pub(super) spare: Piece,
+    pub(super) combo: u8,
+    pub(super) flag: bool,
+    /// Incoming rows not cancelled. Their hole is unknown, so they count only as height.
+    pub(super) garbage: u8,
+}
+
+/// What all survivors of one depth have in common.
+#[derive(Clone, Copy)]
+pub(super) struct Layer<'a> {
+    pub(super) theta: &'a Theta,
+    /// Placements already made.
+    pub(super) depth: usize,
+    /// The next piece of the queue; `None` when only the spare is left.
+    pub(super) next: Option<Piece>,
+    /// Whether a T is known to follow it.
+    pub(super) t_follows: bool,
+}
+
+impl Survivor {
+    /// All zero bytes.
+    pub const EMPTY: Self = Self {
+        columns: [0; _],
+        state: State { reward: 0, spare: Piece::I, combo: 0, flag: false, garbage: 0 },
+        line: [Placement::UNSET; _],
+    };
+
+    pub(super) fn root(position: &Position, spare: Piece) -> Self {
+        Self {
+            columns: position.board.columns.map(|rows| rows as u32 & ((1 << SEARCH_ROWS) - 1)),
+            state: State {
+                reward: 0,
+                spare,
+                combo: position.combo.min(100) as u8,
+                flag: position.back_to_back,
+                garbage: position.incoming.min(MAX_GARBAGE) as u8,
+            },
+            ..Self::EMPTY
+        }
+    }
+
+    /// The cells after `placement`, and the rows that it clears.
+    #[inline(always)]
+    pub(super) fn locked(&self, placement: Placement) -> (Columns<u32>, u32) {
+        let mut columns = u32::place(&self.columns, &[placement]);
+        let lines = clear_rows(&mut columns);
+        (columns, lines)
+    }
+
+    #[inline(always)]
+    pub(super) fn child(&self, layer: &Layer<'_>, placement: Placement) -> Self {
+        let (columns, lines) = self.locked(placement);
+        let mut state = if lines == 0 {
+            self.state.after_stacking(layer, placement.piece())
+        } else {
+            self.state.after_clear(layer, placement, lines, columns == [0; _])
+        };
+        // The search does not raise the board, so it would not notice this death by itself.
+        let spawn_columns = columns[3] | columns[4] | columns[5] | columns[6];
+        let room = Board::VISIBLE_HEIGHT as u32 - u32::from(state.garbage);
+        if lines == 0 && state.garbage > 0 && spawn_columns >> room != 0 {
+            state.reward += layer.theta[Weight::BlockedSpawn];
+        }
+        let mut line = self.line;
+        line[layer.depth] = placement;
+        Self { columns, state, line }
+    }
+}
+
+impl State {
+    /// The state after `piece` clears nothing.
+    #[inline(always)]
+    pub(super) fn after_stacking(self, layer: &Layer<'_>, piece: Piece) -> Self {
+        let reward = self.reward + layer.waste(piece);
+        Self { reward, spare: layer.spare_after(self.spare, piece), combo: 0, ..self }
+    }
+
+    #[inline]
+    pub(super) fn after_clear(
+        self,
+        layer: &Layer<'_>,
+        placement: Placement,
+        lines: u32,
+        perfect: bool,
+    ) -> Self {
+        let (theta, piece, spin) = (layer.theta, placement.piece(), placement.spin());
+        let clear = Clear { lines, spin, perfect, combo: self.combo.into(), flag: self.flag };
+        let kind = match (spin, lines) {
+            (Spin::Full, 1) => Weight::Spin1,
+            (Spin::Full, 2) => Weight::Spin2,
+            (Spin::Full, _) => Weight::Spin3,
+            (Spin::Mini, 1) => Weight::Mini1,
+            (Spin::Mini, _) => Weight::Mini2,
+            (Spin::None, 1) => Weight::Clear1,
+            (Spin::None, 2) => Weight::Clear2,
+            (Spin::None, 3) => Weight::Clear3,
+            (Spin::None, _) => Weight::Clear4,
+        };
+        let attack = clear.attack();
+        let per_row = theta[Weight::Attack] + theta[Weight::AttackDelay] * layer.depth as i32;
+        let reward = self.reward
+            + theta[kind]
+            + per_row * attack as i32
+            + theta[Weight::ComboAttack] * clear.combo_attack() as i32
+            + theta[Weight::BackToBackClear] * i32::from(clear.is_back_to_back())
+            + theta[Weight::PerfectClear] * i32::from(perfect)
+            + if clear.is_hard() { 0 } else { layer.waste(piece) };
+        // Garbage waits only for as long as every placement clears.
+        let waiting = usize::from(self.combo) >= layer.depth;
+        Self {
+            reward,
+            spare: layer.spare_after(self.spare, piece),
+            combo: self.combo + 1,
+            flag: clear.is_hard(),
+            garbage: self.garbage.saturating_sub(if waiting { attack as u8 } else { 0 }),
+        }
+    }
+
+    /// The part of the status that does not depend on the cells.
+    #[inline(always)]
+    pub(super) fn value(self, theta: &Theta) -> i32 {
+        let hold = match self.spare {
+            Piece::T => theta[Weight::HoldT],
+            Piece::I => theta[Weight::HoldI],
+            _ => 0,
+        };
+        self.reward
+            + hold
+            + theta[Weight::BackToBack] * i32::from(self.flag)
+            + theta[Weight::ComboKept] * i32::from(self.combo.min(4))
+    }
+
+    /// Equal for equal states of one depth, whatever they earned. It is a sum of 32-bit words times
+    /// random odd 64-bit numbers, so two different states share it about once in 2^40 at worst.
+    #[inline]
+    pub(super) fn identity(self, columns: &Columns<u32>) -> u64 {
+        const FACTORS: [u64; 10] = [
+            0x910a_2dec_8902_5cc1,
+            0xbeeb_8da1_658e_ec67,
+            0xf893_a2ee_fb32_555f,
+            0x71c1_8690_ee42_c90b,
+            0x71bb_54d8_d101_b5b9,
+            0xc34d_0bff_9015_0281,
+            0xe099_ec6c_d736_3ca5,
+            0x85e7_bb0f_1227_8575,
+            0x4917_18de_357e_3da9,
+            0xcb43_5c8e_7461_6797,
+        ];
+        let rest =
+            u32::from_le_bytes([self.spare as u8, self.combo, self.flag.into(), self.garbage]);
+        let start = u64::from(rest).wrapping_mul(0x6775_dc77_0156_4f61);
+        columns.iter().zip(&FACTORS).fold(start, |sum, (&rows, &factor)| {
+            sum.wrapping_add(u64::from(rows).wrapping_mul(factor))
+        })
+    }
+}
+
+impl Layer<'_> {
+    /// What is in hold after `piece` is placed. An O, which no weight prices, stands for nothing.
+    #[inline(always)]
+    pub(super) fn spare_after(&self, spare: Piece, piece: Piece) -> Piece {
+        match self.next {
+            Some(next) if next == piece => spare,
+            Some(next) => next,
+            None => Piece::O,
+        }
+    }
+
+    /// The cost of spending `piece` without a hard clear. The last piece is placed by force.
+    #[inline(always)]
+    fn waste(&self, piece: Piece) -> i32 {
+        match piece {
+            Piece::T if self.next.is_some() => self.theta[Weight::WastedT],
+            Piece::I if self.next.is_some() => self.theta[Weight::WastedI],
+            _ => 0,
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! The named weights of the evaluation and the beam.
+
+use core::fmt;
+use core::ops::{Index, RangeInclusive};
+
+macro_rules! weights {
+    ($($variant:ident $name:literal = $default:literal in $range:ident, $about:literal;)*) => {
+        /// One entry of [`Theta`].
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+        #[non_exhaustive]
+        pub enum Weight {
+            $(#[doc = $about] $variant,)*
+        }
+
+        impl Weight {
+            /// Every weight.
+            pub const ALL: &'static [Self] = &[$(Self::$variant),*];
+
+            /// Its name in a theta file.
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name),* }
+            }
+
+            /// What it prices, as one sentence.
+            pub const fn about(self) -> &'static str {
+                match self { $(Self::$variant => $about),* }
+            }
+
+            /// The values that it may take.
+            pub const fn range(self) -> RangeInclusive<i32> {
+                match self { $(Self::$variant => $range),* }
+            }
+        }
+
+        impl Theta {
+            /// The shipped weights.
+            pub const DEFAULT: Self = Self([$($default),*]);
+        }
+    };
+}
+
+/// No feature passes 6,000 on a board or 400 along a path, so a status stays far inside an `i32`.
+const SCORE: RangeInclusive<i32> = -20_000..=20_000;
+const PERCENT: RangeInclusive<i32> = 0..=100;
+const SPREAD: RangeInclusive<i32> = 5..=400;
+
+weights! {
+    Roof "roof" = -30 in SCORE, "Each row of the roof, incoming garbage included.";
+    RoofOver10 "roof_over_10" = -100 in SCORE, "Each such row above the tenth.";
+    RoofOver15 "roof_over_15" = -400 in SCORE, "Each such row above the fifteenth.";
+    SpawnOver12 "spawn_over_12" = -100 in SCORE, "Each row above the twelfth in the four spawn columns, incoming garbage included.";
+    BlockedSpawn "blocked_spawn" = -5000 in SCORE, "Those columns pass the twentieth row, incoming garbage included.";
+    SideHeight "side_height" = 0 in SCORE, "Each row of height of the two side columns.";
+    TotalHeight "total_height" = 0 in SCORE, "Each row of height of each column.";
+    Hole "hole" = -100 in SCORE, "Each empty cell under its column's top.";
+    OpenHole "open_hole" = 30 in SCORE, "Each hole that has two columns of open sky beside it.";
+    HoleRow "hole_row" = -100 in SCORE, "Each row that has a hole.";
+    HoleRowUnderWell "hole_row_under_well" = 0 in SCORE, "Each such row below the well's floor.";
+    Cover "cover" = -20 in SCORE, "Each filled cell at most four rows above a hole.";
+    RowChange "row_change" = -20 in SCORE, "Each change between filled and empty along a row, past the two of an empty row.";
+    Ceiling "ceiling" = -30 in SCORE, "Each filled cell right above an empty one: half the changes along columns.";
+    Step "step" = -10 in SCORE, "Each row of difference between neighbouring columns, skipping the well.";
+    StepSquared "step_squared" = -4 in SCORE, "The square of each such difference.";
+    WellDepth "well_depth" = 40 in SCORE, "Each row, up to four, that is full but for the well, which is the lowest column.";
+    WellExtra "well_extra" = 15 in SCORE, "Each such row past four.";
+    WellColumn0 "well_column_0" = 0 in SCORE, "A well with such a row, at a wall.";
+    WellColumn1 "well_column_1" = -30 in SCORE, "The same, one column from a wall.";
+    WellColumn2 "well_column_2" = 30 in SCORE, "The same, two columns from a wall.";
+    WellColumn3 "well_column_3" = 40 in SCORE, "The same, three columns from a wall.";
+    WellColumn4 "well_column_4" = 40 in SCORE, "The same, in the middle.";
+    SlotBase "slot_base" = 20 in SCORE, "A half-built T-slot: a dip between two columns of one height.";
+    Slot0 "slot_0" = 10 in SCORE, "A T-slot that would clear nothing.";
+    Slot1 "slot_1" = 150 in SCORE, "A T-slot that would clear one row.";
+    Slot2 "slot_2" = 250 in SCORE, "A T-slot that would clear two rows. The board is scored as the T would leave it.";
+    Slot3 "slot_3" = 400 in SCORE, "A T-slot that would clear three rows, likewise.";
+    SlotWithT "slot_with_t" = 50 in SCORE, "A slot of two or three rows while a T is held or in the queue.";
+    BackToBack "back_to_back" = 120 in SCORE, "The back-to-back flag is set.";
+    ComboKept "combo_kept" = 10 in SCORE, "Each clear, up to four, of a combo that is still running.";
+    HoldT "hold_t" = 40 in SCORE, "A T is in hold.";
+    HoldI "hold_i" = 20 in SCORE, "An I is in hold.";
+    Clear1 "clear_1" = -200 in SCORE, "A plain clear of one row.";
+    Clear2 "clear_2" = -200 in SCORE, "A plain clear of two rows.";
+    Clear3 "clear_3" = -200 in SCORE, "A plain clear of three rows.";
+    Clear4 "clear_4" = 150 in SCORE, "A clear of four rows.";
+    Mini1 "mini_1" = -150 in SCORE, "A mini spin that clears one row.";
+    Mini2 "mini_2" = -150 in SCORE, "A mini spin that clears two rows.";
+    Spin1 "spin_1" = 0 in SCORE, "A full spin that clears one row.";
+    Spin2 "spin_2" = 250 in SCORE, "A full spin that clears two rows.";
+    Spin3 "spin_3" = 350 in SCORE, "A full spin that clears three rows.";
+    BackToBackClear "back_to_back_clear" = 50 in SCORE, "A clear that earns the back-to-back bonus.";
+    ComboAttack "combo_attack" = 100 in SCORE, "Each row of a clear's combo bonus.";
+    PerfectClear "perfect_clear" = 800 in SCORE, "A clear that empties the board.";
+    Attack "attack" = 60 in SCORE, "Each row of attack.";
+    AttackDelay "attack_delay" = -3 in SCORE, "Each row of attack, for each placement before it.";
+    WastedT "wasted_t" = -150 in SCORE, "A T placed without a spin clear, unless it is the last known piece.";
+    WastedI "wasted_i" = -20 in SCORE, "An I placed without clearing four rows, likewise.";
+    BeamPeak "beam_peak" = 50 in PERCENT, "The depth that gets the most work, as a percentage of the horizon.";
+    BeamSpread "beam_spread" = 60 in SPREAD, "How far from that peak a depth's share has halved, as a percentage of the horizon.";
+}
+
+impl Weight {
+    /// The weight with this [name](Self::name).
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|weight| weight.name() == name)
+    }
+}
+
+/// A value, within its range, for every [`Weight`]. Higher statuses are better.
+///
+/// ```
+/// use pocketply_core::stacker::{Theta, Weight};
+///
+/// let mut theta = Theta::DEFAULT;
+/// let hole = Weight::from_name("hole").unwrap();
+/// theta.set(hole, -300)?;
+/// assert_eq!(theta[hole], -300);
+/// assert!(theta.set(hole, 1_000_000).is_err());
+/// # Ok::<(), pocketply_core::stacker::WeightOutOfRange>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Theta([i32; Weight::ALL.len()]);
+
+impl Theta {
+    /// Sets one weight.
+    ///
+    /// # Errors
+    /// A value outside [`Weight::range`] changes nothing.
+    pub fn set(&mut self, weight: Weight, value: i64) -> Result<(), WeightOutOfRange> {
+        let checked = i32::try_from(value).ok().filter(|value| weight.range().contains(value));
+        self.0[weight as usize] = checked.ok_or(WeightOutOfRange { weight, value })?;
+        Ok(())
+    }
+}
+
+impl Default for Theta {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
+
+impl Index<Weight> for Theta {
+    type Output = i32;
+
+    #[inline(always)]
+    fn index(&self, weight: Weight) -> &i32 {
+        &self.0[weight as usize]
+    }
+}
+
+/// A value that a weight may not take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct WeightOutOfRange {
+    /// The weight.
+    pub weight: Weight,
+    /// The value refused.
+    pub value: i64,
+}
+
+impl fmt::Display for WeightOutOfRange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (least, most) = self.weight.range().into_inner();
+        write!(f, "{} is {}, but must be from {least} to {most}", self.weight.name(), self.value)
+    }
+}
+
+impl core::error::Error for WeightOutOfRange {}

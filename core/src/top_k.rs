@@ -1,0 +1,187 @@
+//! Bounded selection for beams: the best k of a stream, with equal states merged.
+//!
+//! Offers that beat the floor are appended to a buffer longer than k. When it fills, a linear-time
+//! selection keeps the best k and raises the floor, so most offers cost one comparison.
+
+use core::cmp::Reverse;
+
+/// One place in the buffer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry<T> {
+    /// Higher is better. Ranks must be distinct and above 0, so put the tie-break in the low bits.
+    pub(crate) rank: u64,
+    /// Entries with one identity are the same state. Its high bits must be well mixed.
+    identity: u64,
+    /// Two buckets of the open-addressed index over the buffer: a position plus one, or 0.
+    buckets: [u32; 2],
+    pub(crate) item: T,
+}
+
+impl<T> Entry<T> {
+    /// All zero bytes if `item` is.
+    pub(crate) const fn vacant(item: T) -> Self {
+        Self { rank: 0, identity: 0, buckets: [0; 2], item }
+    }
+}
+
+/// An [`Entry`] inside a game's own public type, of which the caller owns a slice.
+pub(crate) trait Slot {
+    type Item;
+
+    fn entry(&self) -> &Entry<Self::Item>;
+    fn entry_mut(&mut self) -> &mut Entry<Self::Item>;
+}
+
+/// Keeps the `k` best states offered, each at its best rank, whatever the order of the offers.
+pub(crate) struct TopK<'a, S> {
+    entries: &'a mut [S],
+    k: usize,
+    len: usize,
+    floor: u64,
+    /// Takes an identity's high half to a bucket.
+    shift: u32,
+}
+
+impl<'a, S: Slot> TopK<'a, S> {
+    /// `k` is cut to one less than the length of `entries`. Twice `k` entries are fastest.
+    pub(crate) fn new(entries: &'a mut [S], k: usize) -> Self {
+        let k = k.min(entries.len().saturating_sub(1)).min(1 << 29);
+        let used = entries.len().min(2 * k);
+        // The largest power of two that fits is more than `used`, so a bucket is always free.
+        let shift = u32::BITS - (2 * used.max(1)).ilog2();
+        let floor = if k == 0 { u64::MAX } else { 0 };
+        let mut top = Self { entries: &mut entries[..used], k, len: 0, floor, shift };
+        top.reindex();
+        top
+    }
+
+    /// An offer of this rank or less changes nothing.
+    #[inline(always)]
+    pub(crate) fn floor(&self) -> u64 {
+        self.floor
+    }
+
+    /// Offers a state.
+    #[inline]
+    pub(crate) fn offer(&mut self, rank: u64, identity: u64, item: S::Item) {
+        if rank <= self.floor {
+            return;
+        }
+        let position = match self.find(identity) {
+            Ok(position) if self.entries[position].entry().rank > rank => return,
+            Ok(position) => position,
+            Err(bucket) => {
+                self.len += 1;
+                *self.bucket(bucket) = self.len as u32;
+                self.len - 1
+            }
+        };
+        let entry = self.entries[position].entry_mut();
+        (entry.rank, entry.identity, entry.item) = (rank, identity, item);
+        if self.len == self.entries.len() {
+            self.prune();
+            self.reindex();
+        }
+    }
+
+    /// The states kept, best first.
+    pub(crate) fn into_sorted(mut self) -> &'a [S] {
+        if self.len > self.k {
+            self.prune();
+        }
+        let kept = &mut self.entries[..self.len];
+        kept.sort_unstable_by_key(|slot| Reverse(slot.entry().rank));
+        kept
+    }
+
+    #[inline(always)]
+    fn bucket(&mut self, bucket: usize) -> &mut u32 {
+        &mut self.entries[bucket >> 1].entry_mut().buckets[bucket & 1]
+    }
+
+    /// The position of `identity`, or else the free bucket for it.
+    #[inline(always)]
+    fn find(&self, identity: u64) -> Result<usize, usize> {
+        let mut bucket = ((identity >> 32) as u32 >> self.shift) as usize;
+        loop {
+            let Some(position) =
+                self.entries[bucket >> 1].entry().buckets[bucket & 1].checked_sub(1)
+            else {
+                return Err(bucket);
+            };
+            if self.entries[position as usize].entry().identity == identity {
+                return Ok(position as usize);
+            }
+            bucket = (bucket + 1) & (u32::MAX >> self.shift) as usize;
+        }
+    }
+
+    #[inline(never)]
+    fn prune(&mut self) {
+        let (_, worst, _) = self.entries[..self.len]
+            .select_nth_unstable_by_key(self.k - 1, |slot| Reverse(slot.entry().rank));
+        (self.floor, self.len) = (worst.entry().rank, self.k);
+    }
+
+    #[inline(never)]
+    fn reindex(&mut self) {
+        for slot in &mut *self.entries {
+            slot.entry_mut().buckets = [0; 2];
+        }
+        for position in 0..self.len {
+            if let Err(bucket) = self.find(self.entries[position].entry().identity) {
+                *self.bucket(bucket) = position as u32 + 1;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    impl Slot for Entry<u64> {
+        type Item = u64;
+
+        fn entry(&self) -> &Self {
+            self
+        }
+
+        fn entry_mut(&mut self) -> &mut Self {
+            self
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn keeps_what_sorting_and_merging_would(
+            offers in prop::collection::vec((0..20u64, 0..60u64), 0..300),
+            k in 0..40usize,
+            room in 0..100usize,
+            // Some of these put every identity in one bucket.
+            spread in prop::sample::select(vec![1, 1 << 57, 0x9e37_79b9_7f4a_7c15u64]),
+        ) {
+            let mut offers: Vec<_> =
+                (1..).zip(offers).map(|(n, (score, state))| (score << 32 | n, state)).collect();
+            let mut entries = vec![Entry { buckets: [7; 2], ..Entry::vacant(0) }; room];
+            let mut top = TopK::new(&mut entries, k);
+            for &(rank, state) in &offers {
+                top.offer(rank, state.wrapping_mul(spread), state);
+            }
+            let kept: Vec<_> = top.into_sorted().iter().map(|e| (e.rank, e.item)).collect();
+
+            offers.sort_by_key(|&offer| Reverse(offer));
+            let mut seen = std::collections::HashSet::new();
+            offers.retain(|&(_, state)| seen.insert(state));
+            offers.truncate(k.min(room.saturating_sub(1)));
+            prop_assert_eq!(kept, offers);
+        }
+    }
+}
