@@ -136,7 +136,11 @@ impl<L: Luck> Game<L> {
         for (draw, square) in (earlier_draws.into()..).zip(revealed.iter()) {
             let origin = origins.0[square.column().index()][square.row()];
             let reveal = Reveal { move_index: self.moves, draw, square, origin };
-            turn.put(square, self.luck.reveal(reveal).ok_or(MoveError::UnknownReveal(reveal))?);
+            turn.put(
+                Portable,
+                square,
+                self.luck.reveal(reveal).ok_or(MoveError::UnknownReveal(reveal))?,
+            );
         }
         let struck = turn.board;
         origins.fall(&struck);

@@ -1,11 +1,16 @@
 //! The steps that searches spend their time in, so that a processor may have its own version.
 
 use super::leaf::Terms;
-use super::nibbles::Rows;
+use super::nibbles::{self, Rows};
 use super::{Board, Squares, leaf, wave};
 
 /// The methods given here define the answers. An override must give the same bits.
 pub(crate) trait Kernel: Copy {
+    /// For people to read.
+    fn name(self) -> &'static str {
+        "portable"
+    }
+
     /// Runs `work`, which must be inlined, with this kernel's instructions enabled.
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
@@ -16,6 +21,18 @@ pub(crate) trait Kernel: Copy {
     #[inline(always)]
     fn heights(self, board: &Board) -> u32 {
         board.heights()
+    }
+
+    /// Flags the columns in which some cell has that column's nibble of `codes`, which is not 0.
+    #[inline(always)]
+    fn columns_holding(self, board: &Board, codes: u32) -> u32 {
+        board.rows[..7].iter().fold(0, |flags, &row| flags | nibbles::equal(row, codes))
+    }
+
+    /// Adds `cells` to the empty nibbles of a row.
+    #[inline(always)]
+    fn put(self, board: &mut Board, row: usize, cells: u32) {
+        board.rows[row] |= cells;
     }
 
     /// See [`Board::canonical`].
@@ -40,6 +57,25 @@ pub(crate) trait Kernel: Copy {
     #[inline(always)]
     fn fall(self, board: &mut Board, holes: &Rows) {
         wave::fall(board, holes);
+    }
+
+    /// Whether all words are equal.
+    #[inline(always)]
+    fn same(self, a: &Rows, b: &Rows) -> bool {
+        // Word by word, because `memcmp` goes a byte at a time on small chips.
+        a.iter().zip(b).all(|(a, b)| a == b)
+    }
+
+    /// The number of flags.
+    #[inline(always)]
+    fn count(self, flags: &Rows) -> u32 {
+        flags.iter().map(|&row| nibbles::count(row)).sum()
+    }
+
+    /// See [`nibbles::hash`].
+    #[inline(always)]
+    fn hash(self, rows: &Rows) -> u32 {
+        nibbles::hash(rows)
     }
 
     /// The flagged squares.
@@ -76,16 +112,25 @@ pub enum Instructions {
 impl Instructions {
     /// What this choice comes to on this processor, such as `avx2` or `portable`.
     pub fn name(self) -> &'static str {
-        "portable"
+        with_kernel!(self, |kernel| kernel.name())
     }
 }
 
 /// Evaluates `$body` with `$kernel` bound to the kernel that `$instructions` selects.
 macro_rules! with_kernel {
-    ($instructions:expr, |$kernel:ident| $body:expr) => {{
-        let _ = $instructions;
-        let $kernel = $crate::drop7::kernel::Portable;
-        $body
-    }};
+    ($instructions:expr, |$kernel:ident| $body:expr) => {
+        match $instructions {
+            #[cfg(target_arch = "x86_64")]
+            $crate::drop7::Instructions::Detected
+                if let Some($kernel) = $crate::drop7::avx2::Avx2::detect() =>
+            {
+                $body
+            }
+            _ => {
+                let $kernel = $crate::drop7::kernel::Portable;
+                $body
+            }
+        }
+    };
 }
 pub(crate) use with_kernel;

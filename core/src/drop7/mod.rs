@@ -20,6 +20,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod board;
 mod cell;
 pub mod d7p;
@@ -28,6 +30,8 @@ mod event;
 mod exact;
 mod fair;
 mod game;
+#[cfg(any(test, feature = "gates"))]
+pub(crate) mod gates;
 #[cfg(any(test, feature = "gates"))]
 pub mod inspect;
 mod kernel;

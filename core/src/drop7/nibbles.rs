@@ -77,6 +77,25 @@ pub(crate) fn columns(mut flags: u32) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Odd constants with no pattern between them.
+pub(crate) const HASH_FACTORS: Rows = [
+    0x9e37_79b1,
+    0x85eb_ca6b,
+    0xc2b2_ae35,
+    0x27d4_eb2f,
+    0x1656_67b1,
+    0x7feb_352d,
+    0x846c_a68b,
+    0x2c1b_3c6d,
+];
+
+/// A hash of which only the high bits are well mixed.
+#[inline(always)]
+pub(crate) fn hash(rows: &Rows) -> u32 {
+    let term = |(word, factor): (&u32, u32)| (word ^ word >> 15).wrapping_mul(factor);
+    rows.iter().zip(HASH_FACTORS).map(term).fold(0, u32::wrapping_add)
+}
+
 /// The unbroken runs of one line of seven cells, as a nibble for each cell.
 #[derive(Clone, Copy)]
 pub(crate) struct Runs {

@@ -109,6 +109,11 @@ impl Squares {
         Self(flags[..7].iter().fold(0, |set, &row| set << 8 | nibbles::mask(row) as u64))
     }
 
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+
     /// Whether `square` is in the set.
     pub const fn contains(self, square: Square) -> bool {
         self.0 & square.bit() != 0
@@ -129,6 +134,7 @@ impl Squares {
         core::iter::from_fn(move || self.pop_first())
     }
 
+    #[inline(always)]
     pub(crate) fn pop_first(&mut self) -> Option<Square> {
         if self.is_empty() {
             return None;

@@ -1,6 +1,6 @@
 //! A move in progress. Games and searches all step through this, and differ only in how they reveal.
 
-use super::kernel::Kernel;
+use super::kernel::{Kernel, Portable};
 use super::mode::{CLEAR_BONUS, WAVE_POINTS};
 use super::nibbles::{self, ALL, Rows};
 use super::{Board, Disc, End, Mode, Position, Square, Squares, wave};
@@ -45,38 +45,46 @@ impl Turn {
     #[inline(always)]
     pub(crate) fn land(position: &Position, landing: Square, gaps: bool) -> Self {
         let mut turn = Self::new(position.board, position.rise, gaps);
-        turn.put(landing, position.next);
+        turn.put(Portable, landing, position.next);
         turn
     }
 
     /// Fills an empty cell.
     #[inline(always)]
-    pub(crate) fn put(&mut self, square: Square, disc: Disc) {
-        self.board.rows[square.row()] |= u32::from(disc.number()) << square.column().shift();
+    pub(crate) fn put(&mut self, kernel: impl Kernel, square: Square, disc: Disc) {
+        kernel.put(
+            &mut self.board,
+            square.row(),
+            u32::from(disc.number()) << square.column().shift(),
+        );
     }
 
     /// Starts the next wave, if any disc pops.
     #[inline(always)]
     pub(crate) fn strike(&mut self, kernel: impl Kernel) -> Option<Struck> {
         let pops = match self.gaps {
-            true => wave::pops_with_gaps(&self.board),
+            true => wave::pops_with_gaps(self.board),
             false => kernel.pops(&self.board),
         };
-        if pops == [0; 8] {
+        if kernel.same(&pops, &[0; 8]) {
             return None;
         }
         self.waves += 1;
-        let popped: u32 = pops.iter().map(|&flags| nibbles::count(flags)).sum();
-        self.points += popped * WAVE_POINTS[usize::from(self.waves) % WAVE_POINTS.len()];
+        self.points +=
+            kernel.count(&pops) * WAVE_POINTS[usize::from(self.waves) % WAVE_POINTS.len()];
         let revealed = kernel.strike(&mut self.board, &pops);
-        Some(Struck { pops, revealed: kernel.squares(&revealed) })
+        let none = kernel.same(&revealed, &[0; 8]);
+        Some(Struck {
+            pops,
+            revealed: if none { Squares::default() } else { kernel.squares(&revealed) },
+        })
     }
 
     /// Ends a wave whose revealed cells have been [filled](Self::put).
     #[inline(always)]
     pub(crate) fn fall(&mut self, kernel: impl Kernel, struck: &Struck) {
         if core::mem::take(&mut self.gaps) {
-            wave::fall_with_gaps(&mut self.board);
+            self.board = wave::fall_with_gaps(self.board);
         } else {
             kernel.fall(&mut self.board, &struck.pops);
         }
@@ -132,7 +140,7 @@ impl Turn {
     ) -> Option<End> {
         loop {
             while let Some(square) = struck.revealed.pop_first() {
-                self.put(square, draw());
+                self.put(kernel, square, draw());
             }
             self.fall(kernel, &struck);
             match self.play_to_reveal(kernel) {

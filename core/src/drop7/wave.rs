@@ -8,7 +8,10 @@ use super::nibbles::{self, ALL, RUNS, Rows};
 pub(crate) fn pops(board: &Board) -> Rows {
     let heights = board.heights();
     let mut pops = [0; 8];
-    for (pops, &row) in pops.iter_mut().zip(&board.rows).take_while(|(_, row)| **row != 0) {
+    for (pops, &row) in pops.iter_mut().zip(&board.rows[..7]) {
+        if row == 0 {
+            break;
+        }
         *pops = row_pops(row) | nibbles::equal(row, heights) & nibbles::occupied(row);
     }
     pops
@@ -22,7 +25,7 @@ pub(crate) fn row_pops(row: u32) -> u32 {
 
 /// Flags the discs that pop on any board.
 #[cold]
-pub(crate) fn pops_with_gaps(board: &Board) -> Rows {
+pub(crate) fn pops_with_gaps(board: Board) -> Rows {
     let mut pops = board.rows.map(row_pops);
     for c in 0..7 {
         let lengths = RUNS[board.column_mask(c)].lengths;
@@ -63,6 +66,8 @@ pub(crate) fn fall(board: &mut Board, holes: &Rows) {
 
 /// Closes every gap.
 #[cold]
-pub(crate) fn fall_with_gaps(board: &mut Board) {
-    fall(board, &board.rows.map(|row| nibbles::occupied(row) ^ ALL));
+pub(crate) fn fall_with_gaps(mut board: Board) -> Board {
+    let holes = board.rows.map(|row| nibbles::occupied(row) ^ ALL);
+    fall(&mut board, &holes);
+    board
 }

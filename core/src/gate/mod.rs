@@ -24,7 +24,7 @@ pub use report::{Mismatch, Report, Signature};
 
 /// Every gate, in a fixed order.
 pub fn all() -> impl Iterator<Item = &'static Gate> + Clone {
-    const GAMES: &[&[Gate]] = &[];
+    const GAMES: &[&[Gate]] = &[crate::drop7::gates::GATES];
     GAMES.iter().copied().flatten()
 }
 
@@ -62,7 +62,7 @@ impl Scale {
 
 /// The storage that gates lend to their searches. It holds nothing from one case to the next.
 pub struct Workspace {
-    _private: (),
+    pub(crate) drop7: crate::drop7::gates::Storage,
 }
 
 impl Workspace {
@@ -72,7 +72,7 @@ impl Workspace {
         reason = "`Default` would invite building it on the stack"
     )]
     pub const fn new() -> Self {
-        Self { _private: () }
+        Self { drop7: crate::drop7::gates::Storage::EMPTY }
     }
 }
 

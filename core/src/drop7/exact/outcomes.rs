@@ -1,7 +1,7 @@
 //! Every way that a move can turn out, streamed in a fixed order.
 
 use crate::budget::Stopped;
-use crate::drop7::kernel::Kernel;
+use crate::drop7::kernel::{Kernel, Portable};
 use crate::drop7::turn::{Struck, Then, Turn};
 use crate::drop7::{Disc, Mode, Squares};
 
@@ -88,7 +88,7 @@ fn reveal(
     };
     Disc::ALL.iter().try_for_each(|&disc| {
         let mut turn = *turn;
-        turn.put(square, disc);
+        turn.put(Portable, square, disc);
         reveal(kernel, &turn, struck, unfilled, reveals, visitor)
     })
 }

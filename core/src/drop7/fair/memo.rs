@@ -37,15 +37,16 @@ impl<'a> Memo<'a> {
     /// The value of a board with no gaps.
     #[inline(always)]
     pub(crate) fn value(&mut self, kernel: impl Kernel, board: &Board, rise: u8) -> BoardValue {
-        let mut key = board.rows;
-        key[7] = rise.into();
-        if self.latest.key == key {
+        let mut key = *board;
+        kernel.put(&mut key, 7, rise.into());
+        let key = key.rows;
+        if kernel.same(&self.latest.key, &key) {
             self.hits += 1;
             return self.latest.value;
         }
-        let index = (u64::from(hash(&key)) * u64::from(self.earlier.len() as u32)) >> 32;
+        let index = (u64::from(kernel.hash(&key)) * u64::from(self.earlier.len() as u32)) >> 32;
         let value = match self.earlier.get_mut(index as usize) {
-            Some(slot) if slot.key == key => slot.value,
+            Some(slot) if kernel.same(&slot.key, &key) => slot.value,
             slot => {
                 let value = BoardValue::new(kernel, board, rise);
                 if let Some(slot) = slot {
@@ -57,21 +58,4 @@ impl<'a> Memo<'a> {
         self.latest = LeafSlot { key, value };
         value
     }
-}
-
-/// Only the high bits are well mixed.
-#[inline(always)]
-fn hash(key: &Rows) -> u32 {
-    const FACTORS: Rows = [
-        0x9e37_79b1,
-        0x85eb_ca6b,
-        0xc2b2_ae35,
-        0x27d4_eb2f,
-        0x1656_67b1,
-        0x7feb_352d,
-        0x846c_a68b,
-        0x2c1b_3c6d,
-    ];
-    let term = |(word, factor): (&u32, u32)| (word ^ word >> 15).wrapping_mul(factor);
-    key.iter().zip(FACTORS).map(term).fold(0, u32::wrapping_add)
 }

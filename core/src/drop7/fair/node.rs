@@ -35,9 +35,8 @@ impl<'a> Node<'a> {
             *disc = event.in_stratum(stratum);
         }
         let heights = kernel.heights(&position.board);
-        let matches_taller = |row: u32| nibbles::equal(row, heights + ALL);
-        let dropped = matches_taller(ALL * u32::from(position.next.number()));
-        let standing = position.board.rows.iter().fold(0, |all, &row| all | matches_taller(row));
+        let dropped = nibbles::equal(ALL * u32::from(position.next.number()), heights + ALL);
+        let standing = kernel.columns_holding(&position.board, heights + ALL);
         let restless = if at_rest { dropped | standing } else { ALL };
         Self { position, depth, sampler, following, heights, restless }
     }
@@ -51,9 +50,9 @@ impl<'a> Node<'a> {
     ) -> (Turn, Result<Option<End>, Struck>) {
         let row = nibbles::at(self.heights, column.index()) as usize & 7;
         let mut turn = Turn::new(self.position.board, self.position.rise, false);
-        let landed =
-            turn.board.rows[row] | u32::from(self.position.next.number()) << column.shift();
-        turn.board.rows[row] = landed;
+        let disc = u32::from(self.position.next.number()) << column.shift();
+        kernel.put(&mut turn.board, row, disc);
+        let landed = self.position.board.rows[row] | disc;
         // On a board at rest, only the landing row and column can start a cascade.
         let quiet = nibbles::at(self.restless, column.index()) | wave::row_pops(landed) == 0;
         if quiet && let Then::Finished(end) = turn.end_cascade(Mode::Hardcore) {

@@ -1,0 +1,269 @@
+//! Gates on whole decisions.
+
+use super::{CAPACITY, KERNELS, Storage, Subject, leaves, moves, positions};
+use crate::Budget;
+use crate::drop7::{
+    Decision, Engine, Exact, Fair, Instructions, MAX_DEPTH, Position, Profile, Rise, Solver,
+    inspect, reference,
+};
+use crate::gate::{Case, Workspace};
+
+const FIELDS: usize = 24;
+
+/// The name and bits of everything in a decision.
+fn fields(decision: &Decision) -> impl Iterator<Item = (&'static str, u64)> {
+    let real = |name| move |value: Option<f64>| (name, value.map_or(u64::MAX, f64::to_bits));
+    let counters = decision.counters;
+    let whole = [
+        ("depth", decision.depth.into()),
+        ("complete", decision.complete.into()),
+        ("column", decision.column.map_or(u64::MAX, |column| column.index() as u64)),
+        ("work", counters.work),
+        ("nodes", counters.nodes),
+        ("hits", counters.hits),
+        ("leaves", counters.leaves),
+        ("memo hits", counters.memo_hits),
+        ("entries", counters.entries.into()),
+        ("evictions", counters.evictions),
+    ];
+    (whole.into_iter())
+        .chain(decision.values.into_iter().map(real("column value")))
+        .chain(decision.expected_points.into_iter().map(real("expected points")))
+}
+
+/// What the reference gave each callback, and then its result.
+pub(super) struct Log {
+    reports: [[u64; FIELDS]; MAX_DEPTH as usize + 1],
+    len: usize,
+}
+
+impl Log {
+    pub(super) const EMPTY: Self = Self { reports: [[0; FIELDS]; MAX_DEPTH as usize + 1], len: 0 };
+
+    fn push(&mut self, decision: &Decision) {
+        for (kept, (_, bits)) in self.reports[self.len].iter_mut().zip(fields(decision)) {
+            *kept = bits;
+        }
+        self.len += 1;
+    }
+}
+
+/// One decision to be made by both sides.
+#[derive(Clone, Copy)]
+struct Trial {
+    position: Position,
+    engine: Engine,
+    capacity: usize,
+    max_work: u64,
+    /// The stop callback first answers yes at this call, counted from 1.
+    late_poll: u64,
+}
+
+impl Trial {
+    fn new(case: &mut Case, position: Position, engine: Engine) -> Self {
+        let capacity = [CAPACITY, 1, 7, 0, 32][case.below(5) as usize];
+        Self { position, engine, capacity, max_work: u64::MAX, late_poll: u64::MAX }
+    }
+
+    /// Runs `search` under this trial's limits, and also gives the number of polls.
+    fn limited(&self, search: impl FnOnce(Budget<'_>) -> Decision) -> (Decision, u64) {
+        let mut polls = 0;
+        let decision = search(Budget::work(self.max_work).with_stop(&mut || {
+            polls += 1;
+            polls >= self.late_poll
+        }));
+        (decision, polls)
+    }
+
+    fn fast<S: Subject>(&self, storage: &mut Storage, kernel: Instructions) -> Decision {
+        let solver = Solver::new(&mut storage.table[..self.capacity], &mut storage.leaves);
+        let mut solver = solver.with_instructions(kernel);
+        self.limited(|budget| {
+            S::decide(&mut solver, &self.position, self.engine, budget, &mut |_| {})
+        })
+        .0
+    }
+
+    /// Compares every callback, the result and the number of polls.
+    fn compare<S: Subject>(&self, case: &mut Case, storage: &mut Storage) {
+        let Storage { table, leaves, list, log } = storage;
+        let (position, list) = (&self.position, &mut list[..self.capacity]);
+        log.len = 0;
+        let (result, expected_polls) = self.limited(|budget| match self.engine {
+            Engine::Fair(fair) => {
+                reference::fair(position, fair, list, budget, &mut |d| log.push(d))
+            }
+            Engine::Exact(exact) => {
+                reference::exact(position, exact, list, budget, &mut |d| log.push(d))
+            }
+        });
+        log.push(&result);
+        let warm_up = result.counters.work / 8;
+
+        // Each kernel has its own cache, so that neither answers for the other.
+        for (kernel, leaves) in KERNELS.into_iter().zip(leaves.chunks_mut(32)) {
+            let mut solver =
+                Solver::new(&mut table[..self.capacity], leaves).with_instructions(kernel);
+            // An earlier decision must leave no trace.
+            let _ = solver.decide(position, self.engine, Budget::work(warm_up), &mut |_| {});
+            let mut reports = 0;
+            let mut check = |decision: &Decision| {
+                let expected = &log.reports[reports.min(log.len - 1)];
+                for ((what, bits), &expected) in fields(decision).zip(expected) {
+                    case.compare(what, bits, expected);
+                }
+                reports += 1;
+            };
+            let (result, polls) = self.limited(|budget| {
+                S::decide(&mut solver, position, self.engine, budget, &mut check)
+            });
+            check(&result);
+            case.compare("callbacks", reports as u64 - 1, log.len as u64 - 1);
+            case.compare("polls", polls, expected_polls);
+        }
+    }
+}
+
+fn fair(depth: u8, strata: u8) -> Engine {
+    Engine::Fair(Fair { depth, strata, memo: true })
+}
+
+fn exact(case: &mut Case, depth: u8) -> Engine {
+    Engine::Exact(Exact { depth, profile: Profile::ALL[case.below(5) as usize] })
+}
+
+/// Mostly mid-game positions, and one in four near the end.
+fn any_stage(case: &mut Case) -> Position {
+    if case.index % 4 == 2 { positions::end_game(case) } else { positions::mid_game(case) }
+}
+
+pub(super) fn fair_completed<S: Subject>(case: &mut Case, workspace: &mut Workspace) {
+    let shapes: &[(u8, u8)] = case.scale.pick([
+        &[(2, 2)],
+        &[(2, 5), (1, 16), (4, 1)],
+        &[(4, 2), (3, 5), (3, 7), (2, 23), (4, 2), (5, 1), (1, 128)],
+    ]);
+    let (depth, strata) = shapes[case.index as usize % shapes.len()];
+    let position = any_stage(case);
+    Trial::new(case, position, fair(depth, strata)).compare::<S>(case, &mut workspace.drop7);
+}
+
+/// The exact search's cost has no bound, so this looks for a position on which it ends soon enough.
+pub(super) fn exact_completed<S: Subject>(case: &mut Case, workspace: &mut Workspace) {
+    let depth = 1 + (case.index % case.scale.pick([1, 2, 4])) as u8;
+    let max_work = case.scale.pick([400, 8_000, 500_000]);
+    for _attempt in 0..200 {
+        let position =
+            if depth > 2 { positions::end_game(case) } else { positions::mid_game(case) };
+        let engine = exact(case, depth);
+        let trial = Trial::new(case, position, engine);
+        let trial = Trial { max_work, capacity: trial.capacity.max(7), ..trial };
+        let decision = trial.fast::<S>(&mut workspace.drop7, KERNELS[0]);
+        // A deep search that ends at once has only found that every move loses.
+        if decision.complete && (depth < 3 || decision.counters.work > max_work / 16) {
+            return trial.compare::<S>(case, &mut workspace.drop7);
+        }
+    }
+    case.compare("searches completed", 0, 1);
+}
+
+/// Stops by work or by callback, at an awkward moment.
+fn aborted<S: Subject>(case: &mut Case, storage: &mut Storage, engine: Engine, most_work: u32) {
+    let position = any_stage(case);
+    let mut trial = Trial::new(case, position, engine);
+    let work = u64::from(case.below(most_work));
+    match case.index % 5 {
+        0 | 1 => trial.max_work = work,
+        2 => trial.late_poll = 1 + work / Budget::POLL_INTERVAL,
+        3 => trial.max_work = work % 80,
+        // Exactly what the first depth needs, or one unit either side of that.
+        _ => {
+            let mut first = Trial { max_work: most_work.into(), ..trial };
+            first.engine = match engine {
+                Engine::Fair(fair) => Engine::Fair(Fair { depth: 1, ..fair }),
+                Engine::Exact(exact) => Engine::Exact(Exact { depth: 1, ..exact }),
+            };
+            trial.max_work = first.fast::<S>(storage, KERNELS[0]).counters.work + work % 3 - 1;
+        }
+    }
+    trial.compare::<S>(case, storage);
+}
+
+pub(super) fn fair_aborted<S: Subject>(case: &mut Case, workspace: &mut Workspace) {
+    let engine = fair(4, [5, 7, 2][case.below(3) as usize]);
+    aborted::<S>(case, &mut workspace.drop7, engine, case.scale.pick([160, 1_500, 9_000]));
+}
+
+pub(super) fn exact_aborted<S: Subject>(case: &mut Case, workspace: &mut Workspace) {
+    let engine = exact(case, 4);
+    aborted::<S>(case, &mut workspace.drop7, engine, case.scale.pick([400, 3_000, 20_000]));
+}
+
+pub(super) fn odd_positions<S: Subject>(case: &mut Case, workspace: &mut Workspace) {
+    let position = match case.index % 4 {
+        0 => {
+            let settled = positions::mid_game(case);
+            positions::unsettled(case, &settled)
+        }
+        // Full columns, and discs that are ready to pop.
+        1 => positions::towers(case),
+        2 => {
+            let last = positions::end_game(case);
+            Position::finished(last.board, last.next, Rise::new(last.rise - 1))
+        }
+        _ => {
+            let towers = positions::towers(case);
+            positions::unsettled(case, &towers)
+        }
+    };
+    moves::compare_moves::<S>(case, &position);
+    leaves::compare_exact::<S>(case, &position);
+    let max_work = case.scale.pick([60, 600, 3_000]);
+    for engine in [exact(case, 2), fair(2, 3)] {
+        if engine.accepts_gaps() || !position.board.has_gaps() {
+            let trial = Trial { max_work, ..Trial::new(case, position, engine) };
+            trial.compare::<S>(case, &mut workspace.drop7);
+        }
+    }
+}
+
+fn compare_decisions(case: &mut Case, one: &Decision, other: &Decision) {
+    for ((what, one), (_, other)) in fields(one).zip(fields(other)) {
+        case.compare(what, one, other);
+    }
+}
+
+/// A fair trial that needs no reference, and so can be larger.
+fn fair_against_itself(case: &mut Case) -> (Trial, Fair) {
+    let (depth, strata) = case.scale.pick([(1, 5), (2, 3), (3, 5)]);
+    let position = any_stage(case);
+    (Trial::new(case, position, fair(depth, strata)), Fair { depth, strata, memo: true })
+}
+
+pub(super) fn memo_off<S: Subject>(case: &mut Case, workspace: &mut Workspace) {
+    let (mut trial, settings) = fair_against_itself(case);
+    if case.index % 2 == 1 {
+        trial.max_work = case.below(case.scale.pick([70, 900, 80_000])).into();
+    }
+    let mut with = trial.fast::<S>(&mut workspace.drop7, KERNELS[0]);
+    trial.engine = Engine::Fair(settings.without_memo());
+    let without = trial.fast::<S>(&mut workspace.drop7, KERNELS[0]);
+    case.fold(core::mem::take(&mut with.counters.memo_hits));
+    compare_decisions(case, &with, &without);
+}
+
+pub(super) fn mirror<S: Subject>(case: &mut Case, workspace: &mut Workspace) {
+    let (trial, _) = fair_against_itself(case);
+    let (position, storage) = (trial.position, &mut workspace.drop7);
+    let image = Trial { position: position.mirrored(), ..trial };
+    let decision = trial.fast::<S>(storage, KERNELS[0]);
+    let expected = if image.position == position { decision } else { decision.mirrored() };
+    compare_decisions(case, &image.fast::<S>(storage, KERNELS[0]), &expected);
+    let keys = [position, image.position].map(|position| inspect::packed_key(&position, 1));
+    for (one, other) in keys[0].into_iter().zip(keys[1]) {
+        case.compare("packed key", one.into(), other.into());
+    }
+    // The exact search's last bits depend on the side it starts from, so the reference judges it.
+    let max_work = case.scale.pick([100, 1_000, 5_000]);
+    Trial { engine: exact(case, 2), max_work, ..image }.compare::<S>(case, storage);
+}

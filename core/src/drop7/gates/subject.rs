@@ -1,0 +1,55 @@
+//! The side of a gate that is on trial. Tests put broken variants in its place.
+
+use crate::Budget;
+use crate::drop7::inspect::{self, MemoLeaf, Outcome};
+use crate::drop7::{
+    Column, Decision, Engine, Event, Game, Instructions, MoveError, Played, Position, Profile,
+    Solver, Stream,
+};
+use crate::random::Mulberry32;
+
+pub(super) trait Subject {
+    fn play(
+        game: &mut Game<Stream<Mulberry32>>,
+        column: Column,
+        on_event: &mut dyn FnMut(&Event),
+    ) -> Result<Played, MoveError> {
+        game.play_with(column, on_event)
+    }
+
+    fn outcomes(
+        position: &Position,
+        column: Column,
+        visit: &mut dyn FnMut(&Outcome) -> bool,
+        instructions: Instructions,
+    ) {
+        inspect::outcomes(position, column, visit, instructions);
+    }
+
+    fn fair_leaf(position: &Position, instructions: Instructions) -> f64 {
+        inspect::fair_leaf(position, instructions)
+    }
+
+    fn exact_leaf(position: &Position, profile: Profile, instructions: Instructions) -> f64 {
+        inspect::exact_leaf(position, profile, instructions)
+    }
+
+    fn memo_leaf(memo: &mut MemoLeaf<'_>, position: &Position) -> f64 {
+        memo.value(position)
+    }
+
+    fn decide(
+        solver: &mut Solver<'_>,
+        position: &Position,
+        engine: Engine,
+        budget: Budget<'_>,
+        on_depth: &mut dyn FnMut(&Decision),
+    ) -> Decision {
+        solver.decide(position, engine, budget, on_depth).unwrap_or_default()
+    }
+}
+
+/// The code that ships.
+pub(super) struct Fast;
+
+impl Subject for Fast {}
