@@ -13,16 +13,20 @@
 //! }
 //! ```
 
-#![allow(dead_code, unused_imports, unused_macros, reason = "the commands are still to come")]
+#![allow(dead_code, reason = "some plumbing is for the stacker's commands")]
 
 mod allocations;
+mod bench;
+mod drop7;
 mod error;
+mod gate;
 mod input;
 mod interrupt;
 mod output;
 mod plot;
 mod run;
 mod seeds;
+mod sheet;
 mod stats;
 mod terminal;
 mod units;
@@ -36,17 +40,28 @@ use clap::{Parser, Subcommand};
 /// Game-playing search that needs no heap and gives the same bits on every target.
 #[derive(Debug, Parser)]
 #[command(name = "pocketply", version, max_term_width = 100)]
+#[command(after_help = "Examples:\n  pocketply drop7 play\n  pocketply gate")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
 }
 
 #[derive(Debug, Subcommand)]
-enum Command {}
+enum Command {
+    /// Play, analyse and measure Drop7
+    #[command(subcommand, after_help = "Example:\n  pocketply drop7 play --hint")]
+    Drop7(Box<drop7::Command>),
+    Gate(gate::Args),
+    Bench(bench::Args),
+}
 
 impl Command {
     fn run(self) -> error::Result {
-        match self {}
+        match self {
+            Self::Drop7(command) => command.run(),
+            Self::Gate(args) => args.run(),
+            Self::Bench(args) => args.run(),
+        }
     }
 }
 

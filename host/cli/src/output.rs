@@ -5,7 +5,7 @@
 use std::fmt::{self, Display};
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -58,6 +58,21 @@ pub(crate) fn check_writable(path: &Path) -> Result {
     tempfile::tempfile_in(folder_of(path))
         .map(drop)
         .context(format_args!("cannot write {}", path.display()))
+}
+
+/// Refuses to write `path` if it is one of `others`, which the command reads or writes too.
+pub(crate) fn check_distinct<'a>(
+    path: &Path,
+    others: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result {
+    let real = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
+    if others.into_iter().any(|other| real(other) == real(path)) {
+        return Err(Error::input(format_args!(
+            "{} is named twice, and would be overwritten",
+            path.display()
+        )));
+    }
+    Ok(())
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {

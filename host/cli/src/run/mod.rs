@@ -268,6 +268,26 @@ fn play_in_parallel<W, R: Send>(
     })
 }
 
+/// The results of `work` on each item, in the items' order. Each thread calls `prepare` once.
+pub(crate) fn map_in_parallel<T: Sync, W, R: Send>(
+    threads: Threads,
+    items: &[T],
+    prepare: impl Fn() -> Result<W> + Sync,
+    work: impl Fn(&mut W, &T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    let indices: Vec<u64> = (0..items.len() as u64).collect();
+    let mut results = BTreeMap::new();
+    let work = |storage: &mut W, index, _: &Stop| work(storage, &items[index as usize]);
+    play_in_parallel(threads, &indices, prepare, work, |index, result| {
+        results.insert(index, result);
+        Ok(())
+    })?;
+    if results.len() < items.len() {
+        return Err(Error::Interrupted("the work was not finished".into()));
+    }
+    Ok(results.into_values().collect())
+}
+
 /// A bar on standard error, hidden unless that is a terminal, and cleared when dropped.
 pub(crate) fn progress_bar(length: u64, unit: &'static str) -> ProgressBar {
     let template = "{bar:32} {human_pos}/{human_len} {prefix}, {elapsed} so far, {eta} left {msg}";

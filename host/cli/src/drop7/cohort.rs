@@ -1,0 +1,292 @@
+//! `pocketply drop7 cohort`: one player on many seeded games.
+
+use std::path::PathBuf;
+
+use pocketply_core::drop7::{Game, Mode, Seeded};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::notation::{self, seed_text};
+use super::player::{Description, Player, PlayerArgs, Seat};
+use crate::error::{Result, bail};
+use crate::output::{self, grouped, json_line, note, outln};
+use crate::plot::{self, Curve, Panel};
+use crate::run::{MAX_GAMES, Outcome, Plan, RunArgs, Stop};
+use crate::seeds::SeedRange;
+use crate::stats::Estimate;
+use crate::{input, units};
+
+pub(super) const KIND: &str = "drop7-cohort";
+const DEFAULT_GAMES: u64 = 32;
+/// Where published games stop.
+pub(super) const DEFAULT_MAX_MOVES: u32 = 1000;
+
+/// Play many seeded games, and give the mean score with its interval
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  pocketply drop7 cohort --games 8 --first-seed 3e9c0000 --depth 3
+  pocketply drop7 cohort --games 512 --seeds testing --shard 1/2 --out half-1.jsonl
+  pocketply drop7 cohort --merge half-1.jsonl half-2.jsonl --plot scores.svg")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    games: GamesArgs,
+    #[command(flatten)]
+    report: ReportArgs,
+    #[command(flatten)]
+    player: PlayerArgs,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+/// Which games to play.
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
+pub(super) struct GamesArgs {
+    /// How many games [default: 32]
+    #[arg(long, value_name = "N", value_parser = units::count_in::<u64>(1, MAX_GAMES))]
+    games: Option<u64>,
+    /// The first game's seed, in hexadecimal; the others count up from it
+    #[arg(long, value_name = "SEED", value_parser = notation::seed)]
+    first_seed: Option<u32>,
+    /// Start at the first seed of a named range [default: tuning]
+    #[arg(long, value_name = "RANGE", conflicts_with = "first_seed")]
+    seeds: Option<SeedRange>,
+    /// Stop a game that is still running after this many moves [default: 1000]
+    #[arg(long, value_name = "N", value_parser = units::count_in::<u32>(1, 1_000_000))]
+    max_moves: Option<u32>,
+}
+
+/// The games of a run.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Games {
+    pub(super) count: u64,
+    pub(super) first_seed: u32,
+    pub(super) max_moves: u32,
+}
+
+impl GamesArgs {
+    pub(super) fn games(&self) -> Result<Games> {
+        let count = self.games.unwrap_or(DEFAULT_GAMES);
+        let range = self.seeds.unwrap_or(SeedRange::Tuning).drop7();
+        let first_seed = self.first_seed.unwrap_or(*range.start());
+        if u64::from(first_seed) + count - 1 > u32::MAX.into() {
+            bail!(
+                "{count} games from seed {} would pass the last seed, ffffffff",
+                seed_text(first_seed)
+            );
+        }
+        Ok(Games { count, first_seed, max_moves: self.max_moves.unwrap_or(DEFAULT_MAX_MOVES) })
+    }
+}
+
+impl Games {
+    pub(super) fn play(&self, seat: &mut Seat, index: u64, stop: &Stop) -> Result<Score> {
+        let seed = self.first_seed + index as u32;
+        let mut game = Game::new(Mode::Hardcore, Seeded::new(seed));
+        let (mut work, mut peak_entries) = (0, 0);
+        seat.play(&mut game, self.max_moves, stop, |next| {
+            work += next.counters.work;
+            peak_entries = next.counters.entries.max(peak_entries);
+            Ok(())
+        })?;
+        let (score, moves, censored) = (game.score(), game.moves(), game.end().is_none());
+        Ok(Score { seed: seed_text(seed), score, moves, censored, work, peak_entries })
+    }
+
+    pub(super) fn settings(&self, player: &Player) -> Settings {
+        let first_seed = seed_text(self.first_seed);
+        Settings { first_seed, max_moves: self.max_moves, player: player.description() }
+    }
+
+    /// Plays them all.
+    pub(super) fn run(
+        &self,
+        player: Player,
+        run: &RunArgs,
+        show: impl FnMut(u64, &Score) -> Result,
+    ) -> Result<Outcome<Score>> {
+        let plan = Plan { kind: KIND, settings: &self.settings(&player), games: self.count };
+        run.play(&plan, || player.seat(), |seat, index, stop| self.play(seat, index, stop), show)
+    }
+}
+
+/// The `settings` of a cohort's run file.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Settings {
+    pub(super) first_seed: String,
+    pub(super) max_moves: u32,
+    pub(super) player: Description,
+}
+
+/// One game's result.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Score {
+    pub(super) seed: String,
+    pub(super) score: u64,
+    pub(super) moves: u32,
+    /// Whether it was stopped while still running.
+    pub(super) censored: bool,
+    pub(super) work: u64,
+    /// The most entries that the table held after any decision.
+    pub(super) peak_entries: u32,
+}
+
+/// How to report a run.
+#[derive(Clone, Debug, clap::Args)]
+pub(super) struct ReportArgs {
+    /// Draw the scores in this SVG file
+    #[arg(long, value_name = "FILE", alias = "svg")]
+    pub(super) plot: Option<PathBuf>,
+    /// Write one JSON object a game, then one with `summary`
+    #[arg(long)]
+    pub(super) json: bool,
+}
+
+impl ReportArgs {
+    /// Refuses, before the run, a plot that cannot be written or would replace one of `run_files`.
+    pub(super) fn check<'a>(&self, run_files: impl IntoIterator<Item = &'a PathBuf>) -> Result {
+        let Some(plot) = &self.plot else { return Ok(()) };
+        if input::is_standard_stream(plot) {
+            bail!("--plot needs a file name, because the results go to standard output");
+        }
+        output::check_distinct(plot, run_files)?;
+        output::check_writable(plot)
+    }
+
+    pub(super) fn draw(&self, panels: impl FnOnce() -> Vec<Panel>) -> Result {
+        let Some(path) = &self.plot else { return Ok(()) };
+        plot::write(path, &panels())?;
+        note!("the plot is in {}", path.display());
+        Ok(())
+    }
+}
+
+/// What one player's games add up to.
+#[derive(Debug, Serialize)]
+pub(super) struct Summary<'a> {
+    pub(super) player: &'a Description,
+    #[serde(flatten)]
+    pub(super) score: Estimate,
+    pub(super) mean_moves: f64,
+    pub(super) work_per_move: f64,
+    pub(super) censored: usize,
+    #[serde(skip)]
+    pub(super) scores: Vec<f64>,
+}
+
+impl<'a> Summary<'a> {
+    pub(super) fn of<'g>(
+        player: &'a Description,
+        games: impl Iterator<Item = &'g Score> + Clone,
+    ) -> Option<Self> {
+        let scores: Vec<f64> = games.clone().map(|game| game.score as f64).collect();
+        let moves: f64 = games.clone().map(|game| f64::from(game.moves)).sum();
+        Some(Self {
+            player,
+            score: Estimate::of(scores.iter().copied())?,
+            mean_moves: moves / scores.len() as f64,
+            work_per_move: games.clone().map(|game| game.work as f64).sum::<f64>() / moves,
+            censored: games.filter(|game| game.censored).count(),
+            scores,
+        })
+    }
+
+    pub(super) fn print(&self) -> Result {
+        let Estimate { median, min, max, .. } = self.score;
+        outln!("  mean score {}", mean_text(&self.score))?;
+        outln!("  median {}, from {} to {}", grouped(median), grouped(min), grouped(max))?;
+        let work = grouped(self.work_per_move.round());
+        outln!("  {:.1} moves a game, work {work} a move", self.mean_moves)?;
+        if self.censored > 0 {
+            outln!("  {} stopped at the move limit, so the true mean is higher", self.censored)?;
+        }
+        Ok(())
+    }
+}
+
+/// A mean with its standard error and interval.
+pub(super) fn mean_text(estimate: &Estimate) -> String {
+    let mean = grouped(format_args!("{:.2}", estimate.mean));
+    let Some((error, [low, high])) = estimate.standard_error.zip(estimate.interval) else {
+        return format!("{mean} (one game gives no interval)");
+    };
+    let [error, low, high] = [error, low, high].map(|value| grouped(value.round()));
+    format!("{mean}, standard error {error}, 95% interval {low} to {high}")
+}
+
+/// The last line of a run's JSON.
+pub(super) fn print_summary_json(games: usize, planned: u64, rest: &impl Serialize) -> Result {
+    let mut summary =
+        json!({"games": games, "planned": planned, "complete": games as u64 == planned});
+    if let (Value::Object(summary), Value::Object(rest)) = (&mut summary, json!(rest)) {
+        summary.extend(rest);
+    }
+    json_line(&json!({ "summary": summary }))
+}
+
+pub(super) fn games_text(games: usize, planned: u64) -> String {
+    match games {
+        _ if games as u64 != planned => {
+            format!("{} of {} games (a partial result)", grouped(games), grouped(planned))
+        }
+        1 => "1 game".into(),
+        _ => format!("{} games", grouped(games)),
+    }
+}
+
+pub(super) fn survival_panel(curves: Vec<Curve>) -> Panel {
+    let title = "How many games pass each score".into();
+    Panel { title, x_label: "score", y_label: "% of games", curves, baseline: None }
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result {
+        self.report.check(self.run.out.iter().chain(&self.run.merge))?;
+        let mut first = true;
+        let mut show = |_, game: &Score| {
+            if self.report.json {
+                return json_line(game);
+            }
+            if std::mem::take(&mut first) {
+                outln!("seed           score  moves")?;
+            }
+            let mark = if game.censored { "  stopped" } else { "" };
+            outln!(
+                "{}  {:>10}  {:5}{mark}",
+                output::printable(&game.seed),
+                grouped(game.score),
+                game.moves
+            )
+        };
+        let (settings, outcome) = if self.run.merge.is_empty() {
+            let (games, player) = (self.games.games()?, self.player.player()?);
+            (games.settings(&player), games.run(player, &self.run, show)?)
+        } else if self.games == GamesArgs::default() && self.player == PlayerArgs::default() {
+            let (settings, outcome) = self.run.merge::<Settings, Score>(KIND)?;
+            outcome.records.iter().try_for_each(|(&index, game)| show(index, game))?;
+            (settings, outcome)
+        } else {
+            bail!("--merge takes the games and the engine from its files; leave out their flags")
+        };
+        self.summarise(&settings, &outcome)?;
+        outcome.status()
+    }
+
+    fn summarise(&self, settings: &Settings, outcome: &Outcome<Score>) -> Result {
+        let summary = Summary::of(&settings.player, outcome.records.values());
+        if let Some(Summary { scores, player, .. }) = &summary {
+            self.report.draw(|| {
+                let title = "Mean score so far, with its 95% interval".into();
+                let curves = vec![Curve::running_mean(player.to_string(), scores)];
+                vec![
+                    Panel { title, x_label: "games", y_label: "score", curves, baseline: None },
+                    survival_panel(vec![Curve::survival(player.to_string(), scores)]),
+                ]
+            })?;
+        }
+        if self.report.json {
+            return print_summary_json(outcome.records.len(), outcome.planned, &summary);
+        }
+        outln!("\n{}: {}", games_text(outcome.records.len(), outcome.planned), settings.player)?;
+        summary.map_or(Ok(()), |summary| summary.print())
+    }
+}

@@ -1,0 +1,222 @@
+//! Boards, positions and seeds as people type them and as they are printed.
+
+use std::path::Path;
+
+use pocketply_core::drop7::{Board, Cell, Disc, Engine, Position, Rise, Square};
+
+use crate::error::{Context, Error, Result};
+use crate::input;
+use crate::sheet::Row;
+
+/// Reads 49 digits, or seven rows of seven. `.` is an empty cell too, and `startpos` the opening.
+pub(super) fn board(text: &str) -> Result<Board, String> {
+    const ADVICE: &str =
+        "format the column as text before entering boards, or put / between the rows";
+    let text = text.trim().trim_matches(['"', '\'']);
+    if text.eq_ignore_ascii_case("startpos") {
+        return Ok(Board::OPENING);
+    }
+    let lines = text.replace("\\n", "\n");
+    let is_separator = |c: char| c.is_whitespace() || "/|,;[]".contains(c);
+    let cells: String = lines.replace(is_separator, "").replace('.', "0");
+    if is_scientific(text) {
+        return Err(format!(
+            "a spreadsheet has turned this board into a number and lost digits; {ADVICE}"
+        ));
+    }
+    if let Some(found) = cells.chars().find(|c| !c.is_ascii_digit()) {
+        return Err(format!(
+            "{found:?} is not a cell: 0 or . is empty, 1 to 7 a disc, 8 a solid and 9 a cracked cover"
+        ));
+    }
+    // Rows of unequal length can still add up to 49 cells, and would be misread.
+    for separators in [&['\n'][..], &['/'], &[';'], &['|'], &[','], &[' ', '\t']] {
+        let lengths = lines.split(separators).map(|row| row.replace(is_separator, "").len());
+        let lengths: Vec<usize> = lengths.filter(|&length| length > 0).collect();
+        if let (7, Some(row)) = (lengths.len(), lengths.iter().position(|&length| length != 7))
+            && !is_shortened_number(text)
+        {
+            return Err(format!("row {} from the top has {} cells, not 7", row + 1, lengths[row]));
+        }
+    }
+    cells.parse().map_err(|cause| match is_shortened_number(text) {
+        true => format!("{cause}; if a spreadsheet turned it into a number and dropped its leading zeros, {ADVICE}"),
+        false => format!("{cause}"),
+    })
+}
+
+/// Such as `6.5E+27` or `6,5e27`.
+fn is_scientific(text: &str) -> bool {
+    text.contains(['e', 'E']) && text.replace(',', ".").parse::<f64>().is_ok()
+}
+
+/// Such as `8888888`, `8,888,888` or `8888888.0`.
+fn is_shortened_number(text: &str) -> bool {
+    let whole = text.strip_suffix(".0").or(text.strip_suffix(".00")).unwrap_or(text);
+    let mut groups = whole.split([',', '.', ' ']);
+    let first = groups.next().unwrap_or_default();
+    let digits = whole.bytes().filter(u8::is_ascii_digit).count();
+    !first.starts_with('0')
+        && first.bytes().all(|byte| byte.is_ascii_digit())
+        && groups.all(|group| group.len() == 3)
+        && (7..49).contains(&digits)
+}
+
+/// A spreadsheet may write 7 as `7.0` or `7,00`.
+fn small_number(text: &str) -> Option<u8> {
+    let (whole, fraction) = text.trim().split_once(['.', ',']).unwrap_or((text.trim(), ""));
+    whole.parse().ok().filter(|_| matches!(fraction, "" | "0" | "00"))
+}
+
+pub(super) fn disc(text: &str) -> Result<Disc, &'static str> {
+    small_number(text).and_then(Disc::new).ok_or("the next disc must be 1 to 7")
+}
+
+pub(super) fn rise(text: &str) -> Result<Rise, &'static str> {
+    small_number(text).and_then(Rise::new).ok_or("the moves until the rise must be 1 to 5")
+}
+
+/// Hexadecimal, with or without `0x`.
+pub(super) fn seed(text: &str) -> Result<u32, &'static str> {
+    let text = text.trim().to_ascii_lowercase().replace('_', "");
+    let digits = text.strip_prefix("0x").unwrap_or(&text);
+    u32::from_str_radix(digits, 16)
+        .ok()
+        .filter(|_| !digits.starts_with('+'))
+        .ok_or("a seed is up to 8 hexadecimal digits, such as 3e9c0000")
+}
+
+pub(super) fn seed_text(seed: u32) -> String {
+    format!("{seed:08x}")
+}
+
+/// Seven lines, with `.` for an empty cell, `#` for a solid cover and `+` for a cracked one.
+pub(super) fn picture(board: &Board) -> String {
+    let mut text = String::new();
+    for square in Square::all() {
+        text.push_str(if square.column().index() == 0 { "\n  " } else { " " });
+        text.push(symbol(board.cell(square)));
+    }
+    text
+}
+
+pub(super) fn symbol(cell: Cell) -> char {
+    match cell {
+        Cell::Empty => '.',
+        Cell::Solid => '#',
+        Cell::Cracked => '+',
+        Cell::Disc(disc) => char::from(b'0' + disc.number()),
+    }
+}
+
+/// Refuses a board that `engine` does not define.
+fn check(position: Position, engine: Engine) -> Result<Position, String> {
+    match position.board().check_grounded() {
+        Err(floating) if !engine.accepts_gaps() => {
+            Err(format!("{floating} (rows go top first; only --engine exact takes such a board)"))
+        }
+        _ => Ok(position),
+    }
+}
+
+/// The columns that [`position_in`] reads.
+pub(super) const POSITION_COLUMNS: [&str; 3] = ["board", "next", "rise"];
+
+pub(super) fn position_in(row: &Row<'_>, engine: Engine) -> Result<Position> {
+    let position =
+        Position::new(row.get("board", board)?, row.get("next", disc)?, row.get("rise", rise)?);
+    check(position, engine).map_err(|cause| row.error(cause))
+}
+
+/// One position, from flags.
+#[derive(Clone, Debug, clap::Args)]
+pub(super) struct PositionArgs {
+    /// 49 digits or seven rows, top row first: 0 empty, 1-7 discs, 8 solid and 9 cracked covers
+    ///
+    /// Rows may be split by slashes, spaces or lines. `startpos` is the opening board, and `-` reads
+    /// the board from standard input.
+    #[arg(long, num_args = 1..=49, requires_all = ["next", "rise"])]
+    board: Vec<String>,
+    /// The disc to drop, 1 to 7
+    #[arg(long, value_name = "N", requires = "board", value_parser = disc)]
+    next: Option<Disc>,
+    /// Moves up to and including the one that raises the board, 1 to 5
+    #[arg(long, value_name = "R", requires = "board", value_parser = rise)]
+    rise: Option<Rise>,
+}
+
+impl PositionArgs {
+    pub(super) fn position(&self, engine: Engine) -> Result<Option<Position>> {
+        const MAX_BOARD_BYTES: u64 = 4096;
+        let (Some(next), Some(rise)) = (self.next, self.rise) else { return Ok(None) };
+        let text = match self.board.join(" ") {
+            dash if dash == "-" => input::read_text(Path::new("-"), MAX_BOARD_BYTES)?,
+            text => text,
+        };
+        let position = Position::new(board(&text).context("--board")?, next, rise);
+        check(position, engine)
+            .map(Some)
+            .map_err(|cause| Error::input(format_args!("--board: {cause}")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn a_bad_board_is_explained() {
+        for (text, cause) in [
+            ("6.50001E+27", "spreadsheet"),
+            ("6,5e27", "spreadsheet"),
+            ("8888888", "spreadsheet"),
+            ("8888888.0", "spreadsheet"),
+            ("6,500,005,886,606,990,000", "spreadsheet"),
+            (&"0".repeat(47), "this has 47"),
+            ("0000000/000000/00000000/0000000/0000000/0000000/8888888", "row 2 from the top has 6"),
+            (&"O".repeat(49), "'O' is not a cell"),
+            ("", "this has 0"),
+        ] {
+            let error = board(text).unwrap_err();
+            assert!(error.contains(cause), "{text} gave {error}");
+        }
+    }
+
+    #[test]
+    fn numbers_and_seeds_are_read_strictly() {
+        assert_eq!([disc("7.0"), disc("07")], [Ok(Disc::Seven); 2]);
+        assert!(
+            disc("7.5").is_err()
+                && disc("1,000").is_err()
+                && rise("0").is_err()
+                && rise("6").is_err()
+        );
+        assert_eq!([seed("0X3E9C_0000"), seed("3e9c0000")], [Ok(0x3e9c_0000); 2]);
+        assert!(seed("100000000").is_err() && seed("0x").is_err() && seed("-1").is_err());
+    }
+
+    proptest! {
+        #![proptest_config(crate::property_tests())]
+
+        #[test]
+        fn every_spelling_is_the_same_board(
+            digits in "[0-9]{49}",
+            between_rows in "|/|\n|\r\n| |,|;| / |\\||\\\\n",
+            between_cells in "| |,",
+            empty in "0|\\.",
+        ) {
+            let cells: Vec<String> = digits.chars().map(|c| c.to_string().replace('0', &empty)).collect();
+            let rows: Vec<String> = cells.chunks(7).map(|row| row.join(&between_cells)).collect();
+            prop_assume!(between_cells.is_empty() || !between_rows.is_empty());
+            prop_assert_eq!(board(&rows.join(&between_rows)).map(|board| board.to_string()), Ok(digits));
+        }
+
+        #[test]
+        fn only_49_cells_are_a_board(text in "[0-9./ ,eé]{40,60}") {
+            let cells = text.chars().filter(|c| c.is_ascii_digit() || *c == '.').count();
+            prop_assert!(board(&text).is_err() || cells == 49);
+        }
+    }
+}

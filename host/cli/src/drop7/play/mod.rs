@@ -1,0 +1,150 @@
+//! `pocketply drop7 play`: the terminal game, or one printed game where there is no terminal.
+
+mod animation;
+mod app;
+mod deal;
+#[cfg(test)]
+mod tests;
+mod thinker;
+mod view;
+mod well;
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use app::{App, Pilot};
+use deal::{Deal, LuckName, ModeName};
+use serde_json::json;
+
+use super::notation::{self, seed_text};
+use super::player::{Player, PlayerArgs};
+use super::record::{self, Record};
+use super::transcript::Transcript;
+use crate::error::{Result, bail};
+use crate::output::{grouped, json_line, note, outln};
+use crate::run::Stop;
+use crate::terminal::{self, Input, Screen};
+use crate::{interrupt, units};
+
+/// Play in the terminal, with hints if you like, or watch the bot
+///
+/// Keys: arrows and space, or 1 to 7, drop a disc; h shows hints; a lets the bot play; p pauses it;
+/// + and - change the speed; n starts a new game; c changes mode; s saves; q quits.
+///
+/// With no terminal, the bot plays one game and prints it.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  pocketply drop7 play
+  pocketply drop7 play --mode classic --hint --save game.json
+  pocketply drop7 play --auto --preset handheld
+  pocketply drop7 play --print --seed 3e9c0007 --depth 3")]
+pub(crate) struct Args {
+    /// The rules
+    #[arg(long, default_value = "hardcore", ignore_case = true)]
+    mode: ModeName,
+    /// The game's seed, in hexadecimal [default: a random one]
+    #[arg(long, value_parser = notation::seed)]
+    seed: Option<u32>,
+    /// How the seed deals discs and reveals
+    #[arg(long, default_value = "seeded")]
+    luck: LuckName,
+    /// Start with hints on
+    #[arg(long, conflicts_with = "auto")]
+    hint: bool,
+    /// Start with the bot playing
+    #[arg(long)]
+    auto: bool,
+    /// Save the game to this file as a recorded game; later games go beside it
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Let the bot play one game and print it, even on a terminal
+    #[arg(long)]
+    print: bool,
+    /// Stop a printed game after this many moves
+    #[arg(long, value_name = "N", default_value_t = record::MAX_MOVES)]
+    #[arg(value_parser = units::count_in::<u32>(1, record::MAX_MOVES.into()))]
+    max_moves: u32,
+    /// Print one JSON object a move, then one with `summary`; implies --print
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    player: PlayerArgs,
+}
+
+fn random_seed() -> u32 {
+    RandomState::new().hash_one(()) as u32
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result {
+        let player = self.player.player()?;
+        self.save.as_deref().map_or(Ok(()), Record::check_destination)?;
+        let deal =
+            Deal { mode: self.mode, luck: self.luck, seed: self.seed.unwrap_or_else(random_seed) };
+        if self.print || self.json || !terminal::is_interactive() {
+            return self.print_game(deal, player);
+        }
+        let Player::Search(search) = player else {
+            bail!("this policy has no search to give hints; add --print to see its game");
+        };
+        let pilot = match (self.auto, self.hint) {
+            (true, _) => Pilot::Auto,
+            (_, true) => Pilot::Hint,
+            _ => Pilot::Play,
+        };
+        let mut app = App::new(deal, search, pilot, self.save)?;
+        // The game is saved even if the terminal has gone.
+        let played = play_on_screen(&mut app);
+        app.save_if_asked()?.inspect(|saved| note!("{saved}"));
+        played?;
+        let (score, seed) = (grouped(app.game.score()), seed_text(app.deal.seed));
+        outln!("score {score} in {} moves (seed {seed})", app.game.moves())
+    }
+
+    fn print_game(&self, deal: Deal, player: Player) -> Result {
+        let (mut game, mut transcript, seed) =
+            (deal.game(), Transcript::default(), seed_text(deal.seed));
+        if !self.json {
+            outln!("{}, seed {seed}, played by {}\n", deal.mode.title(), player.description())?;
+        }
+        if self.save.is_some() {
+            interrupt::catch();
+        }
+        let played = player.seat()?.play(&mut game, self.max_moves, &Stop::default(), |next| {
+            transcript.add(next);
+            next.print(self.json)
+        });
+        if let Some(path) = self.save.as_ref().filter(|_| game.moves() > 0) {
+            Record::of(&game, &transcript.columns).save(path)?;
+        }
+        played?;
+        let totals = transcript.totals();
+        if !self.json {
+            return totals.print(&game);
+        }
+        let mut summary = json!(totals);
+        summary["seed"] = seed.into();
+        json_line(&json!({ "summary": summary }))
+    }
+}
+
+fn play_on_screen(app: &mut App) -> Result {
+    /// How often the animation, the search and signals are looked at.
+    const TICK: Duration = Duration::from_millis(15);
+    let mut screen = Screen::open()?;
+    let mut changed = true;
+    while !app.has_quit {
+        if changed {
+            screen.draw(|frame| view::draw(frame, app))?;
+        }
+        let input = screen.input(TICK)?;
+        match input {
+            Some(Input::Key(key)) => app.press(key, Instant::now()),
+            Some(Input::Quit) => break,
+            Some(Input::Resize) | None => {}
+        }
+        changed = app.advance(Instant::now()) || input.is_some();
+    }
+    Ok(())
+}

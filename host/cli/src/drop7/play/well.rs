@@ -1,0 +1,101 @@
+//! Draws the board between its walls, with the next disc above it.
+
+use pocketply_core::drop7::{Board, Cell, Column, Square, Squares};
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Rect, Size};
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::Span;
+use ratatui::widgets::{Block, BorderType, Borders, Widget};
+
+use super::super::notation::symbol;
+
+/// Green, yellow, orange, red, purple, light blue and blue, as in the original game.
+const DISC_COLOURS: [u8; 7] = [77, 220, 208, 203, 177, 45, 69];
+const INK: Color = Color::Indexed(16);
+
+#[derive(Debug)]
+pub(super) struct Well {
+    pub(super) board: Board,
+    pub(super) flashing: Squares,
+    /// The disc in hand, and where it would drop.
+    pub(super) hand: Option<(Column, Cell)>,
+    pub(super) hinted: Option<Column>,
+    /// Round discs two lines high, or flat ones of one line.
+    pub(super) large: bool,
+}
+
+impl Well {
+    /// The hand, seven rows, the floor and the column keys.
+    pub(super) const fn size(large: bool) -> Size {
+        if large { Size::new(45, 20) } else { Size::new(23, 10) }
+    }
+
+    /// Draws a cell whose number is at `x`, `y`.
+    fn disc(&self, buffer: &mut Buffer, x: u16, y: u16, cell: Cell, flashing: bool) {
+        let (face, style) = face(cell, flashing);
+        let margin: &str = if self.large { "  " } else { "" };
+        let face = format!("{}{face}{}", &margin[..margin.len() / 2], &margin[margin.len() / 2..]);
+        buffer.set_string(x - face.chars().count() as u16 / 2, y, face, style);
+        let Some(colour) = style.bg.filter(|_| self.large) else { return };
+        for x in x - 1..=x + 1 {
+            // The line between two rows holds the foot of one disc and the crown of the next.
+            let crown = &mut buffer[(x, y - 1)];
+            if crown.symbol() == "▀" {
+                crown.set_bg(colour);
+            } else {
+                crown.set_symbol("▄").set_fg(colour);
+            }
+            buffer[(x, y + 1)].set_symbol("▀").set_fg(colour);
+        }
+    }
+}
+
+/// Three characters, and their colours.
+pub(super) fn face(cell: Cell, flashing: bool) -> (String, Style) {
+    let on = |colour| Style::new().fg(INK).bg(Color::Indexed(colour));
+    let number = format!(" {} ", symbol(cell));
+    match cell {
+        Cell::Empty if flashing => (" * ".into(), Style::new().yellow().bold()),
+        Cell::Empty => (" · ".into(), Style::new().dark_gray()),
+        _ if flashing => (format!("*{}*", symbol(cell)), on(231)),
+        Cell::Disc(disc) => (number, on(DISC_COLOURS[usize::from(disc.number()) - 1]).bold()),
+        Cell::Solid => (number, on(243)),
+        Cell::Cracked => (number, on(250)),
+    }
+}
+
+impl Widget for &Well {
+    /// `area` must be at least [`Well::size`].
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        let Size { width, height } = Well::size(self.large);
+        let (left, pitch, top, step, hand) =
+            if self.large { (4, 6, 3, 2, 1) } else { (2, 3, 1, 1, 0) };
+        let x = |column: Column| area.x + left + pitch * column.index() as u16;
+        let walls = Block::new().borders(Borders::LEFT | Borders::RIGHT | Borders::BOTTOM);
+        let inside = Rect::new(area.x, area.y + top, width, height - top - 1);
+        walls
+            .border_type(BorderType::Rounded)
+            .border_style(Style::new().dark_gray())
+            .render(inside, buffer);
+        if let Some((column, cell)) = self.hand {
+            self.disc(buffer, x(column), area.y + hand, cell, false);
+        }
+        for square in Square::all() {
+            let y = area.y + top + hand + step * u16::from(7 - square.elevation());
+            self.disc(
+                buffer,
+                x(square.column()),
+                y,
+                self.board.cell(square),
+                self.flashing.contains(square),
+            );
+        }
+        for column in Column::ALL {
+            let key = match column.index() + 1 {
+                key if self.hinted == Some(column) => Span::from(format!("[{key}]")).green().bold(),
+                key => Span::from(format!(" {key} ")).dim(),
+            };
+            buffer.set_span(x(column) - 1, area.y + height - 1, &key, 3);
+        }
+    }
+}

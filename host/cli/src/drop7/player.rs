@@ -1,0 +1,246 @@
+//! Who chooses the columns, and playing a whole game with them.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use clap::{Parser, ValueEnum};
+use pocketply_core::drop7::{
+    Column, Counters, Deal, Disc, Engine, Game, Luck, Position, Profile, Rise,
+};
+use serde::{Deserialize, Serialize};
+
+use super::bot::Storage;
+use super::engine::{EngineArgs, Search};
+use super::transcript::Move;
+use crate::error::{Error, Result, bail};
+use crate::output::{grouped, printable};
+use crate::run::Stop;
+
+/// The named policies of drop7-bench.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(super) enum Policy {
+    /// Each column in turn
+    Cycle,
+    /// Always column 3
+    #[value(alias = "center")]
+    Centre,
+    /// The exact search at depth 1, with 100,000 work
+    Greedy,
+    /// The exact search at depth 2, with 100,000 work
+    ExpectimaxD2,
+    /// The exact search at depth 3, with 400,000 work
+    ExpectimaxD3,
+    /// The exact search at depth 4, with 3,200,000 work
+    ExpectimaxD4,
+}
+
+impl Policy {
+    pub(super) fn name(self) -> String {
+        self.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
+    }
+
+    pub(super) fn player(self) -> Result<Player> {
+        let (depth, max_work) = match self {
+            Self::Cycle => return Ok(Player::Cycle),
+            Self::Centre => return Ok(Player::Centre),
+            Self::Greedy => (1, 100_000),
+            Self::ExpectimaxD2 => (2, 100_000),
+            Self::ExpectimaxD3 => (3, 400_000),
+            Self::ExpectimaxD4 => (4, 3_200_000),
+        };
+        let search = Search::exact(depth, Profile::Combined)?;
+        Ok(Player::Search(Search { max_work: Some(max_work), ..search }))
+    }
+}
+
+/// The engine flags, or a named policy in their place.
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
+pub(super) struct PlayerArgs {
+    /// Play a named policy in place of the engine
+    #[arg(long, ignore_case = true, help_heading = "Engine")]
+    pub(super) policy: Option<Policy>,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+impl PlayerArgs {
+    pub(super) fn player(&self) -> Result<Player> {
+        match self.policy {
+            Some(_) if self.engine.any_given() => {
+                bail!("--policy fixes every engine setting, so it takes no other engine flag")
+            }
+            Some(policy) => policy.player(),
+            None => self.engine.search().map(Player::Search),
+        }
+    }
+}
+
+/// Reads `--depth 2 --strata 7`, `depth=2,strata=7` or a policy's name.
+impl FromStr for PlayerArgs {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        #[derive(Parser)]
+        #[command(no_binary_name = true, disable_help_flag = true)]
+        struct Flags {
+            #[command(flatten)]
+            player: PlayerArgs,
+        }
+
+        let words: Vec<String> = if text.trim_start().starts_with('-') {
+            text.split_whitespace().map(String::from).collect()
+        } else if text.contains('=') {
+            let pairs = text.split([',', ' ']).filter(|pair| !pair.is_empty());
+            pairs.map(|pair| format!("--{pair}")).collect()
+        } else {
+            vec![format!("--policy={}", text.trim())]
+        };
+        Flags::try_parse_from(words).map(|flags| flags.player).map_err(|error| {
+            let message = error.to_string();
+            message
+                .trim_start_matches("error: ")
+                .split("\n\n")
+                .next()
+                .unwrap_or_default()
+                .trim()
+                .into()
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Player {
+    Cycle,
+    Centre,
+    Search(Search),
+}
+
+/// Everything about a player that its games depend on, as run files record it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Description {
+    engine: String,
+    depth: Option<u8>,
+    strata: Option<u8>,
+    profile: Option<String>,
+    max_work: Option<u64>,
+    time_us: Option<u64>,
+    pub(super) capacity: Option<usize>,
+}
+
+impl Description {
+    /// Such as `fair-d4-s5`.
+    pub(super) fn id(&self) -> String {
+        let depth = self.depth.map(|depth| format!("d{depth}"));
+        let strata = self.strata.map(|strata| format!("s{strata}"));
+        let parts = [Some(self.engine.clone()), depth, strata, self.profile.clone()];
+        parts.into_iter().flatten().collect::<Vec<_>>().join("-")
+    }
+}
+
+impl fmt::Display for Description {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = [
+            Some(self.engine.clone()),
+            self.depth.map(|depth| format!("depth {depth}")),
+            self.strata.map(|strata| format!("{strata} strata")),
+            self.profile.clone(),
+            self.max_work.map(|work| format!("work {}", grouped(work))),
+            self.time_us.map(|time| format!("time {:?}", Duration::from_micros(time))),
+        ];
+        f.write_str(&printable(&parts.into_iter().flatten().collect::<Vec<_>>().join(", ")))
+    }
+}
+
+impl Player {
+    pub(super) fn description(&self) -> Description {
+        let named = |engine: &str| Description { engine: engine.into(), ..Description::default() };
+        let search = match self {
+            Self::Cycle => return named("cycle"),
+            Self::Centre => return named("centre"),
+            Self::Search(search) => search,
+        };
+        let engine = match search.engine {
+            Engine::Fair(fair) => Description {
+                depth: Some(fair.depth()),
+                strata: Some(fair.strata()),
+                ..named("fair")
+            },
+            Engine::Exact(exact) => {
+                let (depth, profile) = (Some(exact.depth()), Some(exact.profile().name().into()));
+                Description { depth, profile, ..named("exact") }
+            }
+            other => named(&format!("{other:?}")),
+        };
+        Description {
+            max_work: search.max_work,
+            time_us: search.time.map(|time| time.as_micros() as u64),
+            capacity: Some(search.capacity),
+            ..engine
+        }
+    }
+
+    /// Gives the player its storage, for any number of games.
+    pub(super) fn seat(self) -> Result<Seat> {
+        let storage = match self {
+            Self::Search(search) => Some(Storage::new(search)?),
+            Self::Cycle | Self::Centre => None,
+        };
+        Ok(Seat { player: self, storage })
+    }
+}
+
+/// A player that is ready to play.
+#[derive(Debug)]
+pub(super) struct Seat {
+    player: Player,
+    storage: Option<Storage>,
+}
+
+impl Seat {
+    /// Plays until the game ends or has had `max_moves`. An illegal choice becomes the leftmost
+    /// legal column.
+    pub(super) fn play<L: Luck>(
+        &mut self,
+        game: &mut Game<L>,
+        max_moves: u32,
+        stop: &Stop,
+        mut on_move: impl FnMut(&Move) -> Result,
+    ) -> Result {
+        let mut bot = self.storage.as_mut().map(Storage::bot);
+        while game.moves() < max_moves
+            && let Some(position) = bot_position(game)
+            && let Some(leftmost) = position.board().open_columns().next()
+        {
+            let (choice, counters) = match (&mut bot, self.player) {
+                (Some(bot), _) => {
+                    let decision =
+                        bot.decide_with(&position, Some(&|| stop.requested()), &mut |_| {})?;
+                    (decision.column, decision.counters)
+                }
+                (None, Player::Cycle) => {
+                    (Column::new((game.moves() % 7) as u8), Counters::default())
+                }
+                (None, _) => (Some(Column::C3), Counters::default()),
+            };
+            stop.check()?;
+            let legal = choice.filter(|&column| game.is_legal(column));
+            let played =
+                Move::play(game, legal.unwrap_or(leftmost), &mut |_| {}).map_err(Error::input)?;
+            on_move(&Move { illegal_choice: legal.is_none(), counters, ..played })?;
+        }
+        Ok(())
+    }
+}
+
+/// What a search is shown of a running game.
+///
+/// The searches know only Hardcore. In Classic they see the nearest Hardcore position: a distant
+/// rise is five moves away, and a cover to drop is a 7, the disc that is slowest to pop.
+pub(super) fn bot_position<L>(game: &Game<L>) -> Option<Position> {
+    let next = match game.next().filter(|_| game.end().is_none())? {
+        Deal::Disc(disc) => disc,
+        Deal::Cover => Disc::Seven,
+    };
+    Some(Position::new(*game.board(), next, Rise::new(game.rise().min(5))?))
+}

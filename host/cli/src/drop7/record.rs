@@ -1,0 +1,269 @@
+//! Recorded games: writing any game down, reading one, and playing it again.
+
+use std::fmt;
+use std::path::Path;
+
+use pocketply_core::drop7::{
+    Column, Deal, Disc, Game, Luck, Mode, MoveError, Origin, Reveal, Script,
+};
+use serde_json::{Value, json};
+
+use super::members::{self, Members};
+use super::transcript::Move;
+use crate::error::{Result, bail};
+use crate::{input, output};
+
+const FORMAT: &str = "drop7-recorded-game-v2";
+const RULESETS: [(&str, Mode); 2] =
+    [("drop7-hardcore-5-v1", Mode::Hardcore), ("drop7-classic-decreasing-v1", Mode::Classic)];
+pub(super) const MAX_MOVES: u32 = 20_000;
+/// The number written for a cover that was never revealed. No replay can see it.
+const UNSEEN: Disc = Disc::One;
+
+/// Any luck, with a note of what it has given out.
+#[derive(Clone, Debug)]
+pub(super) struct Recorder<L> {
+    luck: L,
+    deals: Vec<Deal>,
+    reveals: Vec<(Reveal, Disc)>,
+}
+
+impl<L> Recorder<L> {
+    pub(super) fn new(luck: L) -> Self {
+        Self { luck, deals: Vec::new(), reveals: Vec::new() }
+    }
+}
+
+impl<L: Luck> Luck for Recorder<L> {
+    fn deal(&mut self, mode: Mode, move_index: u32) -> Option<Deal> {
+        self.luck.deal(mode, move_index).inspect(|&deal| self.deals.push(deal))
+    }
+
+    fn reveal(&mut self, reveal: Reveal) -> Option<Disc> {
+        self.luck.reveal(reveal).inspect(|&disc| self.reveals.push((reveal, disc)))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Record {
+    mode: Mode,
+    columns: Vec<Column>,
+    deals: Vec<Deal>,
+    /// By move, the number under a dropped cover.
+    dropped: Vec<Option<Disc>>,
+    floors: Vec<[Disc; 7]>,
+}
+
+/// Why a record is not a game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Failure {
+    /// The format's own name for it.
+    pub(super) code: &'static str,
+    pub(super) cause: String,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.code, self.cause)
+    }
+}
+
+impl Record {
+    /// The record of a game that was played from its opening in `columns`.
+    pub(super) fn of<L>(game: &Game<Recorder<L>>, columns: &[Column]) -> Self {
+        let deals = game.luck().deals[..columns.len()].to_vec();
+        let mut dropped: Vec<_> =
+            deals.iter().map(|&deal| (deal == Deal::Cover).then_some(UNSEEN)).collect();
+        let mut floors = vec![[UNSEEN; 7]; game.level() as usize];
+        for &(reveal, disc) in &game.luck().reveals {
+            match reveal.origin {
+                Origin::Floor(rises) => {
+                    floors[rises as usize][reveal.square.column().index()] = disc
+                }
+                Origin::Dropped(move_index) => dropped[move_index as usize] = Some(disc),
+                Origin::Given => {}
+            }
+        }
+        Self { mode: game.mode(), columns: columns.into(), deals, dropped, floors }
+    }
+
+    pub(super) fn parse(text: &str) -> Result<Self, Failure> {
+        Self::from_members(text).map_err(|cause| Failure { code: "invalid-format", cause })
+    }
+
+    fn from_members(text: &str) -> Result<Self, String> {
+        let game = Members::parse(text, FORMAT)?;
+        let mode =
+            game.get("ruleset", &RULESETS.map(|(name, _)| name).join(" or "), |ruleset| {
+                RULESETS.iter().find(|(name, _)| ruleset == name).map(|&(_, mode)| mode)
+            })?;
+        let columns =
+            game.list("columns", "0 to 6", |column| members::whole(column).and_then(Column::new))?;
+        let deals =
+            game.list("discs", "1 to 7, or in Classic 8", |disc| match members::whole(disc)? {
+                8 if mode == Mode::Classic => Some(Deal::Cover),
+                number => Disc::new(number).map(Deal::Disc),
+            })?;
+        let dropped = game.list("dropLatentValues", "null or 1 to 7", |latent| match latent {
+            Value::Null => Some(None),
+            number => members::disc(number).map(Some),
+        })?;
+        let moves = columns.len();
+        if !(1..=MAX_MOVES as usize).contains(&moves) {
+            return Err(format!("`columns` has {moves} entries; it must have 1 to {MAX_MOVES}"));
+        }
+        if (deals.len(), dropped.len()) != (moves, moves) {
+            let (discs, latents) = (deals.len(), dropped.len());
+            return Err(format!(
+                "`columns` has {moves} entries, `discs` {discs} and `dropLatentValues` {latents}"
+            ));
+        }
+        if let Some(at) = (0..moves).find(|&at| (deals[at] == Deal::Cover) != dropped[at].is_some())
+        {
+            return Err(format!(
+                "`dropLatentValues[{at}]` must be a number for a cover, and null for a disc"
+            ));
+        }
+        Ok(Self { mode, columns, deals, dropped, floors: game.latent_rows("coveredRows")? })
+    }
+
+    pub(super) fn ruleset(&self) -> &'static str {
+        RULESETS.iter().find(|&&(_, mode)| mode == self.mode).map_or("", |&(name, _)| name)
+    }
+
+    fn to_json(&self) -> Value {
+        json!({
+            "format": FORMAT,
+            "ruleset": self.ruleset(),
+            "columns": Value::from_iter(self.columns.iter().map(|column| column.index())),
+            "discs": Value::from_iter(self.deals.iter().map(|deal| deal.cell().code())),
+            "dropLatentValues": Value::from_iter(self.dropped.iter().map(|latent| latent.map(Disc::number))),
+            "coveredRows": members::rows_json(&self.floors),
+        })
+    }
+
+    /// Fails before a game is played if it could not be saved afterwards.
+    pub(super) fn check_destination(path: &Path) -> Result {
+        if input::is_standard_stream(path) {
+            bail!("--save needs a file name, because the game goes to standard output");
+        }
+        output::check_writable(path)
+    }
+
+    pub(super) fn save(&self, path: &Path) -> Result {
+        output::write_file(path, format!("{}\n", self.to_json()).as_bytes())
+    }
+
+    /// The game at its opening, for [`Self::replay`].
+    pub(super) fn opening(&self) -> Game<Script<'_>> {
+        Game::new(
+            self.mode,
+            Script::new(&self.deals, &self.floors).with_dropped_covers(&self.dropped),
+        )
+    }
+
+    /// Plays every move. After a failure `game` is left where it was found.
+    pub(super) fn replay(
+        &self,
+        game: &mut Game<Script<'_>>,
+        mut on_move: impl FnMut(Move),
+    ) -> Result<(), Failure> {
+        let rows = self.floors.len();
+        let fail = |code, cause| Err(Failure { code, cause });
+        let wrong_rows = |needed: String| {
+            fail("invalid-configuration", format!("`coveredRows` has {rows} rows, and {needed}"))
+        };
+        for (number, &column) in (1..).zip(&self.columns) {
+            match Move::play(game, column, &mut |_| {}) {
+                Ok(next) if game.level() as usize <= rows => on_move(next),
+                Err(MoveError::GameOver) => {
+                    return fail(
+                        "trailing-move",
+                        format!("the game ended with move {}", number - 1),
+                    );
+                }
+                Err(full @ MoveError::FullColumn(_)) => {
+                    return fail("illegal-column", format!("at move {number}, {full}"));
+                }
+                _ => return wrong_rows(format!("move {number} needs one more")),
+            }
+        }
+        if game.end().is_none() {
+            let (moves, score) = (game.moves(), game.score());
+            return fail(
+                "incomplete-game",
+                format!("it is still running after {moves} moves, with score {score}"),
+            );
+        }
+        if (game.level() as usize) < rows {
+            return wrong_rows(format!("the game uses {}", game.level()));
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use pocketply_core::drop7::Seeded;
+    use proptest::prelude::*;
+
+    use super::super::player::Player;
+    use super::super::transcript::Transcript;
+    use super::*;
+    use crate::run::Stop;
+
+    fn recorded(player: Player, mode: Mode, seed: u32) -> (Record, Transcript) {
+        let mut game = Game::new(mode, Recorder::new(Seeded::new(seed)));
+        let mut transcript = Transcript::default();
+        let add = |next: &Move| {
+            transcript.add(next);
+            Ok(())
+        };
+        player.seat().unwrap().play(&mut game, MAX_MOVES, &Stop::default(), add).unwrap();
+        (Record::of(&game, &transcript.columns), transcript)
+    }
+
+    fn failure(change: fn(&mut Record)) -> &'static str {
+        let mut record = recorded(Player::Cycle, Mode::Hardcore, 1).0;
+        change(&mut record);
+        let replay = |record: Record| record.replay(&mut record.opening(), drop);
+        Record::parse(&record.to_json().to_string()).and_then(replay).unwrap_err().code
+    }
+
+    fn resize(record: &mut Record, moves: usize) {
+        record.columns.resize(moves, Column::C0);
+        record.deals.resize(moves, Deal::Disc(Disc::One));
+        record.dropped.resize(moves, None);
+    }
+
+    #[test]
+    fn each_fault_has_its_code() {
+        assert_eq!(failure(|record| record.deals[0] = Deal::Cover), "invalid-format");
+        assert_eq!(failure(|record| record.dropped[0] = Some(Disc::Two)), "invalid-format");
+        assert_eq!(failure(|record| record.columns.truncate(3)), "invalid-format");
+        assert_eq!(failure(|record| resize(record, 0)), "invalid-format");
+        assert_eq!(failure(|record| resize(record, 500)), "trailing-move");
+        assert_eq!(failure(|record| resize(record, 3)), "incomplete-game");
+        assert_eq!(failure(|record| record.floors.truncate(1)), "invalid-configuration");
+        assert_eq!(failure(|record| record.floors.push([UNSEEN; 7])), "invalid-configuration");
+        let one_column = |record: &mut Record| {
+            record.columns.fill(Column::C0);
+            record.deals.fill(Deal::Disc(Disc::Two));
+            record.deals[0] = Deal::Disc(Disc::Three);
+        };
+        assert_eq!(failure(one_column), "illegal-column");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 48, ..crate::property_tests() })]
+
+        #[test]
+        fn any_game_replays_from_its_file(seed: u32, classic: bool) {
+            let (record, played) = recorded(Player::Cycle, if classic { Mode::Classic } else { Mode::Hardcore }, seed);
+            let record = Record::parse(&record.to_json().to_string()).unwrap();
+            let mut replayed = Transcript::default();
+            prop_assert_eq!(record.replay(&mut record.opening(), |next| replayed.add(&next)), Ok(()));
+            prop_assert_eq!(replayed.totals().checksum, played.totals().checksum);
+        }
+    }
+}

@@ -1,0 +1,316 @@
+//! `pocketply gate`: the core's parity gates, the desktop's own, and outside vectors.
+//!
+//! A game adds desktop gates to [`HOST`] and vectors to [`vectors::ALL`].
+
+mod host;
+mod tally;
+mod vectors;
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+pub(crate) use host::{allocates_nothing, run_gate, same_on_any_threads};
+use pocketply_core::gate::{self, Gate, Scale};
+use serde_json::json;
+pub(crate) use tally::{Case, Tally};
+pub(crate) use vectors::Vectors;
+
+use crate::error::{Error, Result, bail};
+use crate::output::{Table, grouped, json_line, outln, quoted};
+use crate::run::{Threads, map_in_parallel, progress_bar};
+
+/// The gates that need an operating system.
+const HOST: &[&[Check]] = &[host::CHECKS, crate::drop7::HOST_CHECKS];
+
+/// Check every fast path against its plain reference
+///
+/// Prints the cases, mismatches and signature of each gate. At one scale a signature is the same on
+/// every machine and thread count. The exit status is 1 after any mismatch.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  pocketply gate
+  pocketply gate --scale small --only drop7 --json
+  pocketply gate --vectors DIR --long")]
+pub(crate) struct Args {
+    /// How many cases to run; microcontrollers run the two smaller scales
+    #[arg(long, default_value = "full", value_parser = scale_parser())]
+    scale: Scale,
+    /// Run only this gate, or those whose names contain this text
+    #[arg(long, value_name = "NAME")]
+    only: Option<String>,
+    /// Run only this case of one core gate, counted from 0
+    #[arg(long, value_name = "N", requires = "only", conflicts_with = "expect")]
+    case: Option<u32>,
+    /// Also check the outside vectors in DIR/<game>/vectors, and the published results
+    #[arg(long, value_name = "DIR")]
+    vectors: Option<PathBuf>,
+    /// Also check the published results and vectors that take minutes
+    #[arg(long, requires = "vectors")]
+    long: bool,
+    /// Fail unless the core's gates add up to this signature
+    #[arg(long, value_name = "SIGNATURE", value_parser = signature)]
+    expect: Option<u64>,
+    #[command(flatten)]
+    threads: Threads,
+    /// Write one JSON object a gate, then one with `summary`
+    #[arg(long)]
+    json: bool,
+}
+
+fn scale_parser() -> impl TypedValueParser<Value = Scale> {
+    PossibleValuesParser::new(Scale::ALL.iter().map(|scale| scale.name())).try_map(|name| {
+        Scale::ALL.iter().copied().find(|scale| scale.name() == name).ok_or("no such scale")
+    })
+}
+
+fn signature(text: &str) -> Result<u64, &'static str> {
+    let digits = text.trim_start_matches("0x");
+    u64::from_str_radix(digits, 16)
+        .ok()
+        .filter(|_| digits.len() == 16)
+        .ok_or("expected 16 hexadecimal digits")
+}
+
+/// A gate that runs outside the core.
+#[derive(Debug)]
+pub(crate) struct Check {
+    name: &'static str,
+    about: &'static str,
+    long: bool,
+    run: fn(&Setup<'_>) -> Result<Tally>,
+}
+
+impl Check {
+    pub(crate) const fn new(
+        name: &'static str,
+        about: &'static str,
+        run: fn(&Setup<'_>) -> Result<Tally>,
+    ) -> Self {
+        Self { name, about, long: false, run }
+    }
+
+    /// It takes minutes, so it runs only with `--long` or when named in full.
+    pub(crate) const fn long(self) -> Self {
+        Self { long: true, ..self }
+    }
+}
+
+/// What a [`Check`] runs with.
+#[derive(Debug)]
+pub(crate) struct Setup<'a> {
+    pub(crate) scale: Scale,
+    pub(crate) threads: Threads,
+    /// For a check of vectors, the folder of its game's files.
+    pub(crate) folder: &'a Path,
+}
+
+impl Setup<'_> {
+    /// Checks items in parallel. Each thread makes its storage once with `prepare`.
+    pub(crate) fn each<T: Sync, W>(
+        &self,
+        items: &[T],
+        prepare: impl Fn() -> Result<W> + Sync,
+        check: impl Fn(&mut W, &T) -> Result<Tally> + Sync,
+    ) -> Result<Tally> {
+        Ok(map_in_parallel(self.threads, items, prepare, check)?.into_iter().sum())
+    }
+}
+
+/// One row of the table.
+enum Entry {
+    Core(&'static Gate),
+    Host(&'static Check),
+    Vectors(&'static Check, PathBuf),
+}
+
+impl Entry {
+    fn name_and_about(&self) -> (&'static str, &'static str) {
+        match self {
+            Self::Core(gate) => (gate.name(), gate.about()),
+            Self::Host(check) | Self::Vectors(check, _) => (check.name, check.about),
+        }
+    }
+
+    fn name(&self) -> &'static str {
+        self.name_and_about().0
+    }
+}
+
+/// An entry that has run.
+struct Finding {
+    tally: Tally,
+    /// After a mismatch, a command that shows it again.
+    reproduce: Option<String>,
+}
+
+impl Args {
+    pub(crate) fn run(self) -> Result {
+        let (entries, skipped): (Vec<Entry>, Vec<Entry>) =
+            self.select()?.into_iter().partition(|entry| match entry {
+                Entry::Vectors(check, _) if check.long => {
+                    self.long || self.only.as_deref() == Some(check.name)
+                }
+                _ => true,
+            });
+        if entries.is_empty() {
+            bail!("the gates that --only names take minutes; add --long");
+        }
+        let bar = progress_bar(entries.len() as u64, "gates");
+        let mut findings = Vec::new();
+        for entry in &entries {
+            bar.set_message(format!("({})", entry.name()));
+            let finding = self.check(entry)?;
+            if self.json {
+                bar.suspend(|| json_line(&finding.to_json(entry)))?;
+            }
+            findings.push((entry, finding));
+            bar.inc(1);
+        }
+        bar.finish_and_clear();
+
+        let core = findings.iter().filter(|(entry, _)| matches!(entry, Entry::Core(_)));
+        let core: Tally = core.map(|(_, finding)| finding.tally.clone()).sum();
+        let total: Tally = findings.iter().map(|(_, finding)| finding.tally.clone()).sum();
+        let skipped: Vec<&str> = skipped.iter().map(Entry::name).collect();
+        let printed = if self.json {
+            json_line(&json!({"summary": {
+                "scale": self.scale.name(),
+                "gates": findings.len(),
+                "cases": total.cases,
+                "mismatches": total.mismatches,
+                "signature": (core.cases > 0).then(|| core.signature().to_string()),
+                "skipped": skipped,
+            }}))
+        } else {
+            self.print(&findings, &core, &total, &skipped)
+        };
+        // A mismatch is a failure even if nobody read the table.
+        self.verdict(&core, &total).and(printed)
+    }
+
+    fn select(&self) -> Result<Vec<Entry>> {
+        let mut entries: Vec<Entry> = gate::all().map(Entry::Core).collect();
+        entries.extend(HOST.iter().copied().flatten().map(Entry::Host));
+        for (set, folder) in self.vectors.as_deref().map_or(Ok(Vec::new()), vectors::locate)? {
+            entries.extend(set.checks.iter().map(|check| Entry::Vectors(check, folder.clone())));
+        }
+        let Some(only) = self.only.as_deref() else { return Ok(entries) };
+        let names: Vec<&str> = entries.iter().map(Entry::name).collect();
+        let is_whole_name = names.contains(&only);
+        entries.retain(|entry| {
+            if is_whole_name { entry.name() == only } else { entry.name().contains(only) }
+        });
+        match (&entries[..], self.case) {
+            ([], _) => {
+                let more = if self.vectors.is_none() { ", and more with --vectors" } else { "" };
+                bail!("no gate is named {}; there are {}{more}", quoted(only), names.join(", "))
+            }
+            ([Entry::Core(gate)], Some(case)) if case >= gate.cases(self.scale) => {
+                bail!(
+                    "{} has {} cases at this scale, counted from 0",
+                    gate.name(),
+                    gate.cases(self.scale)
+                )
+            }
+            ([Entry::Core(_)], _) | (_, None) => Ok(entries),
+            _ => bail!("--case needs --only to name one of the core's gates"),
+        }
+    }
+
+    fn check(&self, entry: &Entry) -> Result<Finding> {
+        let Self { scale, threads, .. } = *self;
+        let (tally, flags) = match entry {
+            Entry::Core(gate) => {
+                let report = match self.case {
+                    Some(case) => host::run_cases(gate, scale, &[case], threads)?,
+                    None => run_gate(gate, scale, threads)?,
+                };
+                let flags = report.first_mismatch.map(|first| format!(" --case {}", first.case));
+                (report.into(), flags.unwrap_or_default())
+            }
+            Entry::Host(check) => {
+                ((check.run)(&Setup { scale, threads, folder: Path::new("") })?, String::new())
+            }
+            Entry::Vectors(check, folder) => {
+                let folder_word =
+                    shlex::try_quote(&folder.to_string_lossy()).unwrap_or_default().into_owned();
+                (
+                    (check.run)(&Setup { scale, threads, folder })?,
+                    format!(" --vectors {folder_word}"),
+                )
+            }
+        };
+        let command =
+            format!("pocketply gate --scale {} --only {}{flags}", scale.name(), entry.name());
+        Ok(Finding { reproduce: (tally.mismatches > 0).then_some(command), tally })
+    }
+
+    fn print(
+        &self,
+        findings: &[(&Entry, Finding)],
+        core: &Tally,
+        total: &Tally,
+        skipped: &[&str],
+    ) -> Result {
+        let mut table = Table::new(&["gate", ">cases", ">mismatches", "signature", "checks"]);
+        for (entry, Finding { tally, .. }) in findings {
+            let (name, about) = entry.name_and_about();
+            let (cases, mismatches) = (grouped(tally.cases), grouped(tally.mismatches));
+            table.row([
+                name.into(),
+                cases,
+                mismatches,
+                tally.signature().to_string(),
+                about.into(),
+            ]);
+        }
+        table.print()?;
+        for (entry, finding) in findings {
+            if let (Some(first), Some(command)) =
+                (&finding.tally.first_mismatch, &finding.reproduce)
+            {
+                outln!("\nMISMATCH in {}, {first}\n  to reproduce: {command}", entry.name())?;
+            }
+        }
+        outln!("\n{} cases, {} mismatches", grouped(total.cases), grouped(total.mismatches))?;
+        if core.cases > 0 {
+            let which = if self.only.is_some() { "these core gates" } else { "the core" };
+            outln!("signature of {which} at scale {}: {}", self.scale.name(), core.signature())?;
+        }
+        if !skipped.is_empty() {
+            outln!("skipped without --long: {}", skipped.join(", "))?;
+        }
+        Ok(())
+    }
+
+    fn verdict(&self, core: &Tally, total: &Tally) -> Result {
+        if total.mismatches > 0 {
+            return Err(Error::check(format_args!(
+                "{} of {} cases differ",
+                total.mismatches, total.cases
+            )));
+        }
+        match self.expect {
+            Some(expected) if expected != core.signature().0 => Err(Error::check(format_args!(
+                "the core's signature is {}, not {expected:016x}",
+                core.signature()
+            ))),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Finding {
+    fn to_json(&self, entry: &Entry) -> serde_json::Value {
+        let (name, about) = entry.name_and_about();
+        json!({
+            "gate": name,
+            "about": about,
+            "cases": self.tally.cases,
+            "mismatches": self.tally.mismatches,
+            "signature": self.tally.signature().to_string(),
+            "first_mismatch": self.tally.first_mismatch,
+            "reproduce": self.reproduce,
+        })
+    }
+}
