@@ -19,7 +19,7 @@ impl SeedRange {
         match self {
             Self::Training => 0x4000_0000..=0x7fff_ffff,
             Self::Tuning => 0x8000_0000..=0x8fff_ffff,
-            Self::Testing => 0x9000_0000..=0x9fff_ffff,
+            Self::Testing => 0xa000_0000..=0xafff_ffff,
         }
     }
 
