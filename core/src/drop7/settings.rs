@@ -135,7 +135,8 @@ impl Preset {
         exact: Exact { depth: 4, profile: Profile::Combined },
         max_work: 3_200_000,
         capacity: 60_000,
-        leaf_slots: 65_536,
+        // More would save a few leaves, and lose more time than that to cache misses.
+        leaf_slots: 4_096,
     };
 }
 

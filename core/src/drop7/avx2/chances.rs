@@ -6,25 +6,25 @@
 
 use core::arch::x86_64::*;
 
-use super::vector::{Vector, and, bytes, is_zero, or, to_vector, without, xor};
+use super::vector::{Vector, and, bytes, from_vector, is_zero, or, to_vector, without, xor};
 
-/// U along one axis is 2^−p + 2^−q − 2^−r. An exponent of 64 or more stands for no term.
-#[derive(Clone, Copy)]
-pub(super) struct Axis {
-    pub(super) p: Vector,
-    pub(super) q: Vector,
-    pub(super) r: Vector,
+/// A byte for each cell of `4 * N` rows.
+pub(super) type Plane<const N: usize> = [[[u8; 8]; 4]; N];
+
+/// U along one axis is 2^−p + 2^−q − 2^−r, where an exponent of 31 stands for no term.
+pub(super) struct Axis<const N: usize> {
+    /// p, q and r.
+    pub(super) exponents: [Plane<N>; 3],
     /// All ones where the run is longer than the number, so that U is R and not A.
-    pub(super) shrinks: Vector,
+    pub(super) shrinks: Plane<N>,
 }
 
-/// Four rows' discs.
-#[derive(Clone, Copy)]
-pub(super) struct Chances {
-    pub(super) horizontal: Axis,
-    pub(super) vertical: Axis,
+/// The discs of a band of rows.
+pub(super) struct Chances<const N: usize> {
+    pub(super) horizontal: Axis<N>,
+    pub(super) vertical: Axis<N>,
     /// All ones at a 1 or a 2 for which both runs are too long.
-    pub(super) dead: Vector,
+    pub(super) dead: Plane<N>,
 }
 
 /// The fraction bits of the fixed-point stage that follows. A lane then has room for seven rows.
@@ -46,44 +46,44 @@ struct Growth {
     keys: Vector,
 }
 
-/// `cells` are `4 * N` rows from the one at `elevation` up, and must hold every numbered disc.
-/// Gives nothing if some T might not fit [`FRACTION_BITS`].
-#[inline]
-#[target_feature(enable = "avx2")]
-pub(super) fn chances<const N: usize>(
-    cells: [Vector; N],
-    elevation: u8,
-    heights: Vector,
-) -> Option<[Chances; N]> {
-    let zero = _mm256_setzero_si256();
-    let mut too_fine = zero;
-    let blank =
-        Growth { numbers: zero, occupied: zero, horizontal: zero, vertical: zero, keys: zero };
-    let mut growths = [blank; N];
-    for half in 0..N {
-        let steps = to_vector([[0u8; 8], [1; 8], [2; 8], [3; 8]]);
-        let elevations = _mm256_add_epi8(steps, bytes(elevation + 4 * half as u8));
-        growths[half] = grow(cells[half], elevations, heights, &mut too_fine);
+impl<const N: usize> Chances<N> {
+    const BLANK: Plane<N> = [[[0; 8]; 4]; N];
+    pub(super) const NONE: Self = Self {
+        horizontal: Axis { exponents: [Self::BLANK; 3], shrinks: Self::BLANK },
+        vertical: Axis { exponents: [Self::BLANK; 3], shrinks: Self::BLANK },
+        dead: Self::BLANK,
+    };
+
+    /// `cells` are the rows from the one at `elevation` up, and must hold every numbered disc.
+    /// Returns whether every T fits [`FRACTION_BITS`].
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub(super) fn fill(&mut self, cells: &[Vector], elevation: u8, heights: Vector) -> bool {
+        let zero = _mm256_setzero_si256();
+        let mut too_fine = zero;
+        let blank =
+            Growth { numbers: zero, occupied: zero, horizontal: zero, vertical: zero, keys: zero };
+        let mut growths = [blank; N];
+        for (half, growth) in growths.iter_mut().enumerate() {
+            let steps = to_vector([[0u8; 8], [1; 8], [2; 8], [3; 8]]);
+            let elevations = _mm256_add_epi8(steps, bytes(elevation + 4 * half as u8));
+            *growth = grow(cells[half], elevations, heights, &mut too_fine);
+        }
+        for (half, growth) in growths.iter().enumerate() {
+            let &Growth { numbers, horizontal, vertical, keys, .. } = growth;
+            // A cell with no number counts as one that no run is too long for.
+            let limits = or(numbers, and(_mm256_cmpeq_epi8(numbers, zero), bytes(8)));
+            let (across, key) = rank_in_row(growth, limits);
+            let bits = self.horizontal.fill(half, horizontal, across, key);
+            let down = _mm256_subs_epu8(heights, limits);
+            let key = rank_in_column::<N>(keys, growths[N - 1 - half].keys, down);
+            let bits = _mm256_add_epi8(bits, self.vertical.fill(half, vertical, down, key));
+            too_fine = or(too_fine, _mm256_subs_epu8(and(bits, bytes(63)), bytes(FRACTION_BITS)));
+            let both = _mm256_cmpgt_epi8(_mm256_min_epu8(across, down), zero);
+            self.dead[half] = from_vector(and(_mm256_cmpgt_epi8(bytes(3), numbers), both));
+        }
+        is_zero(too_fine)
     }
-    let none = Axis { p: zero, q: zero, r: zero, shrinks: zero };
-    let mut all = [Chances { horizontal: none, vertical: none, dead: zero }; N];
-    for half in 0..N {
-        let Growth { numbers, horizontal, vertical, keys, .. } = growths[half];
-        // A cell with no number counts as one that no run is too long for.
-        let limits = or(numbers, and(_mm256_cmpeq_epi8(numbers, zero), bytes(8)));
-        let (excess, key) = rank_in_row(&growths[half], limits);
-        let horizontal = axis(horizontal, excess, key);
-        let excess = _mm256_subs_epu8(heights, limits);
-        let key = rank_in_column::<N>(keys, growths[N - 1 - half].keys, excess);
-        let vertical = axis(vertical, excess, key);
-        let bits = and(_mm256_add_epi8(horizontal.r, vertical.r), bytes(63));
-        let wide = _mm256_subs_epu8(bits, bytes(FRACTION_BITS));
-        too_fine = or(too_fine, wide);
-        let low = _mm256_cmpgt_epi8(bytes(3), numbers);
-        let dead = and(low, and(horizontal.shrinks, vertical.shrinks));
-        all[half] = Chances { horizontal, vertical, dead };
-    }
-    is_zero(too_fine).then_some(all)
 }
 
 #[inline]
@@ -211,17 +211,25 @@ fn rank_in_column<const N: usize>(keys: Vector, far: Vector, k: Vector) -> Vecto
     key
 }
 
-/// U is 2^−`grown` where `k` is 0, and elsewhere ρ(k) times the A of `key`.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn axis(grown: Vector, k: Vector, key: Vector) -> Axis {
-    let shrinks = _mm256_cmpgt_epi8(k, _mm256_setzero_si256());
-    let key = _mm256_blendv_epi8(or(_mm256_slli_epi16::<4>(grown), NO_TERM), key, shrinks);
-    let (low, high) = ([0u8, 1, 2, 3, 4, 5, 6, 7], [8u8, 9, 10, 11, 12, 13, 14, 64]);
-    let exponents = to_vector([low, high, low, high]);
-    let a = _mm256_shuffle_epi8(exponents, and(_mm256_srli_epi16::<4>(key), NO_TERM));
-    let b = _mm256_shuffle_epi8(exponents, and(key, NO_TERM));
-    let scale = _mm256_subs_epu8(k, bytes(1));
-    let p = _mm256_add_epi8(scale, a);
-    Axis { p, q: _mm256_add_epi8(scale, b), r: _mm256_add_epi8(p, b), shrinks }
+impl<const N: usize> Axis<N> {
+    /// U is 2^−`grown` where `k` is 0, and elsewhere ρ(k) times the A of `key`. Returns, modulo 64,
+    /// the fraction bits that U needs.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn fill(&mut self, half: usize, grown: Vector, k: Vector, key: Vector) -> Vector {
+        let shrinks = _mm256_cmpgt_epi8(k, _mm256_setzero_si256());
+        let key = _mm256_blendv_epi8(or(_mm256_slli_epi16::<4>(grown), NO_TERM), key, shrinks);
+        let (low, high) = ([0u8, 1, 2, 3, 4, 5, 6, 7], [8u8, 9, 10, 11, 12, 13, 14, 64]);
+        let exponents = to_vector([low, high, low, high]);
+        let a = _mm256_shuffle_epi8(exponents, and(_mm256_srli_epi16::<4>(key), NO_TERM));
+        let b = _mm256_shuffle_epi8(exponents, and(key, NO_TERM));
+        let scale = _mm256_subs_epu8(k, bytes(1));
+        let (p, q) = (_mm256_add_epi8(scale, a), _mm256_add_epi8(scale, b));
+        let r = _mm256_add_epi8(p, b);
+        for (plane, exponent) in self.exponents.iter_mut().zip([p, q, r]) {
+            plane[half] = from_vector(_mm256_min_epu8(exponent, bytes(31)));
+        }
+        self.shrinks[half] = from_vector(shrinks);
+        r
+    }
 }

@@ -4,8 +4,9 @@
 //! Sets of cells are `u64`s with a byte a row, floor lowest.
 
 use core::arch::x86_64::*;
+use core::ops::Range;
 
-use super::chances::{Axis, Chances, FRACTION_BITS, chances};
+use super::chances::{Axis, Chances, FRACTION_BITS, Plane};
 use super::rows;
 use super::vector::{Vector, and, bytes, from_vector, spread, to_vector, without, words, xor};
 use crate::drop7::leaf::{Census, Readiness, Terms};
@@ -27,33 +28,67 @@ pub(super) fn terms(board: Vector) -> Option<Terms> {
     }
 
     // Most boards have all their numbered discs within four rows, which is one register.
-    let lowest = sets.numbered.trailing_zeros() as usize / 8;
-    let span = sets.numbered.ilog2() as usize / 8 + 1 - lowest;
-    let from_lowest =
-        _mm256_add_epi32(words(lowest as u32), to_vector([0u32, 1, 2, 3, 4, 5, 6, 7]));
-    let band = _mm256_permutevar8x32_epi32(board, _mm256_min_epu32(from_lowest, words(7)));
-    let (band, elevation) = (spread_rows(band), lowest as u8 + 1);
-    let mut discs = Discs::new();
-    if span <= 4 {
-        let [only] = chances([band[0]], elevation, heights)?;
-        discs.add_rows(&only, lowest, span);
-    } else {
-        let [lower, upper] = chances(band, elevation, heights)?;
-        discs.add_rows(&lower, lowest, 4);
-        discs.add_rows(&upper, lowest + 4, span - 4);
+    let rows = sets.numbered.trailing_zeros() as usize / 8..sets.numbered.ilog2() as usize / 8 + 1;
+    let band = _mm256_add_epi32(words(rows.start as u32), to_vector([0u32, 1, 2, 3, 4, 5, 6, 7]));
+    let band = spread_rows(_mm256_permutevar8x32_epi32(board, _mm256_min_epu32(band, words(7))));
+    let readiness = match rows.len() {
+        ..=4 => readiness::<1>(&band, rows, heights, &sets),
+        _ => readiness::<2>(&band, rows, heights, &sets),
+    };
+    Some(Terms { census, readiness: readiness? })
+}
+
+/// `band` holds the cells of `rows`, in `N` registers.
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+fn readiness<const N: usize>(
+    band: &[Vector; 2],
+    rows: Range<usize>,
+    heights: Vector,
+    sets: &Sets,
+) -> Option<Readiness> {
+    let mut chances = Chances::<N>::NONE;
+    if !chances.fill(band, rows.start as u8 + 1, heights) {
+        return None;
+    }
+    let Chances { horizontal, vertical, dead } = &chances;
+    let mut totals = Totals([[0; 8]; 10]);
+    let [mut direct, mut latent, mut stuck] = [_mm256_setzero_si256(); 3];
+    for offset in 0..rows.len().min(4 * N) {
+        let lanes = |plane: &Plane<N>| {
+            _mm256_cvtepi8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(
+                plane.as_flattened()[offset],
+            )))
+        };
+        let times = |x: Vector, Axis { exponents: [p, q, r], .. }: &Axis<N>| {
+            // The mask changes nothing, but without it the compiler guards each shift.
+            let shifted = |by| _mm256_srlv_epi32(x, and(lanes(by), words(31)));
+            _mm256_sub_epi32(_mm256_add_epi32(shifted(p), shifted(q)), shifted(r))
+        };
+        let (uh, uv) = (times(words(ONE), horizontal), times(words(ONE), vertical));
+        let both = times(uh, vertical);
+        // Each axis counts towards either A or R, and a union subtracts the product.
+        let (rh, rv) = (lanes(&horizontal.shrinks), lanes(&vertical.shrinks));
+        let rest = _mm256_sub_epi32(uh, without(both, xor(rh, rv)));
+        let r = _mm256_add_epi32(and(rest, rh), and(uv, rv));
+        direct = _mm256_add_epi32(direct, _mm256_add_epi32(without(rest, rh), without(uv, rv)));
+        latent = _mm256_add_epi32(latent, r);
+        stuck = _mm256_add_epi32(stuck, and(_mm256_sub_epi32(words(ONE), r), lanes(dead)));
+        totals.0[8 - ((rows.start + offset) & 7)] =
+            from_vector(_mm256_sub_epi32(_mm256_add_epi32(uh, uv), both));
     }
 
     let near = sets.numbered << 8 | sets.numbered >> 8 | sets.numbered << 1 | sets.numbered >> 1;
-    let readiness = Readiness {
-        direct_potential: real(total(discs.direct)),
-        latent_chain_potential: real(total(discs.latent)),
-        cracked_exposure: discs.cracked_exposure(sets.cracked & near),
-        solid_exposure: discs.solid_exposure(sets.solid & near),
-        adjacent_ones: real(discs.adjacent_ones(sets.ones)),
-        triple_twos: real(discs.triple_twos(sets.twos)),
-        dead_low_numbers: real(total(discs.dead)),
-    };
-    Some(Terms { census, readiness })
+    let (ones, twos) = (sets.ones >> (8 * rows.start), sets.twos >> (8 * rows.start));
+    Some(Readiness {
+        direct_potential: real(total(direct)),
+        latent_chain_potential: real(total(latent)),
+        cracked_exposure: totals.cracked_exposure(sets.cracked & near),
+        solid_exposure: totals.solid_exposure(sets.solid & near),
+        adjacent_ones: real(pairs(ones, 1, vertical) + pairs(ones, 8, horizontal)),
+        triple_twos: real(lines(twos, 1, vertical) + lines(twos, 8, horizontal)),
+        dead_low_numbers: real(total(stuck)),
+    })
 }
 
 #[inline]
@@ -138,69 +173,18 @@ fn census(cells: [Vector; 2], sets: &Sets, heights: Vector, packed_heights: u32)
     }
 }
 
-/// Each disc's values in units of 2^−[`FRACTION_BITS`], and sums of them by column.
-struct Discs {
-    /// T, top row first, between two rows of zeros. A lane of zeros separates the rows.
-    totals: [[f64; 4]; 20],
-    horizontal: [[u32; 8]; 8],
-    vertical: [[u32; 8]; 8],
-    direct: Vector,
-    latent: Vector,
-    dead: Vector,
-}
+/// T in units of 2^−[`FRACTION_BITS`], top row first, with a border of zeros.
+struct Totals([[u32; 8]; 10]);
 
-impl Discs {
-    #[inline(always)]
-    fn new() -> Self {
-        let (zero, none) = (words(0), [[0; 8]; 8]);
-        let totals = [[0.0; 4]; 20];
-        Self { totals, horizontal: none, vertical: none, direct: zero, latent: zero, dead: zero }
-    }
-
-    /// Takes the first `count` rows of `chances`, which start at row `first`.
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    fn add_rows(&mut self, chances: &Chances, first: usize, count: usize) {
-        let Chances { horizontal: h, vertical: v, dead } = *chances;
-        for offset in 0..count.min(4) {
-            let lane = |all| _mm_cvtsi64_si128(from_vector::<[u64; 4]>(all)[offset] as i64);
-            let mask = |all| _mm256_cvtepi8_epi32(lane(all));
-            let times = |x, axis: &Axis| {
-                let shifted = |by| _mm256_srlv_epi32(x, _mm256_cvtepu8_epi32(lane(by)));
-                _mm256_sub_epi32(
-                    _mm256_add_epi32(shifted(axis.p), shifted(axis.q)),
-                    shifted(axis.r),
-                )
-            };
-            let (uh, uv) = (times(words(ONE), &h), times(words(ONE), &v));
-            let both = times(uh, &v);
-            // Each axis counts towards either A or R, and the union subtracts their product.
-            let (rh, rv) = (mask(h.shrinks), mask(v.shrinks));
-            let rest = _mm256_sub_epi32(uh, without(both, xor(rh, rv)));
-            let r = _mm256_add_epi32(and(rest, rh), and(uv, rv));
-            let a = _mm256_add_epi32(without(rest, rh), without(uv, rv));
-            let t = _mm256_sub_epi32(_mm256_add_epi32(uh, uv), both);
-            self.direct = _mm256_add_epi32(self.direct, a);
-            self.latent = _mm256_add_epi32(self.latent, r);
-            let stuck = and(_mm256_sub_epi32(words(ONE), r), mask(dead));
-            self.dead = _mm256_add_epi32(self.dead, stuck);
-
-            let row = (first + offset) & 7;
-            (self.horizontal[row], self.vertical[row]) = (from_vector(uh), from_vector(uv));
-            let reals = |half| from_vector(_mm256_castpd_si256(_mm256_cvtepi32_pd(half)));
-            self.totals[2 * (8 - row)] = reals(_mm256_castsi256_si128(t));
-            self.totals[2 * (8 - row) + 1] = reals(_mm256_extracti128_si256::<1>(t));
-        }
-    }
-
+impl Totals {
     /// For each cover in reading order, the T of its four neighbours in falling order.
     #[inline(always)]
     fn touching(&self, covers: u64) -> impl Iterator<Item = [f64; 4]> {
-        let totals = self.totals.as_flattened();
+        let t = |at: usize| f64::from(self.0.as_flattened()[at] as i32);
         let sorted = |a: f64, b: f64| (if a > b { a } else { b }, if b < a { b } else { a });
         members(covers.swap_bytes()).map(move |at| {
-            let (a, b) = sorted(totals[at], totals[at + 16]);
-            let (c, d) = sorted(totals[at + 7], totals[at + 9]);
+            let (a, b) = sorted(t(at), t(at + 16));
+            let (c, d) = sorted(t(at + 7), t(at + 9));
             let ((first, high), (low, last)) = (sorted(a, c), sorted(b, d));
             let (second, third) = sorted(high, low);
             [first, second, third, last]
@@ -222,29 +206,31 @@ impl Discs {
     fn solid_exposure(&self, covers: u64) -> f64 {
         self.touching(covers).fold(0.0, |sum, [a, b, ..]| sum + (0.35 * a + 0.65 * b)) * UNIT
     }
+}
 
-    #[inline(always)]
-    fn adjacent_ones(&self, ones: u64) -> u64 {
-        let pairs = |across: &[[u32; 8]; 8], step: usize| -> u64 {
-            let u = across.as_flattened();
-            let stuck = |at: usize| u64::from(ONE - u[at].max(u[(at + step) & 63]));
-            members(ones & ones >> step).map(stuck).sum()
-        };
-        pairs(&self.vertical, 1) + pairs(&self.horizontal, 8)
-    }
+/// One disc's U, by its bit number within the band.
+#[inline(always)]
+fn along<const N: usize>(axis: &Axis<N>, at: usize) -> u32 {
+    let term = |plane: &Plane<N>| ONE >> (plane.as_flattened().as_flattened()[at % (32 * N)] & 31);
+    let [p, q, r] = &axis.exponents;
+    term(p) + term(q) - term(r)
+}
 
-    #[inline(always)]
-    fn triple_twos(&self, twos: u64) -> u64 {
-        let lines = |across: &[[u32; 8]; 8], step: usize| -> u64 {
-            let stuck = |first: usize| {
-                let line = (first..64).step_by(step).take_while(|at| twos >> at & 1 != 0);
-                let visit =
-                    |(length, u): (u64, u32), at| (length + 1, u.max(across.as_flattened()[at]));
-                let (length, largest) = line.fold((0, 0), visit);
-                (length - 2).pow(2) * u64::from(ONE - largest)
-            };
-            members(twos & twos >> step & twos >> (2 * step) & !(twos << step)).map(stuck).sum()
-        };
-        lines(&self.vertical, 1) + lines(&self.horizontal, 8)
-    }
+/// Σ (1 − the larger U) over the pairs of `ones` that are `step` bits apart.
+#[inline(always)]
+fn pairs<const N: usize>(ones: u64, step: usize, across: &Axis<N>) -> u64 {
+    let stuck = |at: usize| u64::from(ONE - along(across, at).max(along(across, at + step)));
+    members(ones & ones >> step).map(stuck).sum()
+}
+
+/// Σ (ℓ − 2)²·(1 − the largest U) over the lines of three or more `twos`.
+#[inline(always)]
+fn lines<const N: usize>(twos: u64, step: usize, across: &Axis<N>) -> u64 {
+    let stuck = |first: usize| {
+        let line = (first..64).step_by(step).take_while(|at| twos >> at & 1 != 0);
+        let visit = |(length, u): (u64, u32), at| (length + 1, u.max(along(across, at)));
+        let (length, largest) = line.fold((0, 0), visit);
+        (length - 2).pow(2) * u64::from(ONE - largest)
+    };
+    members(twos & twos >> step & twos >> (2 * step) & !(twos << step)).map(stuck).sum()
 }

@@ -11,7 +11,6 @@ impl Lanes for [u8; 32] {}
 impl Lanes for [u32; 8] {}
 impl Lanes for [u64; 4] {}
 impl Lanes for [[u8; 8]; 4] {}
-impl Lanes for [f64; 4] {}
 
 #[inline(always)]
 pub(super) const fn to_vector<T: Lanes>(lanes: T) -> Vector {
