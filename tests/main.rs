@@ -1,0 +1,12 @@
+//! End-to-end tests: the built `pocketply`, run as a user runs it.
+
+mod conventions;
+mod drop7_analyze;
+mod drop7_d7p;
+mod drop7_games;
+mod drop7_runs;
+#[cfg(unix)]
+mod drop7_terminal;
+mod drop7_vectors;
+mod gate_and_bench;
+mod support;
