@@ -1,0 +1,34 @@
+name: test
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_dispatch:
+    inputs:
+      long:
+        description: Add the slow tests
+        type: boolean
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 120
+    env:
+      CARGO_INCREMENTAL: 0
+      RUSTUP_TOOLCHAIN: 1.95.0
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - name: Install Rust and QEMU
+        run: |
+          rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt \
+            --target thumbv6m-none-eabi,thumbv7em-none-eabihf,riscv32imac-unknown-none-elf,wasm32-unknown-unknown
+          sudo apt-get update
+          sudo apt-get install --yes --no-install-recommends qemu-system-arm qemu-system-misc
+      - run: cargo xtask test ${{ inputs.long && '--long' || '' }}

@@ -1,0 +1,22 @@
+//! Gives the linker the memory map of the QEMU machine that runs this target.
+
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
+    let variable = |name| env::var(name).map_err(io::Error::other);
+    let out = variable("OUT_DIR")?;
+    if variable("CARGO_CFG_TARGET_ARCH")? == "arm" {
+        fs::copy("memory/cortex-m.x", format!("{out}/memory.x"))?;
+        // The stack grows down from 32 KiB, where that program's machine ends.
+        println!("cargo::rustc-link-arg-bin=small-ram=--defsym=_stack_start=0x20008000");
+    } else {
+        fs::copy("memory/riscv.x", format!("{out}/memory.x"))?;
+        println!("cargo::rustc-link-arg=-Tmemory.x");
+    }
+    println!("cargo::rustc-link-search={out}");
+    for argument in ["--nmagic", "-Tlink.x", "-Tdefmt.x"] {
+        println!("cargo::rustc-link-arg={argument}");
+    }
+    println!("cargo::rerun-if-changed=memory");
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! Runs every gate, then counts the instructions of a leaf and of a decision.
+
+#![no_std]
+#![no_main]
+#![expect(unsafe_code, reason = "storage is static, because it is too large for a stack")]
+
+use core::hint::black_box;
+
+use pocketply_core::drop7::{Fair, Instructions, Profile, inspect};
+use pocketply_core::gate::{self, Scale, Workspace};
+use pocketply_gates::{Counter, Storage, entry, exit};
+
+static mut WORKSPACE: Workspace = Workspace::new();
+static mut STORAGE: Storage = Storage::EMPTY;
+
+#[entry]
+fn main() -> ! {
+    let workspace = &raw mut WORKSPACE;
+    let storage = &raw mut STORAGE;
+    // SAFETY: `main` runs once, and nothing else names the statics.
+    let (workspace, storage) = unsafe { (&mut *workspace, &mut *storage) };
+    run_gates(workspace);
+    count_instructions(storage);
+    exit(0)
+}
+
+fn run_gates(workspace: &mut Workspace) {
+    for gate in gate::all() {
+        let report = gate.run(Scale::Small, workspace);
+        defmt::info!(
+            "gate {=str} cases {=u32} mismatches {=u32} signature {=u64:016x}",
+            gate.name(),
+            report.cases,
+            report.mismatches,
+            report.signature.0
+        );
+        if let Some(mismatch) = report.first_mismatch {
+            defmt::error!("mismatch in {=str}: {}", gate.name(), mismatch);
+        }
+    }
+}
+
+/// Logs means over the probe positions.
+fn count_instructions(storage: &mut Storage) {
+    let counter = Counter::start();
+    let probes = inspect::probes().count() as u64;
+    let log =
+        |what: &str, total: u64| defmt::info!("instructions {=u64} {=str}", total / probes, what);
+
+    let leaf = |what, value: fn(&_) -> f64| {
+        // Repeated, so that the timer's coarse tick does not show.
+        const REPEATS: u64 = 128;
+        let repeat = |probe| (0..REPEATS).for_each(|_| _ = black_box(value(black_box(&probe))));
+        let total: u64 =
+            inspect::probes().map(|probe| counter.instructions(|| repeat(probe))).sum();
+        log(what, total / REPEATS);
+    };
+    leaf("fair leaf", |probe| inspect::fair_leaf(probe, Instructions::Detected));
+    leaf("exact leaf", |probe| {
+        inspect::exact_leaf(probe, Profile::Combined, Instructions::Detected)
+    });
+
+    for (what, depth) in [("fair decision, depth 2", 2), ("fair decision, depth 3", 3)] {
+        let fair = Fair::new(depth, 5).expect("the settings are within their limits");
+        let mut total = 0;
+        storage.search_probes(fair, |search| {
+            total += counter.instructions(|| _ = black_box(search()))
+        });
+        log(what, total);
+    }
+}

@@ -1,0 +1,49 @@
+//! What a bare-metal program needs under QEMU: an entry point, a log, an exit and an instruction count.
+//!
+//! No allocator is linked, so a core that allocated would not build.
+
+#![no_std]
+
+#[cfg_attr(target_arch = "arm", path = "cortex_m.rs")]
+#[cfg_attr(target_arch = "riscv32", path = "riscv.rs")]
+mod chip;
+mod probes;
+
+use defmt_semihosting as _;
+pub use semihosting::process::exit;
+
+pub use self::chip::entry;
+pub use self::probes::Storage;
+
+/// Counts instructions by a timer, which QEMU's `-icount` advances by instructions and not by time.
+pub struct Counter {
+    /// The ticks that [`Self::CALIBRATION`] instructions take.
+    calibration_ticks: u64,
+}
+
+impl Counter {
+    const CALIBRATION: u32 = 50_000_000;
+
+    /// Starts the timer and finds its rate, by timing a loop of known length.
+    pub fn start() -> Self {
+        chip::start_timer();
+        Self { calibration_ticks: ticks(|| chip::spin(Self::CALIBRATION)) }
+    }
+
+    /// The instructions that `work` takes, to within a tick of at most 63.
+    pub fn instructions(&self, work: impl FnOnce()) -> u64 {
+        ticks(work) * u64::from(Self::CALIBRATION) / self.calibration_ticks
+    }
+}
+
+fn ticks(work: impl FnOnce()) -> u64 {
+    let start = chip::ticks();
+    work();
+    chip::ticks() - start
+}
+
+#[panic_handler]
+fn panic(info: &core::panic::PanicInfo) -> ! {
+    defmt::error!("{}", defmt::Display2Format(info));
+    exit(101)
+}

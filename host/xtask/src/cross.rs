@@ -1,0 +1,114 @@
+//! Building for other processors, and running the result in QEMU.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::defmt::Decoder;
+use crate::process::Run;
+use crate::{project, tools};
+
+/// A Rust target.
+#[derive(Clone, Copy)]
+pub struct Triple(pub &'static str);
+
+/// Browsers and Node.
+pub const WASM: Triple = Triple("wasm32-unknown-unknown");
+
+impl Triple {
+    /// A release-profile cargo command for this target, in the crate at `folder`.
+    ///
+    /// All crates share one build folder, and lints use the release profile too, so that macros and
+    /// build scripts are compiled once.
+    pub fn cargo(self, folder: &Path, subcommand: &str) -> Result<Command> {
+        let mut command = project::cargo(subcommand);
+        command.current_dir(folder).args(["--release", "--target", self.0]);
+        command.env("CARGO_TARGET_DIR", build_folder()).env("DEFMT_LOG", "info");
+        // Flags meant for the desktop would replace the target's own.
+        command.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
+        if let Some(sysroot) = tools::sysroot::find(self.0)? {
+            command.env("CARGO_ENCODED_RUSTFLAGS", format!("--sysroot={}", sysroot.display()));
+        }
+        Ok(command)
+    }
+
+    /// Runs clippy with warnings denied. `programs` may choose among the crate's, as `--bin` does.
+    pub fn clippy(self, folder: &Path, programs: &str) -> Result<()> {
+        let mut clippy = self.cargo(folder, "clippy --locked")?;
+        clippy.args(programs.split_whitespace()).args(["--", "--deny", "warnings"]).run()
+    }
+
+    /// Where a build leaves the file `name`.
+    pub fn output(self, name: &str) -> PathBuf {
+        build_folder().join(self.0).join("release").join(name)
+    }
+}
+
+fn build_folder() -> PathBuf {
+    project::target().join("cross")
+}
+
+/// A microcontroller that QEMU emulates.
+pub struct Chip {
+    /// The name of its processor.
+    pub name: &'static str,
+    /// What to build for it.
+    pub triple: Triple,
+    architecture: &'static str,
+    machine: &'static str,
+}
+
+/// A micro:bit, given as much RAM and flash as a Raspberry Pi Pico has.
+pub const CORTEX_M0: Chip = Chip {
+    name: "Cortex-M0",
+    triple: Triple("thumbv6m-none-eabi"),
+    architecture: "arm",
+    machine: "microbit -global nrf51-soc.sram-size=262144 -global nrf51-soc.flash-size=2097152",
+};
+
+/// A micro:bit with 32 KiB of RAM, beyond which any access faults.
+pub const SMALL_CORTEX_M0: Chip =
+    Chip { machine: "microbit -global nrf51-soc.sram-size=32768", ..CORTEX_M0 };
+
+/// The microcontrollers that run the gates.
+pub const CHIPS: [Chip; 3] = [
+    CORTEX_M0,
+    Chip {
+        name: "Cortex-M4F",
+        triple: Triple("thumbv7em-none-eabihf"),
+        architecture: "arm",
+        machine: "mps2-an386",
+    },
+    Chip {
+        name: "RV32",
+        triple: Triple("riscv32imac-unknown-none-elf"),
+        architecture: "riscv32",
+        machine: "virt -bios none",
+    },
+];
+
+impl Chip {
+    /// Runs a program to its exit, and returns its defmt log.
+    pub fn run(&self, elf: &Path) -> Result<Vec<String>> {
+        let mut decoder = Decoder::from_elf(&project::read(elf)?)?;
+        // Shown only on failure, because QEMU always warns of a network card with no network.
+        let remarks = tempfile::NamedTempFile::new()?;
+        let (status, output) = tools::qemu::command(self.architecture)?
+            .arg("-machine")
+            .args(self.machine.split(' '))
+            .args("-display none -monitor none -serial none -nic none".split(' '))
+            .args(["-semihosting-config", "enable=on,target=native"])
+            // Time advances by one step an instruction, so the program's timers count instructions.
+            .args(["-icount", "shift=0,sleep=off,align=off", "-kernel"])
+            .arg(elf)
+            .stderr(remarks.reopen()?)
+            .capture(Duration::from_secs(900))?;
+        let log = decoder.feed(&output)?;
+        let (name, lines, remarks) = (self.name, log.join("\n"), fs::read_to_string(remarks)?);
+        ensure!(status.success(), "{name} ended with {status}, after:\n{lines}\n{remarks}");
+        Ok(log)
+    }
+}
