@@ -173,12 +173,11 @@ impl Header {
         let cell = |place: usize| cells.get(place).map_or("", String::as_str);
         let is_rule = |cell: &String| cell.chars().all(|c| matches!(c, '-' | ':' | '=' | '+'));
         let is_header = |&place: &usize| name_in(cell(place)) == self.names[place];
-        // `#3` in a leading column of labels is a label.
-        let is_comment = cell(0).starts_with('#')
-            && (self.places.contains(&0)
-                || cell(0) == "#"
-                || cell(0).starts_with("# ")
-                || cells.len() == 1);
+        // `#3` in a leading column of labels is a label, and `#N/A` is a spreadsheet's lost value.
+        let is_comment = cell(0).strip_prefix('#').is_some_and(|rest| {
+            let is_row = rest.starts_with(|c: char| c.is_ascii_digit()) && self.places.contains(&0);
+            is_row || rest.is_empty() || rest.starts_with(' ') || cells.len() == 1
+        });
         if is_comment || cells.iter().all(is_rule) || self.places.iter().all(is_header) {
             return Ok(None);
         }
@@ -256,6 +255,7 @@ mod tests {
         assert_eq!(read(text).unwrap(), [(6, "02+1".into()), (11, "04+3".into())]);
         assert_eq!(read("| a | b |\n|---|:-:|\n| 1 | 2 |").unwrap(), [(3, "1+2".into())]);
         assert_eq!(read("# a   b\n  1   2").unwrap(), [(2, "1+2".into())]);
+        assert_eq!(read("a,b\n#1,2\n#N/A,2").unwrap(), [(3, "#N/A+2".into())]);
         assert_eq!(read("id,a,b\n#1,1,2").unwrap(), [(2, "1+2".into())]);
     }
 

@@ -1,7 +1,7 @@
 //! Taking over the terminal, and giving it back however the program ends.
 
 use std::io::{self, IsTerminal};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use ratatui::{DefaultTerminal, Frame};
@@ -21,7 +21,7 @@ pub(crate) fn is_interactive() -> bool {
 pub(crate) enum Input {
     /// A key press, with letters in lower case.
     Key(KeyCode),
-    /// Ctrl-C, Ctrl-D or a termination signal.
+    /// Ctrl-C, Ctrl-D, a termination signal, or the terminal has closed.
     Quit,
     /// The screen must be drawn again.
     Resize,
@@ -41,14 +41,23 @@ impl Screen {
         self.0.draw(paint).map(drop).context("cannot draw on the terminal")
     }
 
-    /// Waits for input for at most `patience`. Signals are noticed between calls, so keep it short.
+    /// Waits for input for at most `patience`.
     pub(crate) fn input(&mut self, patience: Duration) -> Result<Option<Input>> {
         const FAILURE: &str = "cannot read the keyboard";
-        if interrupt::requested() {
-            return Ok(Some(Input::Quit));
-        }
-        if !event::poll(patience).context(FAILURE)? {
-            return Ok(None);
+        const NAP: Duration = Duration::from_millis(4);
+        let deadline = Instant::now() + patience;
+        // Crossterm's own wait never returns if the terminal closes meanwhile, so we wait here.
+        loop {
+            if interrupt::requested() || !io::stdin().is_terminal() {
+                return Ok(Some(Input::Quit));
+            }
+            if event::poll(Duration::ZERO).context(FAILURE)? {
+                break;
+            }
+            match deadline.checked_duration_since(Instant::now()) {
+                Some(left) => std::thread::sleep(left.min(NAP)),
+                None => return Ok(None),
+            }
         }
         Ok(match event::read().context(FAILURE)? {
             Event::Key(key) if key.kind == KeyEventKind::Release => None,

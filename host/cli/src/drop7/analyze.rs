@@ -12,6 +12,7 @@ use super::player::Player;
 use crate::error::{Result, bail};
 use crate::output::{grouped, json_line, outln};
 use crate::sheet::Sheet;
+use crate::stats::Estimate;
 
 /// Show what each column of a position is worth, depth by depth
 #[derive(Debug, clap::Args)]
@@ -126,15 +127,30 @@ fn print_depth(decision: &Decision) -> Result {
     Ok(())
 }
 
-/// A bar for each column: a stub for the worst value, and `width` characters for the best.
+/// A bar for each column: `width` characters for the best, and half that for a typical gap to it.
+///
+/// On a linear scale one column that loses the game would make all the others look alike.
 pub(super) fn bars(values: &[Option<f64>; 7], width: usize) -> [String; 7] {
     const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
-    let worst = values.iter().flatten().copied().fold(f64::INFINITY, f64::min);
     let best = values.iter().flatten().copied().fold(f64::NEG_INFINITY, f64::max);
+    let gaps = values.iter().flatten().map(|value| best - value).filter(|&gap| gap > 0.0);
+    // Gaps of under a point are rounding, and must not look like a preference.
+    let typical = Estimate::of(gaps).map_or(1.0, |gaps| gaps.median.max(1.0));
     values.map(|value| {
         let Some(value) = value else { return String::new() };
-        let share = if best > worst { (value - worst) / (best - worst) } else { 1.0 };
-        let eighths = 2 + (share * (8 * width).saturating_sub(2) as f64) as usize;
+        let share = typical / (typical + (best - value));
+        let eighths = ((share * (8 * width) as f64).round() as usize).max(1);
         "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_losing_column_does_not_flatten_the_other_bars() {
+        let values = [Some(0.0), Some(-100.0), Some(-300.0), Some(-1e6), None, None, Some(-1e-9)];
+        assert_eq!(bars(&values, 5), ["█████", "███▍", "██", "▏", "", "", "█████"]);
+    }
 }

@@ -45,7 +45,7 @@ pub(super) struct GamesArgs {
     #[arg(long, value_name = "N", value_parser = units::count_in::<u64>(1, MAX_GAMES))]
     games: Option<u64>,
     /// The first game's seed, in hexadecimal; the others count up from it
-    #[arg(long, value_name = "SEED", value_parser = notation::seed)]
+    #[arg(long, alias = "seed", value_name = "SEED", value_parser = notation::seed)]
     first_seed: Option<u32>,
     /// Start at the first seed of a named range [default: tuning]
     #[arg(long, value_name = "RANGE", conflicts_with = "first_seed")]

@@ -132,7 +132,7 @@ impl EngineArgs {
 
 #[cfg(test)]
 mod tests {
-    use super::super::player::{Player, PlayerArgs};
+    use crate::drop7::player::{Player, PlayerArgs};
 
     fn described(flags: &str) -> String {
         let player: Player = flags.parse::<PlayerArgs>().unwrap().player().unwrap();

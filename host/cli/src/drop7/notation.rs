@@ -62,10 +62,11 @@ fn is_shortened_number(text: &str) -> bool {
         && (7..49).contains(&digits)
 }
 
-/// A spreadsheet may write 7 as `7.0` or `7,00`.
+/// A spreadsheet may write 7 as `7.0`, `7,00` or `7E+00`.
 fn small_number(text: &str) -> Option<u8> {
-    let (whole, fraction) = text.trim().split_once(['.', ',']).unwrap_or((text.trim(), ""));
-    whole.parse().ok().filter(|_| matches!(fraction, "" | "0" | "00"))
+    let number: f64 = text.trim().replace(',', ".").parse().ok()?;
+    let is_thousands = text.trim().ends_with(",000");
+    (f64::from(number as u8) == number && !is_thousands).then_some(number as u8)
 }
 
 pub(super) fn disc(text: &str) -> Result<Disc, &'static str> {

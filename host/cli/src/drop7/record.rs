@@ -207,9 +207,9 @@ mod tests {
     use pocketply_core::drop7::Seeded;
     use proptest::prelude::*;
 
-    use super::super::player::Player;
-    use super::super::transcript::Transcript;
     use super::*;
+    use crate::drop7::player::Player;
+    use crate::drop7::transcript::Transcript;
     use crate::run::Stop;
 
     fn recorded(player: Player, mode: Mode, seed: u32) -> (Record, Transcript) {

@@ -51,7 +51,9 @@ impl Header {
 
     fn parse(line: Value, kind: &str) -> Result<Self, String> {
         if line["format"] != FORMAT {
-            return Err(format!("not a run file: its format is not `{FORMAT}`"));
+            return Err(format!(
+                "not a run file, such as --out writes: its format is not `{FORMAT}`"
+            ));
         }
         if line["version"] != VERSION {
             return Err(format!(

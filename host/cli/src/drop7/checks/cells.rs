@@ -3,14 +3,17 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use pocketply_core::drop7::{Decision, Instructions, Position, Rise, reference};
+use pocketply_core::drop7::{
+    Decision, Engine, Instructions, LeafSlot, Position, Rise, Solver, reference,
+};
 use pocketply_core::{Budget, TableSlot};
 
-use super::super::engine::Search;
-use super::super::notation;
+use crate::drop7::engine::{MAX_CAPACITY, Search};
+use crate::drop7::notation;
 use crate::error::{Error, Result};
 use crate::gate::{Case, Setup};
 use crate::sheet::{Row, Sheet};
+use crate::units;
 
 /// Whose answer is compared with a vector.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +42,6 @@ impl Side {
         stop: &mut dyn FnMut() -> bool,
         on_depth: &mut dyn FnMut(&Decision),
     ) -> Result<Decision> {
-        use pocketply_core::drop7::{Engine, LeafSlot, Solver};
         let budget = search.max_work.map_or(Budget::unlimited(), Budget::work).with_stop(stop);
         let list = || vec![reference::Entry::EMPTY; search.capacity];
         match (self, search.engine) {
@@ -119,5 +121,5 @@ pub(super) fn compare(
 }
 
 pub(super) fn capacity(row: &Row<'_>) -> Result<usize> {
-    row.get("capacity", crate::units::count_in(0, super::super::engine::MAX_CAPACITY))
+    row.get("capacity", units::count_in(0, MAX_CAPACITY))
 }

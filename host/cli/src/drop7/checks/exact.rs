@@ -3,8 +3,8 @@
 use pocketply_core::drop7::inspect::{self, Outcome};
 use pocketply_core::drop7::{Column, Decision, Position, Profile, reference};
 
-use super::super::engine::{Search, profile_named};
 use super::cells::{self, Side, bits, compare, number, or_dash};
+use crate::drop7::engine::{Search, profile_named};
 use crate::error::Result;
 use crate::gate::{Case, Setup, Tally};
 use crate::sheet::Row;

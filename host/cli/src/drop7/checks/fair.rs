@@ -1,13 +1,13 @@
 //! The vectors of the rules and the fair search.
 
 use pocketply_core::drop7::{
-    Column, End, Event, Game, Instructions, Mode, Seeded, inspect, reference,
+    Column, Disc, End, Event, Game, Instructions, Mode, Seeded, inspect, reference,
 };
 
-use super::super::bot::Storage;
-use super::super::engine::Search;
-use super::super::notation;
 use super::cells::{self, Side, bits, compare, number, or_dash};
+use crate::drop7::bot::Storage;
+use crate::drop7::engine::Search;
+use crate::drop7::notation;
 use crate::error::Result;
 use crate::gate::{Case, Setup, Tally};
 use crate::sheet::Row;
@@ -55,7 +55,7 @@ fn game(rows: &[Row<'_>]) -> Result<Tally> {
         let end = played.end.map(|end| if end == End::BlockedRise { "rise" } else { "full" });
         compare(&mut case, FAST, row, "end board_after", [or_dash(end), game.board().to_string()]);
 
-        let mut reveals = reveals.into_iter().filter_map(pocketply_core::drop7::Disc::new);
+        let mut reveals = reveals.into_iter().filter_map(Disc::new);
         let plain =
             reference::play(&before, column, &mut || reveals.next().unwrap_or(before.next()));
         let plain = plain.map(|(points, after)| [points.to_string(), after.board().to_string()]);

@@ -2,10 +2,10 @@
 
 use pocketply_core::drop7::{Game, Profile, Seeded, inspect};
 
-use super::super::bot::Storage;
-use super::super::cohort::Games;
-use super::super::engine::Search;
-use super::super::player::Player;
+use crate::drop7::bot::Storage;
+use crate::drop7::cohort::Games;
+use crate::drop7::engine::Search;
+use crate::drop7::player::Player;
 use crate::error::Result;
 use crate::gate::{Setup, Tally, allocates_nothing, same_on_any_threads};
 use crate::run::{Stop, map_in_parallel};

@@ -3,11 +3,11 @@
 use pocketply_core::drop7::{Game, Mode, Stream};
 use pocketply_core::random::Mulberry32;
 
-use super::super::cohort::{DEFAULT_MAX_MOVES, Games, Summary};
-use super::super::engine::Search;
-use super::super::player::{Player, Policy};
-use super::super::script::Round;
-use super::super::{members, round};
+use crate::drop7::cohort::{DEFAULT_MAX_MOVES, Games, Summary};
+use crate::drop7::engine::Search;
+use crate::drop7::player::{Player, Policy};
+use crate::drop7::script::Round;
+use crate::drop7::{members, round};
 use crate::error::Result;
 use crate::gate::{Case, Setup, Tally};
 use crate::run::{Stop, map_in_parallel};

@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 use pocketply_core::drop7::{Column, Game};
 use ratatui::crossterm::event::KeyCode;
 
-use super::super::engine::Search;
-use super::super::notation::seed_text;
-use super::super::player::{Player, bot_position};
-use super::super::record::{Record, Recorder};
-use super::super::transcript::{Move, Transcript};
 use super::animation::{self, Still};
 use super::deal::{AnyLuck, Deal, ModeName};
 use super::thinker::{Thinker, Thought};
+use crate::drop7::engine::Search;
+use crate::drop7::notation::seed_text;
+use crate::drop7::player::{Player, bot_position};
+use crate::drop7::record::{Record, Recorder};
+use crate::drop7::transcript::{Move, Transcript};
 use crate::error::Result;
 
 /// How long the bot shows its choice before playing it, at normal speed.
@@ -172,11 +172,10 @@ impl App {
         self.transcript.add(&played);
         (self.film, self.since) = (animation::film(&events, score), Some(now));
         self.think();
-        if self.game.end().is_some() {
-            self.message = self
-                .save_if_asked()
-                .unwrap_or_else(|error| Some(error.to_string()))
-                .unwrap_or_default();
+        // Saving every move keeps the game if the window is closed.
+        match self.save_if_asked() {
+            Ok(saved) => self.message = saved.filter(|_| !self.is_under_way()).unwrap_or_default(),
+            Err(error) => self.message = error.to_string(),
         }
     }
 

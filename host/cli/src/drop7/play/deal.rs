@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use pocketply_core::drop7::{self, Disc, Game, Luck, Mode, Reveal, Seeded, Stream};
 use pocketply_core::random::Mulberry32;
 
-use super::super::record::Recorder;
+use crate::drop7::record::Recorder;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(super) enum ModeName {

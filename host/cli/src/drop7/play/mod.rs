@@ -96,7 +96,9 @@ impl Args {
         let mut app = App::new(deal, search, pilot, self.save)?;
         // The game is saved even if the terminal has gone.
         let played = play_on_screen(&mut app);
-        app.save_if_asked()?.inspect(|saved| note!("{saved}"));
+        if let Some(saved) = app.save_if_asked()? {
+            note!("{saved}");
+        }
         played?;
         let (score, seed) = (grouped(app.game.score()), seed_text(app.deal.seed));
         outln!("score {score} in {} moves (seed {seed})", app.game.moves())

@@ -4,9 +4,9 @@ use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::crossterm::event::KeyCode;
 
-use super::super::engine::Search;
-use super::super::transcript::Move;
 use super::*;
+use crate::drop7::engine::Search;
+use crate::drop7::transcript::Move;
 
 const DEAL: Deal = Deal { mode: ModeName::Hardcore, luck: LuckName::Seeded, seed: 0x3e9c_0007 };
 

@@ -7,8 +7,8 @@ use std::thread;
 
 use pocketply_core::drop7::{Decision, Position};
 
-use super::super::bot::Storage;
-use super::super::engine::Search;
+use crate::drop7::bot::Storage;
+use crate::drop7::engine::Search;
 use crate::error::{Context, Result};
 
 /// A completed depth, or the search's last word.

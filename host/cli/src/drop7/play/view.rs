@@ -3,17 +3,17 @@
 use pocketply_core::drop7::{Column, Squares};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::Stylize;
+use ratatui::style::{Color, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
 
-use super::super::analyze::bars;
-use super::super::notation::seed_text;
-use super::super::transcript::ending;
 use super::app::{App, Pilot};
 use super::deal::ModeName;
 use super::thinker::Thought;
 use super::well::{self, Well};
+use crate::drop7::analyze::bars;
+use crate::drop7::notation::seed_text;
+use crate::drop7::transcript::ending;
 use crate::output::grouped;
 
 const PANEL_WIDTH: u16 = 33;
@@ -148,8 +148,11 @@ fn search_lines(app: &App, width: u16) -> Vec<Line<'static>> {
             None if app.game.is_legal(column) => String::new(),
             None => "full".into(),
         };
-        let line = Line::from(format!("{} {gap:>9} {bar}", column.index() + 1));
-        lines.push(if is_best { line.green() } else { line.blue() });
+        let label = format!("{} {gap:>9} ", column.index() + 1);
+        lines.push(match is_best {
+            true => Line::from(label + &bar).green(),
+            false => Line::from(vec![label.into(), bar.fg(Color::Indexed(67))]),
+        });
     }
     lines.push(Line::from(app.engine.split(", ").take(3).collect::<Vec<_>>().join(", ")).dim());
     if app.deal.mode == ModeName::Classic {

@@ -7,7 +7,7 @@ use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::Span;
 use ratatui::widgets::{Block, BorderType, Borders, Widget};
 
-use super::super::notation::symbol;
+use crate::drop7::notation::symbol;
 
 /// Green, yellow, orange, red, purple, light blue and blue, as in the original game.
 const DISC_COLOURS: [u8; 7] = [77, 220, 208, 203, 177, 45, 69];
@@ -33,8 +33,7 @@ impl Well {
     /// Draws a cell whose number is at `x`, `y`.
     fn disc(&self, buffer: &mut Buffer, x: u16, y: u16, cell: Cell, flashing: bool) {
         let (face, style) = face(cell, flashing);
-        let margin: &str = if self.large { "  " } else { "" };
-        let face = format!("{}{face}{}", &margin[..margin.len() / 2], &margin[margin.len() / 2..]);
+        let face = if self.large { format!(" {face} ") } else { face };
         buffer.set_string(x - face.chars().count() as u16 / 2, y, face, style);
         let Some(colour) = style.bg.filter(|_| self.large) else { return };
         for x in x - 1..=x + 1 {
