@@ -108,7 +108,7 @@ pub fn vectors() -> Option<PathBuf> {
     if folder.is_none() {
         let test = std::thread::current().name().unwrap_or_default().to_owned();
         // `eprintln!` would be hidden, since the test passes.
-        writeln!(std::io::stderr(), "skipped {test}: POCKETPLY_VECTORS is not set").unwrap();
+        let _ = writeln!(std::io::stderr(), "skipped {test}: POCKETPLY_VECTORS is not set");
     }
     folder.map(|folder| PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder))
 }

@@ -2,7 +2,7 @@
 //!
 //! The engines are in `pocketply-core`. This crate adds what needs an operating system: files,
 //! protocols, long runs and the terminal. Its interface is the command line, so all it exports is
-//! [`run`] and the allocator that the allocation gate reads.
+//! [`run()`] and the allocator that the allocation gate reads.
 //!
 //! ```no_run
 //! #[global_allocator]

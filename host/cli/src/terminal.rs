@@ -1,6 +1,7 @@
 //! Taking over the terminal, and giving it back however the program ends.
 
 use std::io::{self, IsTerminal};
+use std::mem::ManuallyDrop;
 use std::time::{Duration, Instant};
 
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
@@ -28,13 +29,16 @@ pub(crate) enum Input {
 }
 
 /// The terminal in raw mode on its alternate screen. Dropping it, or a panic, restores it.
-pub(crate) struct Screen(DefaultTerminal);
+pub(crate) struct Screen(
+    /// Ratatui's own destructor panics if the terminal has closed.
+    ManuallyDrop<DefaultTerminal>,
+);
 
 impl Screen {
     pub(crate) fn open() -> Result<Self> {
         interrupt::catch();
         let terminal = ratatui::try_init().inspect_err(|_| drop(ratatui::try_restore()));
-        terminal.map(Self).context("cannot set up the terminal")
+        terminal.map(ManuallyDrop::new).map(Self).context("cannot set up the terminal")
     }
 
     pub(crate) fn draw(&mut self, paint: impl FnOnce(&mut Frame<'_>)) -> Result {

@@ -41,7 +41,7 @@ pub(crate) struct Args {
     /// Run only this case of one core gate, counted from 0
     #[arg(long, value_name = "N", requires = "only", conflicts_with = "expect")]
     case: Option<u32>,
-    /// Also check the outside vectors in DIR/<game>/vectors, and the published results
+    /// Also check the outside vectors in this folder, and the published results
     #[arg(long, value_name = "DIR")]
     vectors: Option<PathBuf>,
     /// Also check the published results and vectors that take minutes

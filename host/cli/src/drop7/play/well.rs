@@ -64,7 +64,7 @@ pub(super) fn face(cell: Cell, flashing: bool) -> (String, Style) {
 }
 
 impl Widget for &Well {
-    /// `area` must be at least [`Well::size`].
+    /// `area` must be at least `Well::size`.
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let Size { width, height } = Well::size(self.large);
         let (left, pitch, top, step, hand) =
