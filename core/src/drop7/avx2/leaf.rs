@@ -9,7 +9,7 @@ use core::ops::Range;
 use super::chances::{Axis, Chances, FRACTION_BITS, Plane};
 use super::rows;
 use super::vector::{Vector, and, bytes, from_vector, spread, to_vector, without, words, xor};
-use crate::drop7::leaf::{Census, Readiness, Terms};
+use crate::drop7::leaf::{Census, Readiness, Terms, falling};
 
 const ONE: u32 = 1 << FRACTION_BITS;
 const UNIT: f64 = 1.0 / ONE as f64;
@@ -181,14 +181,8 @@ impl Totals {
     #[inline(always)]
     fn touching(&self, covers: u64) -> impl Iterator<Item = [f64; 4]> {
         let t = |at: usize| f64::from(self.0.as_flattened()[at] as i32);
-        let sorted = |a: f64, b: f64| (if a > b { a } else { b }, if b < a { b } else { a });
-        members(covers.swap_bytes()).map(move |at| {
-            let (a, b) = sorted(t(at), t(at + 16));
-            let (c, d) = sorted(t(at + 7), t(at + 9));
-            let ((first, high), (low, last)) = (sorted(a, c), sorted(b, d));
-            let (second, third) = sorted(high, low);
-            [first, second, third, last]
-        })
+        members(covers.swap_bytes())
+            .map(move |at| falling([t(at), t(at + 16), t(at + 7), t(at + 9)]))
     }
 
     /// Scaling by a power of two changes no rounding, so it can wait until the end.

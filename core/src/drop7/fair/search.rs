@@ -6,7 +6,7 @@ use crate::Budget;
 use crate::budget::{Meter, Stopped};
 use crate::drop7::kernel::Kernel;
 use crate::drop7::key::PackedBoard;
-use crate::drop7::leaf::BoardValue;
+use crate::drop7::leaf::{BoardValue, plus};
 use crate::drop7::turn::Turn;
 use crate::drop7::{Board, Column, Counters, Decision, Disc, Fair, MAX_STRATA, Position};
 use crate::table::Table;
@@ -192,7 +192,7 @@ impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
             true => self.memo.value(self.kernel, board, rise),
             false => BoardValue::new(self.kernel, board, rise),
         };
-        Ok(points + value.with_next(next))
+        Ok(plus(value.with_next(next), points))
     }
 
     /// What [`Self::stratum`] would sum to and count, when all strata reach the same leaf board.
@@ -205,6 +205,6 @@ impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
         self.memo.hits += strata - 1;
         let value = self.memo.value(self.kernel, board, turn.rise_after());
         let points = f64::from(turn.points);
-        following.iter().fold(0.0, |total, &next| total + (points + value.with_next(next)))
+        following.iter().fold(0.0, |total, &next| total + plus(value.with_next(next), points))
     }
 }

@@ -20,10 +20,7 @@ pub(super) trait Arithmetic {
     fn as_real(x: Self::Value) -> f64;
 
     /// 1 − (1 − x)(1 − y).
-    #[inline(always)]
-    fn union(&mut self, x: Self::Value, y: Self::Value) -> Self::Value {
-        Self::complement(self.product(Self::complement(x), Self::complement(y)))
-    }
+    fn union(&mut self, x: Self::Value, y: Self::Value) -> Self::Value;
 }
 
 /// 31 fraction bits in a `u32`. If no bit is ever lost, `f64` would have rounded nothing either.
@@ -72,6 +69,11 @@ impl Arithmetic for Fixed {
     }
 
     #[inline(always)]
+    fn union(&mut self, x: u32, y: u32) -> u32 {
+        if x == 0 || y == 0 { x | y } else { x - self.product(x, y) + y }
+    }
+
+    #[inline(always)]
     fn complement(x: u32) -> u32 {
         Self::ONE - x
     }
@@ -108,6 +110,10 @@ impl Arithmetic for Float {
 
     fn product(&mut self, x: f64, y: f64) -> f64 {
         x * y
+    }
+
+    fn union(&mut self, x: f64, y: f64) -> f64 {
+        1.0 - (1.0 - x) * (1.0 - y)
     }
 
     fn complement(x: f64) -> f64 {

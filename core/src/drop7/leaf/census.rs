@@ -25,7 +25,10 @@ impl Census {
     pub(crate) fn of(board: &Board) -> Self {
         let open_columns = 7 - nibbles::count(nibbles::occupied(board.rows[6]));
         let mut census = Self { open_columns, ..Self::default() };
-        for (elevation, &row) in (1u32..).zip(&board.rows) {
+        for (elevation, &row) in (1u32..).zip(&board.rows[..7]) {
+            if row == 0 {
+                continue;
+            }
             let (occupied, covers) = (nibbles::occupied(row), nibbles::covers(row));
             let low = nibbles::count(nibbles::equal(row, ALL) | nibbles::equal(row, 2 * ALL));
             census.heights += occupied;

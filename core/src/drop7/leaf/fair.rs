@@ -36,8 +36,8 @@ impl BoardValue {
             total = add_product(total, weight, term);
         }
         total += -95.0 * covered_height_risk(board);
-        total += f64::from(-85 * census.low_number_height_risk as i32);
-        total += f64::from(-1250 * danger_height_squared(columns_by_height) as i32);
+        total = plus(total, f64::from(-85 * census.low_number_height_risk as i32));
+        total = plus(total, f64::from(-1250 * danger_height_squared(columns_by_height) as i32));
         total += -35.0 * rise_pressure(census.heights, rise);
         Self { total, columns_by_height }
     }
@@ -46,7 +46,7 @@ impl BoardValue {
     #[inline(always)]
     pub(crate) fn with_next(&self, next: Disc) -> f64 {
         static PRODUCTS: [f64; 8] = [0.0, 220.0, 440.0, 660.0, 880.0, 1100.0, 1320.0, 1540.0];
-        self.total + PRODUCTS[self.vertical_options(next) as usize & 7]
+        plus(self.total, PRODUCTS[self.vertical_options(next) as usize & 7])
     }
 
     #[inline(always)]
@@ -55,7 +55,13 @@ impl BoardValue {
     }
 }
 
-/// Adding zero changes no total, so it is skipped where floats are emulated.
+/// Adding zero changes no total, so it is skipped on chips, where floats are emulated.
+#[inline(always)]
+pub(crate) fn plus(total: f64, item: f64) -> f64 {
+    add_product(total, 1.0, item)
+}
+
+/// [`plus`] for a product.
 #[inline(always)]
 pub(super) fn add_product(total: f64, weight: f64, term: f64) -> f64 {
     if cfg!(target_os = "none") && term.to_bits() == 0 { total } else { total + weight * term }
@@ -93,7 +99,7 @@ fn covered_height_risk(board: &Board) -> f64 {
         if nibbles::covers(row) != 0 {
             for c in 0..7 {
                 let item = items[usize::from(c == 0 || c == 6)][at(row, c) as usize];
-                sum = add_product(sum, 1.0, item);
+                sum = plus(sum, item);
             }
         }
     }
@@ -115,6 +121,11 @@ static PRESSURE: [[f64; 8]; 6] = {
 /// This sum rounds, so it runs from the left.
 #[inline(always)]
 fn rise_pressure(heights: u32, rise: u8) -> f64 {
+    // Division by 1, 2 or 4 rounds nothing, so these sums can be made in integers.
+    if cfg!(target_os = "none") && rise.is_power_of_two() {
+        let cubes: u32 = (0..7).map(|c| at(heights, c).pow(3)).sum();
+        return f64::from(cubes) * PRESSURE[usize::from(rise)][1];
+    }
     let item = |c: usize| PRESSURE[usize::from(rise)][at(heights, c) as usize & 7];
     (1..7).fold(item(0), |sum, c| sum + item(c))
 }

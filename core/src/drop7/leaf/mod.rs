@@ -15,10 +15,12 @@ pub use exact::Profile;
 #[cfg(any(test, feature = "gates"))]
 pub(crate) use exact::exact_terms;
 pub(crate) use exact::{EXACT_LOSS, exact};
-pub(crate) use fair::BoardValue;
 #[cfg(any(test, feature = "gates"))]
 pub(crate) use fair::fair_terms;
+pub(crate) use fair::{BoardValue, plus};
 pub(crate) use readiness::Readiness;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use readiness::falling;
 
 use super::Board;
 

@@ -23,7 +23,7 @@ impl Readiness {
             board,
             heights,
             arithmetic,
-            cells: [Disc::default(); 64],
+            cells: &mut [Disc::default(); 64],
             growing_in_row: [0; 8],
             growing_in_column: [0; 8],
             ready: [0; 8],
@@ -79,7 +79,7 @@ struct Discs<'a, A: Arithmetic> {
     board: &'a Board,
     heights: u32,
     arithmetic: &'a mut A,
-    cells: [Disc<A::Value>; 64],
+    cells: &'a mut [Disc<A::Value>; 64],
     /// Masks of the discs with A > 0, the only ones that can raise another's R.
     growing_in_row: [u8; 8],
     growing_in_column: [u8; 8],
@@ -140,6 +140,9 @@ impl<A: Arithmetic> Discs<'_, A> {
                     (0, at(self.heights, c))
                 };
                 let others = |growing: u8, start: u32, length: u32, own: usize| {
+                    if length <= number {
+                        return 0;
+                    }
                     u32::from(growing) & ((1 << length) - 1) << start & !(1 << own)
                 };
                 let beside = others(self.growing_in_row[row], at(runs.starts, c), length, c);
@@ -166,7 +169,7 @@ impl<A: Arithmetic> Discs<'_, A> {
     /// ρ(k) times the k-th largest A of the `others`, a mask of cells `stride` apart from `first`.
     #[inline(always)]
     fn release(&mut self, k: u32, mut others: u32, first: usize, stride: usize) -> A::Value {
-        if k == 0 || others >> (k - 1) == 0 {
+        if others == 0 {
             return A::Value::default();
         }
         let mut largest = [A::Value::default(); 6];
@@ -187,10 +190,8 @@ impl<A: Arithmetic> Discs<'_, A> {
             let (cells, ready) = (self.board.rows[row], &self.ready);
             let touched = ready[row + 1] | ready[(row + 7) & 7] | ready[row] << 4 | ready[row] >> 4;
             for c in columns(nibbles::covers(cells) & touched) {
-                let mut t = [A::Value::default(); 4];
-                for offset in [8, 56, 1, 63] {
-                    sift(&mut t, self.cells[(cell(row, c) + offset) & 63].total);
-                }
+                let total = |offset: usize| self.cells[(cell(row, c) + offset) & 63].total;
+                let t = falling([total(8), total(56), total(1), total(63)]);
                 if at(cells, c) == 9 {
                     let step = |all, &t| self.arithmetic.product(all, A::complement(t));
                     let untouched = t[1..].iter().fold(A::complement(t[0]), step);
@@ -259,6 +260,17 @@ impl<A: Arithmetic> Discs<'_, A> {
         }
         A::complement(largest[0])
     }
+}
+
+/// Four values in falling order.
+#[inline(always)]
+pub(crate) fn falling<V: Copy + PartialOrd>([a, b, c, d]: [V; 4]) -> [V; 4] {
+    // Each half is one maximum or minimum instruction.
+    let sorted = |a: V, b: V| (if a > b { a } else { b }, if b < a { b } else { a });
+    let ((a, b), (c, d)) = (sorted(a, b), sorted(c, d));
+    let ((first, high), (low, last)) = (sorted(a, c), sorted(b, d));
+    let (second, third) = sorted(high, low);
+    [first, second, third, last]
 }
 
 /// Keeps the largest values seen, in falling order.
