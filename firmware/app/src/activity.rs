@@ -1,0 +1,113 @@
+//! What the menu opens, and what it may ask of the rest of the handheld.
+
+use crate::buttons::{Input, Repeat};
+use crate::link::{Finding, Job, Lane};
+use crate::paint::Scene;
+use crate::{Event, Purpose, Screen, Stop};
+
+/// A game or a tool. While a dialog covers it, it is drawn but not updated.
+pub trait Activity {
+    /// One tick. If the picture changes with no button and no answer, it sets [`Tick::redraw`].
+    fn update(&mut self, tick: &mut Tick<'_, '_>);
+
+    fn draw(&self, scene: &mut Scene);
+
+    fn screen(&self) -> Screen;
+
+    /// How to play, a line each. It can be paused only if there is some.
+    fn help(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Set once the game is over.
+    fn ending(&self) -> Option<Ending> {
+        None
+    }
+
+    /// Whether there is something to watch with no button pressed.
+    fn plays_itself(&self) -> bool {
+        false
+    }
+
+    fn repeat(&self) -> Repeat {
+        Repeat::CURSOR
+    }
+}
+
+/// A game's result.
+#[derive(Clone, Copy)]
+pub struct Ending {
+    pub title: &'static str,
+    pub won: bool,
+    /// What `score` counts.
+    pub unit: &'static str,
+    pub score: u64,
+    /// Whether a person earned the score, so that it may be a record.
+    pub earned: bool,
+    pub details: [(&'static str, u64); 2],
+}
+
+/// One tick of the interface.
+pub struct Tick<'a, 'link> {
+    pub input: Input,
+    /// Milliseconds since the last one.
+    pub elapsed: u32,
+    pub redraw: bool,
+    /// Set to go back to the menu.
+    pub leave: bool,
+    pub log: &'a mut dyn FnMut(Event),
+    pub desk: &'a mut Desk<'link>,
+}
+
+impl Tick<'_, '_> {
+    /// Posts `job` unless one is under way, and returns its news. Whoever changes what the job is
+    /// about must [`cancel`](Self::cancel) first.
+    pub fn ask(&mut self, job: impl FnOnce() -> Job) -> Option<(Finding, Option<Stop>)> {
+        let Some(purpose) = self.desk.pending else {
+            let job = job();
+            self.desk.pending = Some(job.purpose());
+            (self.log)(Event::SearchStarted(job.purpose()));
+            self.desk.lane.replace(Some(job));
+            return None;
+        };
+        let answer = self.desk.lane.read()?;
+        self.redraw = true;
+        if let Finding::Advice(advice) = &answer.finding {
+            for depth in self.desk.depth + 1..=advice.depth {
+                (self.log)(Event::DepthCompleted { depth });
+            }
+            self.desk.depth = advice.depth;
+        }
+        if let Some(stop) = answer.stop {
+            self.finish(purpose, stop);
+        }
+        Some((answer.finding, answer.stop))
+    }
+
+    /// Ends the job under way, if there is one. Nothing more is heard of it.
+    pub fn cancel(&mut self) {
+        if let Some(purpose) = self.desk.pending {
+            self.desk.lane.replace(None);
+            self.finish(purpose, Stop::Cancelled);
+        }
+    }
+
+    fn finish(&mut self, purpose: Purpose, stop: Stop) {
+        (self.desk.pending, self.desk.depth) = (None, 0);
+        (self.log)(Event::SearchFinished(purpose, stop));
+    }
+}
+
+/// The interface's end of a [`Lane`].
+pub struct Desk<'link> {
+    lane: &'link Lane,
+    pending: Option<Purpose>,
+    /// The depth last logged.
+    depth: u8,
+}
+
+impl<'link> Desk<'link> {
+    pub fn new(lane: &'link Lane) -> Self {
+        Self { lane, pending: None, depth: 0 }
+    }
+}

@@ -1,0 +1,166 @@
+//! The cards that cover a game: pause, help, the result, and the choice of pace.
+
+use crate::activity::{Ending, Tick};
+use crate::buttons::wrap;
+use crate::paint::{Area, Font, Scene};
+use crate::stacker::Pace;
+use crate::theme::{self, CAPTION, GOLD, Grouped, INK, MUTED, WELL};
+use crate::{Button, Screen};
+
+/// A result ignores the buttons for this long, since they were being pressed to play.
+const DEAF_MS: u32 = 600;
+const ROW: i32 = 24;
+const PAUSE: [&str; 4] = ["Resume", "How to play", "Start again", "Quit to menu"];
+
+type Help = &'static [&'static str];
+
+pub enum Dialog {
+    Pause { cursor: usize, help: Help },
+    Help(Help),
+    GameOver { ending: Ending, record: u64, age: u32 },
+    Pace(Pace),
+}
+
+pub enum Choice {
+    Close,
+    Again,
+    Quit,
+    Pace(Pace),
+}
+
+impl Dialog {
+    pub fn pause(help: Help) -> Self {
+        Self::Pause { cursor: 0, help }
+    }
+
+    /// `record` is the best score before this game.
+    pub fn game_over(ending: Ending, record: u64) -> Self {
+        Self::GameOver { ending, record, age: 0 }
+    }
+
+    pub fn screen(&self) -> Screen {
+        match self {
+            Self::Pause { .. } => Screen::Pause,
+            Self::Help(_) => Screen::Help,
+            Self::GameOver { .. } => Screen::GameOver,
+            Self::Pace(_) => Screen::Pace,
+        }
+    }
+
+    pub fn update(&mut self, tick: &mut Tick<'_, '_>) -> Option<Choice> {
+        let input = tick.input;
+        let (yes, no) =
+            (input.pressed(Button::A), input.pressed(Button::B) || input.pressed(Button::Y));
+        match self {
+            Self::Pause { .. } | Self::Pace(_) if no => return Some(Choice::Close),
+            Self::Pause { cursor, help } if yes => match cursor {
+                0 => return Some(Choice::Close),
+                1 => *self = Self::Help(help),
+                2 => return Some(Choice::Again),
+                _ => return Some(Choice::Quit),
+            },
+            Self::Pause { cursor, .. } => *cursor = wrap(*cursor, input.along(), PAUSE.len()),
+            Self::Help(help) if yes || no => *self = Self::Pause { cursor: 1, help },
+            Self::Help(_) => {}
+            Self::GameOver { age, .. } if *age < DEAF_MS => {
+                *age += tick.elapsed;
+                tick.redraw = *age >= DEAF_MS;
+            }
+            Self::GameOver { .. } if yes => return Some(Choice::Again),
+            Self::GameOver { .. } => return no.then_some(Choice::Quit),
+            Self::Pace(pace) if yes => return Some(Choice::Pace(*pace)),
+            Self::Pace(pace) => {
+                *pace = Pace::ALL[wrap(pace.index(), input.along(), Pace::ALL.len())]
+            }
+        }
+        None
+    }
+
+    pub fn draw(&self, scene: &mut Scene) {
+        match self {
+            Self::Pause { cursor, .. } => {
+                list(scene, "Paused", 160, PAUSE.map(|name| (name, "")), *cursor);
+                theme::footer(scene, &[("A", "Choose"), ("B", "Resume")]);
+            }
+            Self::Pace(pace) => {
+                let rows = Pace::ALL.map(|pace| (pace.name(), pace.rate()));
+                list(scene, "Bot's pace", 200, rows, pace.index());
+                theme::footer(scene, &[("A", "Start"), ("B", "Back")]);
+            }
+            Self::Help(lines) => help(scene, lines),
+            Self::GameOver { ending, record, age } => {
+                result(scene, ending, *record);
+                let keys = [("A", "Play again"), ("B", "Menu")];
+                theme::footer(scene, if *age < DEAF_MS { &[] } else { &keys });
+            }
+        }
+    }
+}
+
+/// Darkens the screen and puts an empty card in its middle.
+fn card(scene: &mut Scene, width: i32, height: i32) -> Area {
+    scene.shade(Area { bottom: theme::FOOTER.top, ..Area::SCREEN });
+    let card = Area::new((240 - width) / 2, (theme::FOOTER.top - height) / 2, width, height);
+    scene.round(card.grown(1), 11, theme::EDGE);
+    scene.round(card, 10, theme::CARD);
+    card
+}
+
+/// Each row is a name and a note.
+fn list<const N: usize>(
+    scene: &mut Scene,
+    title: &str,
+    width: i32,
+    rows: [(&str, &str); N],
+    cursor: usize,
+) {
+    let card = card(scene, width, 44 + N as i32 * ROW);
+    scene.text(Font::Large.pen(INK).centred(), 120, card.top + 12, title);
+    for (index, (name, note)) in rows.into_iter().enumerate() {
+        let row = Area::new(card.left + 8, card.top + 36 + index as i32 * ROW, width - 16, ROW - 1);
+        let (ink, muted) = if index == cursor { (WELL, WELL) } else { (INK, MUTED) };
+        if index == cursor {
+            scene.round(row, 6, GOLD);
+        }
+        scene.text(Font::Body.pen(ink), row.left + 9, row.top + 6, name);
+        scene.text(Font::Small.pen(muted).right(), row.right - 8, row.top + 9, note);
+    }
+}
+
+/// A line with a tab in it is a button and its action. An empty line is a small gap.
+fn help(scene: &mut Scene, lines: &[&str]) {
+    theme::header(scene, "How to play");
+    let mut y = 41;
+    for line in lines {
+        match line.split_once('\t') {
+            Some((button, action)) => {
+                scene.text(Font::Small.pen(GOLD).centred(), 26, y, button);
+                scene.text(Font::Small.pen(INK), 50, y, action)
+            }
+            None => scene.text(CAPTION, 10, y, line),
+        };
+        y += if line.is_empty() { 6 } else { 14 };
+    }
+    debug_assert!(y <= theme::FOOTER.top + 4, "too much help");
+    theme::footer(scene, &[("B", "Back")]);
+}
+
+fn result(scene: &mut Scene, ending: &Ending, record: u64) {
+    let card = card(scene, 200, 150);
+    let colour = if ending.won { theme::GOOD } else { theme::BAD };
+    scene.text(Font::Large.pen(colour).centred(), 120, card.top + 13, ending.title);
+    let score = Grouped(ending.score);
+    let font = if ending.score < 10_000_000 { Font::Title } else { Font::Body };
+    scene.label(font.pen(INK), Area::new(0, card.top + 40, 240, 21), score);
+    scene.text(CAPTION.centred(), 120, card.top + 68, ending.unit);
+    for ((caption, value), x) in ending.details.into_iter().zip([75, 165]) {
+        scene.text(Font::Body.pen(INK).centred(), x, card.top + 89, Grouped(value));
+        scene.text(CAPTION.centred(), x, card.top + 105, caption);
+    }
+    let (pen, y) = (Font::Small.pen(GOLD).centred(), card.top + 129);
+    match ending.earned {
+        false => scene.text(CAPTION.centred(), 120, y, "The bot had a hand in this"),
+        true if ending.score > record => scene.text(pen, 120, y, "Best since switching on!"),
+        true => scene.text(CAPTION.centred(), 120, y, format_args!("Best: {}", Grouped(record))),
+    };
+}

@@ -1,0 +1,66 @@
+//! The pocketply handheld, for any chip with eight buttons and a 240x240 colour display.
+//!
+//! It has two halves that share a [`Link`]. The [`Interface`] reads buttons, animates, draws and
+//! serves the serial port; call it from a timer interrupt. The [`Worker`] searches; call it from
+//! the main loop. The interrupt preempts the search, so the buttons answer whatever is being
+//! searched, and it cancels a search that is no longer wanted through a flag.
+//!
+//! ```no_run
+//! # use embedded_graphics::{pixelcolor::Rgb565, prelude::*};
+//! # use embedded_hal::{digital::InputPin, pwm::SetDutyCycle};
+//! # fn every(micros: u32, interrupt: impl FnMut()) {}
+//! # fn micros() -> u64 { 0 }
+//! # fn sleep_until_interrupt() {}
+//! use pocketply_app::*;
+//!
+//! static LINK: Link = Link::new();
+//!
+//! fn start(
+//!     parts: Parts<impl InputPin, impl DrawTarget<Color = Rgb565>, impl SetDutyCycle, impl Serial>,
+//!     frame: &'static mut FrameMemory,
+//!     search: &'static mut SearchMemory,
+//!     entropy: u64,
+//! ) -> ! {
+//!     let mut interface = Interface::new(parts, &LINK, frame, entropy);
+//!     every(TICK_MICROS, move || interface.tick(micros(), &mut |_event| {}));
+//!     let mut worker = Worker::new(&LINK, search);
+//!     loop {
+//!         if !worker.run(&mut micros) {
+//!             sleep_until_interrupt();
+//!         }
+//!     }
+//! }
+//! ```
+//!
+//! The feature `desktop` adds a simulated handheld for tests.
+
+#![no_std]
+
+#[cfg(any(test, feature = "desktop"))]
+extern crate std;
+
+mod activity;
+mod app;
+mod buttons;
+#[cfg(feature = "desktop")]
+pub mod desktop;
+mod dialog;
+mod drop7;
+mod event;
+mod interface;
+mod link;
+mod menu;
+mod paint;
+mod remote;
+mod self_test;
+mod stacker;
+mod theme;
+mod worker;
+
+pub use buttons::Button;
+pub use event::{Event, GameKind, Purpose, Screen, Stop};
+pub use interface::{Interface, Parts, TICK_MICROS};
+pub use link::Link;
+pub use paint::{FrameMemory, SIDE};
+pub use remote::Serial;
+pub use worker::{SearchMemory, Worker};

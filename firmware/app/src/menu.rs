@@ -1,0 +1,96 @@
+//! The first screen.
+
+use pocketply_core::drop7::{Cell, Disc};
+use pocketply_core::stacker::Piece;
+
+use crate::buttons::{Input, wrap};
+use crate::paint::{Area, Font, Scene};
+use crate::theme::{self, CAPTION, GOLD, INK, WELL};
+use crate::{Button, GameKind, drop7, stacker};
+
+#[derive(Clone, Copy)]
+pub enum Entry {
+    Game(GameKind),
+    Adviser,
+    SelfTest,
+    Usb,
+}
+
+const ENTRIES: [(Entry, &str, &str); 8] = [
+    (Entry::Game(GameKind::Hardcore), "Hardcore", "With hints and auto play"),
+    (Entry::Game(GameKind::Classic), "Classic", "Slow rises, grey drops"),
+    (Entry::Adviser, "Adviser", "For a game played elsewhere"),
+    (Entry::Game(GameKind::Stacker), "Marathon", "Faster every ten lines"),
+    (Entry::Game(GameKind::Watch), "Watch the bot", "See it plan and deduce"),
+    (Entry::Game(GameKind::Versus), "Face the bot", "Trade garbage, at your pace"),
+    (Entry::SelfTest, "Self-test", "Screen, buttons and gates"),
+    (Entry::Usb, "USB", "Play for a computer"),
+];
+
+/// Each group's name and its entries.
+const GROUPS: [(&str, core::ops::Range<usize>); 3] =
+    [("DROP7", 0..3), ("STACKER", 3..6), ("DEVICE", 6..8)];
+
+const ROW: i32 = 20;
+
+#[derive(Default)]
+pub struct Menu {
+    cursor: usize,
+}
+
+impl Menu {
+    pub fn entry(&self) -> Entry {
+        ENTRIES[self.cursor].0
+    }
+
+    /// Returns whether the entry was chosen.
+    pub fn update(&mut self, input: Input) -> bool {
+        self.cursor = wrap(self.cursor, input.along(), ENTRIES.len());
+        input.pressed(Button::A)
+    }
+
+    pub fn draw(&self, scene: &mut Scene) {
+        let left = (240 - Font::Title.width("pocketply")) / 2;
+        let end = scene.text(Font::Title.pen(INK), left, 7, "pocket");
+        scene.text(Font::Title.pen(GOLD), end, 7, "ply");
+
+        let mut top = 39;
+        for (group, (name, entries)) in GROUPS.into_iter().enumerate() {
+            let card = Area::new(6, top, 228, entries.len() as i32 * ROW + 4);
+            scene.round(card, 7, theme::CARD);
+            let middle = card.top + card.height() / 2;
+            emblem(scene, group, 42, middle - 7);
+            scene.text(CAPTION.centred(), 42, middle + 10, name);
+            for (index, y) in entries.zip((top + 2..).step_by(ROW as usize)) {
+                let row = Area::new(80, y, 152, ROW);
+                let chosen = index == self.cursor;
+                if chosen {
+                    scene.round(row, 6, GOLD);
+                }
+                let pen = Font::Body.pen(if chosen { WELL } else { INK });
+                scene.text(pen, row.left + 9, y + 4, ENTRIES[index].1);
+            }
+            top = card.bottom + 4;
+        }
+        theme::footer(scene, &[("A", ENTRIES[self.cursor].2)]);
+    }
+}
+
+/// A group's picture, centred on (`x`, `y`).
+fn emblem(scene: &mut Scene, group: usize, x: i32, y: i32) {
+    match group {
+        0 => {
+            drop7::draw_cell(scene, x - 24, y - 12, Cell::Disc(Disc::Seven));
+            drop7::draw_cell(scene, x + 1, y - 12, Cell::Cracked);
+        }
+        1 => stacker::draw_piece(scene, Area::new(x, y, 0, 0), 12, Piece::T),
+        _ => {
+            let case = Area::new(x - 18, y - 9, 36, 20);
+            scene.round(case, 5, theme::MUTED);
+            scene.fill(Area::new(x - 7, y - 6, 14, 14), WELL);
+            scene.fill(Area::new(x - 15, y, 6, 2), WELL);
+            scene.fill(Area::new(x - 13, y - 2, 2, 6), WELL);
+            scene.circle(Area::new(x + 9, y - 2, 6, 6), WELL);
+        }
+    }
+}

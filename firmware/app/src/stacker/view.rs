@@ -1,0 +1,177 @@
+//! What the stacker's things look like.
+
+use embedded_graphics::pixelcolor::Rgb565;
+use embedded_graphics::prelude::*;
+use pocketply_core::stacker::{Board, Facing, Lock, Paint, Piece, Placement, Spin, Tile};
+
+use super::well::{CLEAR_MS, Clearing, Well};
+use crate::paint::{Area, Font, Scene, mix};
+use crate::theme::{self, GOLD, INK, WELL, rgb};
+
+const ROWS: i32 = Board::VISIBLE_HEIGHT;
+
+fn colour(piece: Piece) -> Rgb565 {
+    match piece {
+        Piece::I => rgb(0x38d0e8),
+        Piece::O => rgb(0xf8d038),
+        Piece::T => rgb(0xb858e8),
+        Piece::L => rgb(0xf89028),
+        Piece::J => rgb(0x4878f8),
+        Piece::S => rgb(0x50d060),
+        Piece::Z => rgb(0xf04850),
+    }
+}
+
+/// `piece` lying flat in the middle of `area`, with cells `size` apart.
+pub fn draw_piece(scene: &mut Scene, area: Area, size: i32, piece: Piece) {
+    draw_shape(scene, area, size, piece, colour(piece));
+}
+
+fn draw_shape(scene: &mut Scene, area: Area, size: i32, piece: Piece, colour: Rgb565) {
+    // Facing north, every piece lies within x = -1..=2 and y = 0..=1.
+    let mut rows = [[Rgb565::BLACK; 4]; 2];
+    let (mut first, mut last, mut height) = (3, 0, 1);
+    for (x, y) in piece.offsets(Facing::North) {
+        rows[y as usize][(x + 1) as usize] = colour;
+        (first, last, height) = (first.min(x + 1), last.max(x + 1), height.max(y + 1));
+    }
+    let left = area.middle() - i32::from(first + last + 1) * size / 2;
+    let bottom = (area.top + area.bottom + i32::from(height) * size) / 2;
+    for (row, y) in rows.iter().zip(1..=i32::from(height)) {
+        scene.blocks(left, bottom - y * size, size, row);
+    }
+}
+
+/// The hold, greyed once it has been used this turn.
+pub fn draw_hold(scene: &mut Scene, area: Area, size: i32, well: &Well) {
+    theme::card(scene, area, "HOLD");
+    if let Some(piece) = well.player.position().hold {
+        let colour = if well.player.can_hold() { colour(piece) } else { theme::EDGE };
+        draw_shape(scene, Area { top: area.top + 12, ..area }, size, piece, colour);
+    }
+}
+
+pub fn draw_previews(scene: &mut Scene, area: Area, size: i32, well: &Well) {
+    theme::card(scene, area, "NEXT");
+    // While rows clear, the first of the queue has not left the previews yet.
+    let queue = well.player.position().queue.iter().skip(usize::from(well.clearing.is_none()));
+    let pitch = (area.height() - 16) / 5;
+    for (&piece, slot) in queue.zip(0..5) {
+        let slot = Area::new(area.left, area.top + 14 + slot * pitch, area.width(), pitch);
+        draw_piece(scene, slot, size, piece);
+    }
+}
+
+/// Where a field is on the screen.
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub left: i32,
+    pub bottom: i32,
+    /// From one cell to the next.
+    pub size: i32,
+}
+
+impl Field {
+    fn area(self) -> Area {
+        let (width, height) = (Board::WIDTH * self.size, ROWS * self.size);
+        Area::new(self.left - 1, self.bottom - height - 1, width + 1, height + 1)
+    }
+
+    fn cell(self, (x, y): (i32, i32)) -> Area {
+        let top = self.bottom - (y + 1) * self.size;
+        Area::new(self.left + x * self.size, top, self.size - 1, self.size - 1)
+    }
+
+    /// Draws `well`, with an outline at `target`. One row above the field is shown too.
+    pub fn draw(self, scene: &mut Scene, well: &Well, target: Option<Placement>) {
+        let area = self.area();
+        let roof = well.player.position().board.roof();
+        let edge = if roof > ROWS - 4 { theme::BAD } else { theme::EDGE };
+        scene.fill(Area { top: area.top, ..area.grown(2) }, edge);
+        scene.fill(area, WELL);
+        if self.size > 5 {
+            for x in (1..Board::WIDTH).map(|x| area.left + x * self.size) {
+                scene.fill(Area::new(x, area.top, 1, area.height()), theme::GRID);
+            }
+        }
+        scene.clipped(Area { top: area.top - self.size, ..area }, |scene| {
+            match &well.clearing {
+                Some(clearing) => self.draw_clearing(scene, clearing, roof),
+                None => self.draw_rows(scene, &well.paint, roof),
+            }
+            if let (Some((lock, _)), 6..) = (&well.banner, self.size) {
+                draw_banner(scene, area, lock);
+            }
+            let Some(falling) = well.falling else { return };
+            if let Some(target) = target {
+                let tint = colour(target.piece());
+                for cell in target.cells().map(|cell| self.cell(cell)) {
+                    scene.fill(cell, mix(WELL, tint, 22));
+                    scene.fill(cell.grown(-1), mix(WELL, tint, 5));
+                }
+            }
+            self.draw_cells(scene, falling.cells(), falling.piece());
+        });
+    }
+
+    fn draw_cells(self, scene: &mut Scene, cells: [(i32, i32); 4], piece: Piece) {
+        for cell in cells.map(|cell| self.cell(cell)) {
+            scene.blocks(cell.left, cell.top, self.size, &[colour(piece)]);
+        }
+    }
+
+    fn draw_rows(self, scene: &mut Scene, paint: &Paint, roof: i32) {
+        for y in 0..roof.min(ROWS + 1) {
+            let mut row = [Rgb565::BLACK; Board::WIDTH as usize];
+            for (cell, x) in row.iter_mut().zip(0..) {
+                match paint.tile(x, y) {
+                    Some(Tile::Piece(piece)) => *cell = colour(piece),
+                    Some(Tile::Garbage) => *cell = rgb(0x788090),
+                    None => {}
+                }
+            }
+            scene.blocks(self.left, self.cell((0, y)).top, self.size, &row);
+        }
+    }
+
+    /// Full rows flash white, then part from the middle.
+    fn draw_clearing(self, scene: &mut Scene, clearing: &Clearing, roof: i32) {
+        let Lock { placement, cleared_rows, lines, .. } = clearing.lock;
+        self.draw_rows(scene, &clearing.paint, roof + lines as i32);
+        self.draw_cells(scene, placement.cells(), placement.piece());
+        let (area, flash) = (self.area(), CLEAR_MS / 4);
+        let gap = clearing.age.saturating_sub(flash) as i32 * area.width() / (2 * 3 * flash as i32);
+        for y in (0..=ROWS).filter(|y| cleared_rows as u32 >> y & 1 != 0) {
+            let row = Area::new(area.left, self.cell((0, y)).top, area.width(), self.size - 1);
+            scene.fill(row, INK);
+            scene.fill(Area { left: row.middle() - gap, right: row.middle() + gap, ..row }, WELL);
+        }
+    }
+
+    /// A bar to the left of the field, as high as the garbage that is about to rise.
+    pub fn draw_incoming(self, scene: &mut Scene, rows: u32) {
+        let (area, height) = (self.area(), rows.min(ROWS as u32) as i32 * self.size);
+        scene.fill(Area::new(area.left - 5, area.bottom - height, 3, height), theme::BAD);
+    }
+}
+
+fn draw_banner(scene: &mut Scene, field: Area, lock: &Lock) {
+    let size = ["Single", "Double", "Triple", "Quad"][lock.lines.clamp(1, 4) as usize - 1];
+    let (x, mut y) = (field.middle(), field.top + 36);
+    let mut line = |font: Font, colour: Rgb565, text: &dyn core::fmt::Display| {
+        scene.text(font.pen(colour).centred(), x, y, text);
+        y += if font == Font::Small { 13 } else { 17 };
+    };
+    match lock.placement.spin() {
+        Spin::None => {}
+        Spin::Mini => line(Font::Body, colour(Piece::T), &"Mini T-spin"),
+        Spin::Full => line(Font::Body, colour(Piece::T), &"T-spin"),
+    }
+    line(Font::Body, INK, if lock.perfect_clear { &"All clear!" } else { &size });
+    if lock.back_to_back {
+        line(Font::Small, GOLD, &"Back to back");
+    }
+    if lock.combo > 0 {
+        line(Font::Small, theme::GOOD, &format_args!("Combo ×{}", lock.combo));
+    }
+}

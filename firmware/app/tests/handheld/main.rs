@@ -1,0 +1,4 @@
+//! The application on a simulated handheld.
+
+mod screens;
+mod script;

@@ -1,0 +1,166 @@
+//! Every screen against its picture in `screens/`.
+//!
+//! What was drawn is also written to `target/tmp/screens/`. After a change that is meant, look at it
+//! there, and run the tests with `POCKETPLY_UPDATE_SCREENS=1`.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use embedded_graphics::pixelcolor::{Rgb888, RgbColor};
+use pocketply_app::Button::*;
+use pocketply_app::desktop::Handheld;
+use pocketply_app::{Event, SIDE};
+
+use crate::script::*;
+
+fn write(path: &Path, rgb: &[u8]) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    let mut encoder = png::Encoder::new(File::create(path).unwrap(), SIDE as u32, SIDE as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.write_header().unwrap().write_image_data(rgb).unwrap();
+}
+
+/// Only saves the picture: it depends on the bot's weights or on the gates, which may change.
+fn save(handheld: &mut Handheld, name: &str) -> (PathBuf, Vec<u8>) {
+    let colours = handheld.panel().pixels.iter().map(|&pixel| Rgb888::from(pixel));
+    let rgb: Vec<u8> = colours.flat_map(|colour| [colour.r(), colour.g(), colour.b()]).collect();
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("screens/{name}.png"));
+    write(&path, &rgb);
+    (path, rgb)
+}
+
+#[track_caller]
+fn check(handheld: &mut Handheld, name: &str) {
+    let (drawn, rgb) = save(handheld, name);
+    let path =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/handheld/screens/{name}.png"));
+    if std::env::var_os("POCKETPLY_UPDATE_SCREENS").is_some() {
+        write(&path, &rgb);
+    }
+    let mut expected = vec![0; rgb.len()];
+    let file = File::open(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    png::Decoder::new(file).read_info().unwrap().next_frame(&mut expected).unwrap();
+    assert!(rgb == expected, "{} differs from {}", drawn.display(), path.display());
+}
+
+/// Checks the help, and comes back to the game.
+#[track_caller]
+fn check_help(handheld: &mut Handheld, name: &str) {
+    handheld.press(&[Y, Down, A]);
+    check(handheld, name);
+    handheld.press(&[B, B]);
+}
+
+#[test]
+fn menu() {
+    check(&mut Handheld::new(1), "menu");
+}
+
+#[test]
+fn drop7() {
+    let mut handheld = open(Entry::Hardcore, 3);
+    check_help(&mut handheld, "drop7-help");
+    for _ in 0..14 {
+        handheld.press(&[Right, Right, A]);
+        handheld.wait(3_000);
+    }
+    check(&mut handheld, "hardcore");
+    handheld.press(&[B]);
+    settle(&mut handheld);
+    check(&mut handheld, "hint");
+    handheld.press(&[Y]);
+    check(&mut handheld, "pause");
+    handheld.press(&[B, B]);
+    lose(&mut handheld, &[Down, Down, Right]);
+    handheld.wait(700);
+    check(&mut handheld, "drop7-over");
+
+    let mut handheld = open(Entry::Classic, 3);
+    for _ in 0..12 {
+        handheld.press(&[Left, A]);
+        handheld.wait(3_000);
+    }
+    check(&mut handheld, "classic");
+}
+
+#[test]
+fn adviser() {
+    let mut handheld = open(Entry::Adviser, 1);
+    check_help(&mut handheld, "adviser-help");
+    enter_position(&mut handheld, "0000000000000000000000000000060007005936048899988", 3, 1);
+    handheld.press(&[Down, Down, A]);
+    check(&mut handheld, "editor");
+    handheld.press(&[Up, X]);
+    check(&mut handheld, "editor-floating");
+    handheld.press(&[B, X]);
+    settle(&mut handheld);
+    check(&mut handheld, "adviser");
+    handheld.press(&[A]);
+    handheld.wait(220);
+    check(&mut handheld, "pop");
+    handheld.wait(2_000);
+    check(&mut handheld, "adviser-reveal");
+    for step in 0..3 {
+        handheld.press(&[Right, Right, Right, A]);
+        handheld.wait(300);
+        save(&mut handheld, &format!("adviser-{step}a"));
+        handheld.wait(3_000);
+        save(&mut handheld, &format!("adviser-{step}"));
+    }
+}
+
+#[test]
+fn stacker() {
+    let mut handheld = open(Entry::Marathon, 2);
+    check_help(&mut handheld, "stacker-help");
+    handheld.press(&[X, Left, Left, Left, Left, Up, Up, Right, Right, Right, Right, Up]);
+    handheld.press(&[A, Left, Left, Up, A, Right, Right, Up, Down, Down, Down, Down]);
+    check(&mut handheld, "marathon");
+    lose(&mut handheld, &[Up]);
+    handheld.wait(700);
+    check(&mut handheld, "stacker-over");
+}
+
+#[test]
+fn stacker_bot() {
+    let mut handheld = open(Entry::Watch, 2);
+    check_help(&mut handheld, "watch-help");
+    handheld.wait(14_600);
+    save(&mut handheld, "watch");
+    for step in 0..6 {
+        next_event(&mut handheld, |event| matches!(event, Event::Locked { .. }));
+        handheld.wait(120);
+        save(&mut handheld, &format!("watch-{step}"));
+    }
+
+    let mut handheld = open(Entry::Versus, 2);
+    check(&mut handheld, "pace");
+    handheld.press(&[Down, Down, A]);
+    check_help(&mut handheld, "versus-help");
+    handheld.press(&[X, Left, Left, Left, Up, Up, Right, Right, Right, Up]);
+    handheld.wait(22_000);
+    save(&mut handheld, "versus");
+}
+
+#[test]
+fn self_test() {
+    let mut handheld = open(Entry::SelfTest, 1);
+    handheld.press(&[Up, X]);
+    handheld.set(Left, true);
+    handheld.wait(10);
+    check(&mut handheld, "test-card");
+    handheld.speed = 1;
+    handheld.press(&[A]);
+    save(&mut handheld, "gates-running");
+    settle(&mut handheld);
+    save(&mut handheld, "gates");
+}
+
+#[test]
+fn usb() {
+    let mut handheld = open(Entry::Usb, 1);
+    check(&mut handheld, "usb-waiting");
+    let board = "0000000000050000007000000900506650098859708888898";
+    exchange(&mut handheld, format!("position board {board} next 5 rise 5\ngo\n"));
+    check(&mut handheld, "usb");
+}

@@ -1,0 +1,97 @@
+//! Steps that many tests take.
+
+use pocketply_app::Button::{self, *};
+use pocketply_app::desktop::Handheld;
+use pocketply_app::{Event, Screen};
+
+/// The menu's entries, from the top.
+#[derive(Clone, Copy)]
+pub enum Entry {
+    Hardcore,
+    Classic,
+    Adviser,
+    Marathon,
+    Watch,
+    Versus,
+    SelfTest,
+    Usb,
+}
+
+/// Switches a handheld on and opens `entry`.
+pub fn open(entry: Entry, entropy: u64) -> Handheld {
+    let mut handheld = Handheld::new(entropy);
+    repeat(&mut handheld, Down, entry as usize);
+    handheld.press(&[A]);
+    handheld
+}
+
+pub fn repeat(handheld: &mut Handheld, button: Button, times: usize) {
+    handheld.press(&vec![button; times]);
+}
+
+/// Ticks until `done`, for at most ten simulated minutes.
+#[track_caller]
+pub fn until(handheld: &mut Handheld, mut done: impl FnMut(&mut Handheld) -> bool) {
+    let deadline = handheld.millis() + 600_000;
+    while !done(handheld) {
+        assert!(handheld.millis() < deadline, "stuck on {:?}", handheld.screen());
+        handheld.tick();
+    }
+}
+
+/// Ticks until a new event is `wanted`, and returns it.
+#[track_caller]
+pub fn next_event(handheld: &mut Handheld, wanted: impl Fn(&Event) -> bool) -> Event {
+    let (mut seen, mut found) = (handheld.events.len(), None);
+    until(handheld, |handheld| {
+        found = handheld.events[seen..].iter().copied().find(&wanted);
+        seen = handheld.events.len();
+        found.is_some()
+    });
+    found.unwrap()
+}
+
+/// Lets the worker finish, and the screen catch up.
+#[track_caller]
+pub fn settle(handheld: &mut Handheld) {
+    until(handheld, |handheld| !handheld.is_working());
+    handheld.wait(50);
+}
+
+/// Presses `buttons` over and over until the game is over.
+#[track_caller]
+pub fn lose(handheld: &mut Handheld, buttons: &[Button]) {
+    let mut buttons = buttons.iter().cycle();
+    until(handheld, |handheld| {
+        handheld.press(&[*buttons.next().unwrap()]);
+        handheld.screen() == Screen::GameOver
+    });
+}
+
+/// Enters `board` in the adviser's editor as it opens, and leaves the cursor on the top left cell.
+pub fn enter_position(handheld: &mut Handheld, board: &str, next: usize, rise: usize) {
+    repeat(handheld, A, next - 1);
+    handheld.press(&[Down]);
+    repeat(handheld, B, 5 - rise);
+    handheld.press(&[Down, Right]);
+    for (row, digits) in board.as_bytes().chunks(7).enumerate() {
+        for (column, digit) in digits.iter().enumerate() {
+            let opening = if row == 6 { 8 } else { 0 };
+            repeat(handheld, A, usize::from(digit - b'0' + 10 - opening) % 10);
+            repeat(handheld, Right, if column == 6 { 2 } else { 1 });
+        }
+        handheld.press(&[Down]);
+    }
+}
+
+/// Sends `bytes` to the serial port, and returns what comes back once all is quiet.
+pub fn exchange(handheld: &mut Handheld, bytes: impl AsRef<[u8]>) -> String {
+    handheld.port().input.extend(bytes.as_ref());
+    until(handheld, |handheld| {
+        let before = (handheld.port().input.len(), handheld.port().output.len());
+        handheld.wait(10);
+        before == (0, handheld.port().output.len()) && !handheld.is_working()
+    });
+    handheld.wait(50);
+    String::from_utf8(std::mem::take(&mut handheld.port().output)).unwrap()
+}
