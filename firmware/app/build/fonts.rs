@@ -2,15 +2,21 @@
 
 use ab_glyph::{Font, FontRef, PxScale, ScaleFont, point};
 
-/// The characters after printable ASCII.
-const EXTRAS: &str = "◀▶▲▼×";
+use crate::shapes;
+
+/// The characters after printable ASCII are these and the arrows.
+const EXTRAS: &str = "×";
+/// Drawn here, because the font's are too large for a button's label and sit too low.
+const ARROWS: [(char, (f32, f32)); 4] =
+    [('◀', (-1.0, 0.0)), ('▶', (1.0, 0.0)), ('▲', (0.0, -1.0)), ('▼', (0.0, 1.0))];
 
 pub fn source() -> String {
     let (narrow, wide) = (dejavu::sans_condensed::bold(), dejavu::sans::bold());
     let sizes =
         [("SMALL", narrow, 8), ("BODY", narrow, 11), ("LARGE", wide, 14), ("TITLE", wide, 21)];
     let fonts = sizes.map(|(name, file, capital)| font(name, file, capital));
-    format!("const EXTRAS: &str = {EXTRAS:?};\n{}", fonts.concat())
+    let extras: String = EXTRAS.chars().chain(ARROWS.map(|(letter, _)| letter)).collect();
+    format!("const EXTRAS: &str = {extras:?};\n{}", fonts.concat())
 }
 
 /// Capitals are a whole number of pixels high, which keeps their bars sharp.
@@ -31,6 +37,10 @@ fn font(name: &str, file: &[u8], capital: u8) -> String {
             let (top, mask) = (top + i32::from(capital), mask(width, &coverage));
             format!("Glyph {{ left: {left}, top: {top}, advance: {advance}, mask: {mask} }},\n")
         })
+        .chain(ARROWS.map(|(_, direction)| {
+            let mask = shapes::arrow(capital.into(), direction);
+            format!("Glyph {{ left: 0, top: 0, advance: {capital}, mask: {mask} }},\n")
+        }))
         .collect();
     format!("static {name}: Face = Face {{ capital: {capital}, glyphs: &[{glyphs}] }};\n")
 }

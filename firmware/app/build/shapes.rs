@@ -1,4 +1,4 @@
-//! Smooth corners and Drop7's covers, as coverage masks.
+//! Smooth corners, arrows and Drop7's covers, as coverage masks.
 
 use std::f32::consts::TAU;
 
@@ -37,6 +37,16 @@ fn cover(cracked: bool) -> String {
             false => in_ring || distance <= radius - 5.0,
             true => in_ring && from_crack * distance > 1.7 || distance <= radius - 7.0,
         }
+    })
+}
+
+/// A triangle in a square of `size`, pointing along (`dx`, `dy`).
+pub fn arrow(size: usize, (dx, dy): (f32, f32)) -> String {
+    let half = size as f32 / 2.0;
+    mask(size, |x, y| {
+        let (x, y) = (x / half - 1.0, y / half - 1.0);
+        let (along, across) = (x * dx + y * dy, x * dy + y * dx);
+        along >= -0.5 && across.abs() <= (0.8 - along) * 0.75
     })
 }
 

@@ -7,8 +7,9 @@ use crate::stacker::Pace;
 use crate::theme::{self, CAPTION, GOLD, Grouped, INK, MUTED, WELL};
 use crate::{Button, Screen};
 
-/// A result ignores the buttons for this long, since they were being pressed to play.
-const DEAF_MS: u32 = 600;
+/// The last position is shown for this long before the result. Buttons are ignored meanwhile, since
+/// they were being pressed to play.
+const LINGER_MS: u32 = 600;
 const ROW: i32 = 24;
 const PAUSE: [&str; 4] = ["Resume", "How to play", "Start again", "Quit to menu"];
 
@@ -62,9 +63,9 @@ impl Dialog {
             Self::Pause { cursor, .. } => *cursor = wrap(*cursor, input.along(), PAUSE.len()),
             Self::Help(help) if yes || no => *self = Self::Pause { cursor: 1, help },
             Self::Help(_) => {}
-            Self::GameOver { age, .. } if *age < DEAF_MS => {
+            Self::GameOver { age, .. } if *age < LINGER_MS => {
                 *age += tick.elapsed;
-                tick.redraw = *age >= DEAF_MS;
+                tick.redraw = *age >= LINGER_MS;
             }
             Self::GameOver { .. } if yes => return Some(Choice::Again),
             Self::GameOver { .. } => return no.then_some(Choice::Quit),
@@ -88,10 +89,10 @@ impl Dialog {
                 theme::footer(scene, &[("A", "Start"), ("B", "Back")]);
             }
             Self::Help(lines) => help(scene, lines),
-            Self::GameOver { ending, record, age } => {
+            Self::GameOver { age: ..LINGER_MS, .. } => theme::footer(scene, &[]),
+            Self::GameOver { ending, record, .. } => {
                 result(scene, ending, *record);
-                let keys = [("A", "Play again"), ("B", "Menu")];
-                theme::footer(scene, if *age < DEAF_MS { &[] } else { &keys });
+                theme::footer(scene, &[("A", "Play again"), ("B", "Menu")]);
             }
         }
     }
@@ -157,10 +158,12 @@ fn result(scene: &mut Scene, ending: &Ending, record: u64) {
         scene.text(Font::Body.pen(INK).centred(), x, card.top + 89, Grouped(value));
         scene.text(CAPTION.centred(), x, card.top + 105, caption);
     }
-    let (pen, y) = (Font::Small.pen(GOLD).centred(), card.top + 129);
-    match ending.earned {
-        false => scene.text(CAPTION.centred(), 120, y, "The bot had a hand in this"),
-        true if ending.score > record => scene.text(pen, 120, y, "Best since switching on!"),
-        true => scene.text(CAPTION.centred(), 120, y, format_args!("Best: {}", Grouped(record))),
-    };
+    let foot = Area::new(0, card.top + 129, 240, 8);
+    if !ending.earned {
+        scene.label(CAPTION, foot, "The bot had a hand in this");
+    } else if ending.score > record {
+        scene.label(Font::Small.pen(GOLD), foot, "Best since switching on!");
+    } else if record > 0 {
+        scene.label(CAPTION, foot, format_args!("Your best: {}", Grouped(record)));
+    }
 }

@@ -17,14 +17,14 @@ pub enum Entry {
 }
 
 const ENTRIES: [(Entry, &str, &str); 8] = [
-    (Entry::Game(GameKind::Hardcore), "Hardcore", "With hints and auto play"),
-    (Entry::Game(GameKind::Classic), "Classic", "Slow rises, grey drops"),
-    (Entry::Adviser, "Adviser", "For a game played elsewhere"),
-    (Entry::Game(GameKind::Stacker), "Marathon", "Faster every ten lines"),
+    (Entry::Game(GameKind::Hardcore), "Hardcore", "Play, with hints and auto"),
+    (Entry::Game(GameKind::Classic), "Classic", "Play with slower rises"),
+    (Entry::Adviser, "Adviser", "Get help with a game elsewhere"),
+    (Entry::Game(GameKind::Stacker), "Marathon", "Play, faster every ten lines"),
     (Entry::Game(GameKind::Watch), "Watch the bot", "See it plan and deduce"),
-    (Entry::Game(GameKind::Versus), "Face the bot", "Trade garbage, at your pace"),
-    (Entry::SelfTest, "Self-test", "Screen, buttons and gates"),
-    (Entry::Usb, "USB", "Play for a computer"),
+    (Entry::Game(GameKind::Versus), "Face the bot", "Play a match at your pace"),
+    (Entry::SelfTest, "Self-test", "Check the screen and the chip"),
+    (Entry::Usb, "USB", "Watch it answer a computer"),
 ];
 
 /// Each group's name and its entries.

@@ -12,7 +12,7 @@ use crate::{Link, Purpose, Stop};
 
 const PRESET: Preset = Preset::HANDHELD;
 /// A hint that has not reached the preset's depth by now makes do with the depth before.
-const HINT_MICROS: u64 = 3_000_000;
+const HINT_MICROS: u64 = 4_000_000;
 /// How long the self-test times the leaf for.
 const TIMING_MICROS: u64 = 250_000;
 

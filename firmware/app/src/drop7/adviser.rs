@@ -232,7 +232,7 @@ impl Activity for Adviser {
                 next = Some(self.position.next());
                 let disc = Cell::Disc(self.position.next());
                 view::draw_turn(scene, self.position.board(), self.cursor, disc);
-                self.hint.draw(scene, "Best", self.cursor);
+                self.hint.draw(scene, "Hint", self.cursor);
                 let keys = [("A", "Drop"), ("X", "Edit"), ("Y", "Pause"), ("B", "Undo")];
                 theme::footer(scene, &keys[..3 + usize::from(self.previous.is_some())]);
             }

@@ -4,10 +4,10 @@ use pocketply_core::drop7::{Board, Cell, Column, Disc, Position, Rise, Square};
 
 use super::view::{self, side};
 use crate::buttons::{Input, wrap};
-use crate::paint::{Area, Scene};
+use crate::paint::{Area, Font, Scene};
 use crate::{Button, theme};
 
-const NEXT: Area = side(27, 46);
+const NEXT: Area = side(27, 72);
 const RISE: Area = side(103, 44);
 /// The cursor's x when it is on the side panel.
 const PANEL: usize = 7;
@@ -114,5 +114,9 @@ pub fn next_disc(disc: Disc, step: i32) -> Disc {
 /// The card that shows the disc to be dropped.
 pub fn draw_next(scene: &mut Scene, next: Option<Disc>) {
     theme::card(scene, NEXT, "NEXT");
-    view::draw_cell(scene, NEXT.left + 15, NEXT.top + 17, next.map_or(Cell::Empty, Cell::Disc));
+    let place = Area::new(NEXT.left + 15, NEXT.top + 29, 23, 23);
+    match next {
+        Some(disc) => view::draw_at(scene, place, Cell::Disc(disc)),
+        None => scene.label(Font::Large.pen(theme::EDGE), place, "?"),
+    }
 }

@@ -14,11 +14,12 @@ use crate::{Button, Event, GameKind, Purpose, Screen};
 const AUTO_MS: u32 = 520;
 
 const HELP: &[&str] = &[
-    "A disc pops when its number is the",
-    "length of the row or column of discs",
-    "that it is in. Two pops beside a grey",
-    "disc reveal its number. The board",
-    "keeps rising: do not let it spill.",
+    "A disc pops when its number equals",
+    "the length of the unbroken row or",
+    "column of discs that it is in.",
+    "",
+    "Two pops beside a grey disc reveal it.",
+    "The board keeps rising. Make room!",
     "",
     "◀ ▶\tChoose a column",
     "A  ▼\tDrop; press again to hurry",
@@ -148,18 +149,17 @@ impl Activity for Play {
 
         let title = if self.plays_itself() { "Auto" } else { "Hint" };
         match (self.search, &self.playback) {
-            (Some(_), None) => self.hint.draw(scene, title, self.cursor),
-            (Some(_), Some(_)) => view::draw_standby(scene, title),
-            (None, None) if !game.board().is_open(self.cursor) => {
-                view::draw_note(scene, theme::BAD, "This column is full");
-            }
-            (None, _) => {
-                let mode = if self.is_hardcore() { "Hardcore" } else { "Classic" };
-                view::draw_note(
-                    scene,
-                    theme::MUTED,
-                    format_args!("{mode}, move {}", game.moves() + 1),
-                );
+            (Some(_), None) if game.end().is_none() => self.hint.draw(scene, title, self.cursor),
+            (Some(_), _) => view::draw_standby(scene, title),
+            (None, _) => theme::figure(scene, side(151, FIGURE_HEIGHT), "MOVES", game.moves()),
+        }
+        if game.end().is_some() {
+            view::draw_note(scene, theme::BAD, "No room is left");
+        } else if self.search.is_none() {
+            match self.playback.is_some() || game.is_legal(self.cursor) {
+                true if self.is_hardcore() => view::draw_note(scene, theme::MUTED, "Hardcore"),
+                true => view::draw_note(scene, theme::MUTED, "Classic"),
+                false => view::draw_note(scene, theme::BAD, "This column is full"),
             }
         }
         let (drop, pause) = (("A", "Drop"), ("Y", "Pause"));

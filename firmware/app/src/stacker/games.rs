@@ -14,9 +14,6 @@ use crate::theme::{self, CAPTION, FIGURE_HEIGHT, GOLD, INK, Short};
 use crate::{GameKind, Screen};
 
 const HELP: &[&str] = &[
-    "Doubles, quads, T-spins and combos",
-    "send garbage. A red bar warns of it;",
-    "clear rows to cancel or delay it.",
     "Fill rows to clear them. The game",
     "ends when the stack reaches the top.",
     "",
@@ -25,7 +22,10 @@ const HELP: &[&str] = &[
     "▲\tHard drop",
     "A  B\tTurn right, turn left",
     "X\tHold",
-    "Y\tPause",
+    "",
+    "Big clears, T-spins and combos send",
+    "garbage. A red bar warns of it. Your",
+    "own attacks cancel it before it rises.",
 ];
 
 const WATCH_HELP: &[&str] = &[
@@ -88,8 +88,8 @@ impl Activity for Solo {
     }
 
     fn help(&self) -> &'static [&'static str] {
-        // The first three lines are about garbage.
-        &HELP[3..]
+        // The last three lines are about garbage.
+        &HELP[..HELP.len() - 3]
     }
 
     fn ending(&self) -> Option<Ending> {
@@ -176,14 +176,16 @@ impl Activity for Versus {
         own.draw(scene, well, well.ghost());
         own.draw_incoming(scene, well.player.position().incoming);
         view::draw_hold(scene, Area::new(2, 16, 37, 38), 7, well);
-        let sent = Short(well.player.totals().attack.min(9_999));
-        theme::figure(scene, Area::new(2, 185, 37, FIGURE_HEIGHT), "SENT", sent);
-        view::draw_previews(scene, Area::new(151, 16, 33, 116), 7, well);
+        let Totals { lines, attack, .. } = well.player.totals();
+        for (caption, value, top) in [("LINES", lines, 147), ("SENT", attack, 185)] {
+            theme::figure(scene, Area::new(2, top, 37, FIGURE_HEIGHT), caption, value.min(9_999));
+        }
+        view::draw_previews(scene, Area::new(151, 16, 33, 96), 6, well);
 
         let other = Field { left: 187, bottom: 217, size: 5 };
         other.draw(scene, &bot.well, None);
         other.draw_incoming(scene, bot.incoming());
-        let card = Area::new(187, 16, 51, 78);
+        let card = Area::new(187, 16, 51, 80);
         scene.round(card, 5, theme::CARD);
         scene.text(Font::Body.pen(INK).centred(), card.middle(), 23, "Bot");
         scene.text(Font::Small.pen(GOLD).centred(), card.middle(), 40, bot.pace.name());

@@ -1,4 +1,10 @@
 //! The application on a simulated handheld.
 
+mod adviser;
+mod device;
+mod drop7;
+mod monkey;
 mod screens;
 mod script;
+mod stacker;
+mod usb;

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use embedded_graphics::pixelcolor::{Rgb888, RgbColor};
 use pocketply_app::Button::*;
+use pocketply_app::SIDE;
 use pocketply_app::desktop::Handheld;
-use pocketply_app::{Event, SIDE};
 
 use crate::script::*;
 
@@ -87,7 +87,7 @@ fn drop7() {
 fn adviser() {
     let mut handheld = open(Entry::Adviser, 1);
     check_help(&mut handheld, "adviser-help");
-    enter_position(&mut handheld, "0000000000000000000000000000060007005936048899988", 3, 1);
+    enter_position(&mut handheld, "0000000000000000000000000000060000705936548899988", 3, 1);
     handheld.press(&[Down, Down, A]);
     check(&mut handheld, "editor");
     handheld.press(&[Up, X]);
@@ -96,17 +96,17 @@ fn adviser() {
     settle(&mut handheld);
     check(&mut handheld, "adviser");
     handheld.press(&[A]);
-    handheld.wait(220);
-    check(&mut handheld, "pop");
+    handheld.wait(2_000);
+    handheld.press(&[Right, Right, Right, A]);
+    handheld.wait(50);
+    check(&mut handheld, "chain");
     handheld.wait(2_000);
     check(&mut handheld, "adviser-reveal");
-    for step in 0..3 {
+    for _ in 0..2 {
         handheld.press(&[Right, Right, Right, A]);
-        handheld.wait(300);
-        save(&mut handheld, &format!("adviser-{step}a"));
-        handheld.wait(3_000);
-        save(&mut handheld, &format!("adviser-{step}"));
     }
+    handheld.wait(2_000);
+    check(&mut handheld, "adviser-next");
 }
 
 #[test]
@@ -123,23 +123,25 @@ fn stacker() {
 
 #[test]
 fn stacker_bot() {
-    let mut handheld = open(Entry::Watch, 2);
+    let mut handheld = Handheld::new(2);
+    handheld.speed = 0;
+    handheld.press(&[Down, Down, Down, Down, A]);
+    check(&mut handheld, "watch");
+    handheld.speed = 16;
     check_help(&mut handheld, "watch-help");
-    handheld.wait(14_600);
-    save(&mut handheld, "watch");
-    for step in 0..6 {
-        next_event(&mut handheld, |event| matches!(event, Event::Locked { .. }));
-        handheld.wait(120);
-        save(&mut handheld, &format!("watch-{step}"));
-    }
+    handheld.wait(17_100);
+    save(&mut handheld, "watch-later");
 
     let mut handheld = open(Entry::Versus, 2);
     check(&mut handheld, "pace");
+    handheld.speed = 0;
     handheld.press(&[Down, Down, A]);
     check_help(&mut handheld, "versus-help");
     handheld.press(&[X, Left, Left, Left, Up, Up, Right, Right, Right, Up]);
-    handheld.wait(22_000);
-    save(&mut handheld, "versus");
+    check(&mut handheld, "versus");
+    handheld.speed = 16;
+    handheld.wait(11_000);
+    save(&mut handheld, "versus-later");
 }
 
 #[test]

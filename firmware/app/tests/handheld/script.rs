@@ -3,6 +3,8 @@
 use pocketply_app::Button::{self, *};
 use pocketply_app::desktop::Handheld;
 use pocketply_app::{Event, Screen};
+use pocketply_core::drop7::{Column, Position, Preset, Solver};
+use pocketply_core::{Budget, TableSlot};
 
 /// The menu's entries, from the top.
 #[derive(Clone, Copy)]
@@ -94,4 +96,41 @@ pub fn exchange(handheld: &mut Handheld, bytes: impl AsRef<[u8]>) -> String {
     });
     handheld.wait(50);
     String::from_utf8(std::mem::take(&mut handheld.port().output)).unwrap()
+}
+
+/// The seed of the latest game.
+pub fn seed(handheld: &Handheld) -> u64 {
+    let seed = handheld.events.iter().rev().find_map(|event| match event {
+        Event::NewGame { seed, .. } => Some(*seed),
+        _ => None,
+    });
+    seed.expect("a game has begun")
+}
+
+/// The columns of all discs dropped so far.
+pub fn drops(handheld: &Handheld) -> Vec<Column> {
+    let column = |event: &Event| match event {
+        Event::Dropped { column, .. } => Some(*column),
+        _ => None,
+    };
+    handheld.events.iter().filter_map(column).collect()
+}
+
+/// What the core alone decides with the handheld preset.
+pub fn preset_column(position: &Position) -> Option<Column> {
+    let preset = Preset::HANDHELD;
+    let mut table = vec![TableSlot::EMPTY; preset.capacity];
+    let budget = Budget::work(preset.max_work);
+    Solver::new(&mut table, &mut [])
+        .fair(position, preset.fair, budget, &mut |_| {})
+        .unwrap()
+        .column
+}
+
+/// Panics unless drawing everything afresh gives the pixels that are there.
+#[track_caller]
+pub fn assert_up_to_date(handheld: &mut Handheld) {
+    let shown = handheld.panel().pixels.clone();
+    handheld.repaint();
+    assert!(shown == handheld.panel().pixels, "{:?} is stale", handheld.screen());
 }

@@ -1,0 +1,75 @@
+//! The display, the backlight, the seeds and the self-test.
+
+use pocketply_app::Button::*;
+use pocketply_app::desktop::Handheld;
+use pocketply_app::{Event, SIDE, Screen};
+use pocketply_core::gate::{self, Report, Scale, Workspace};
+
+use crate::script::*;
+
+#[test]
+fn only_what_changes_is_sent_and_in_the_tick_of_the_press() {
+    for entry in [Entry::Hardcore, Entry::Marathon, Entry::Adviser] {
+        let mut handheld = open(entry, 1);
+        handheld.panel().sent = 0;
+        handheld.wait(500);
+        assert_eq!(handheld.panel().sent, 0);
+        handheld.set(Left, true);
+        handheld.tick();
+        assert!((1..SIDE * SIDE / 3).contains(&handheld.panel().sent));
+        assert_up_to_date(&mut handheld);
+    }
+}
+
+#[test]
+fn a_display_that_failed_is_brought_up_to_date() {
+    let mut handheld = Handheld::new(1);
+    handheld.panel().failing = true;
+    handheld.press(&[A, Left]);
+    handheld.panel().failing = false;
+    handheld.wait(30);
+    assert_up_to_date(&mut handheld);
+}
+
+#[test]
+fn the_screen_dims_when_idle_but_not_while_the_bot_plays() {
+    let mut handheld = Handheld::new(1);
+    handheld.wait(29_000);
+    assert_eq!(handheld.brightness(), 100);
+    handheld.wait(2_000);
+    assert_eq!(handheld.brightness(), 15);
+    handheld.press(&[X]);
+    assert_eq!(handheld.brightness(), 100);
+
+    let mut handheld = open(Entry::Watch, 1);
+    handheld.press(&[Left, Left, Left]);
+    handheld.wait(31_000);
+    assert_eq!(handheld.brightness(), 100);
+    handheld.press(&[Y]);
+    handheld.wait(31_000);
+    assert_eq!(handheld.brightness(), 15);
+}
+
+#[test]
+fn games_follow_the_entropy() {
+    let seeds = [1, 1, 2, 1 << 63].map(|entropy| seed(&open(Entry::Hardcore, entropy)));
+    assert!(seeds[0] == seeds[1] && seeds[0] != seeds[2] && seeds[0] != seeds[3]);
+}
+
+#[test]
+fn the_self_test_gives_the_gates_signature_even_after_being_abandoned() {
+    let mut workspace = Box::new(Workspace::new());
+    let reports = gate::all().map(|gate| gate.run(Scale::SelfTest, &mut workspace));
+    let expected = reports.fold(Report::EMPTY, Report::merge).signature;
+
+    let mut handheld = open(Entry::SelfTest, 1);
+    handheld.speed = 1;
+    handheld.press(&[A, B]);
+    assert!(handheld.screen() == Screen::Menu && !handheld.is_working());
+    handheld.press(&[A, A]);
+    let result = next_event(&mut handheld, |event| matches!(event, Event::SelfTested { .. }));
+    // At speed 1 the worker gets through the twelve probes once in each tick of 5 ms.
+    let (mismatches, leaves_a_second) = (0, 2_400);
+    let (signature, desktop) = (expected, expected);
+    assert_eq!(result, Event::SelfTested { signature, desktop, mismatches, leaves_a_second });
+}
