@@ -30,6 +30,7 @@ mod board;
 mod deduction;
 mod falling;
 mod generator;
+mod kernel;
 mod keys;
 mod paint;
 mod perft;

@@ -3,6 +3,7 @@
 use core::fmt;
 
 use super::generator::Landings;
+use super::kernel::{Columns, Isa, Job, KERNEL_ROWS, Kernel, List, LockOuts};
 use super::{Board, Piece};
 
 /// The longest queue that [`perft`] takes. It bounds the stack; such a count would take years.
@@ -46,11 +47,24 @@ pub fn perft(board: &Board, queue: &[Piece], spins: Spins) -> Result<u64, QueueT
     if queue.len() > MAX_PERFT_DEPTH {
         return Err(QueueTooLong);
     }
-    Ok(count(board, queue, spins))
+    Ok(count(Isa::fastest(), board, queue, spins, &mut List::new()))
 }
 
-fn count(board: &Board, queue: &[Piece], spins: Spins) -> u64 {
+pub(super) fn count(
+    isa: Isa,
+    board: &Board,
+    queue: &[Piece],
+    spins: Spins,
+    list: &mut List,
+) -> u64 {
     let Some((&piece, rest)) = queue.split_first() else { return 1 };
+    // A piece adds at most four rows.
+    if let &[last] = rest
+        && board.roof() as u32 + 4 <= KERNEL_ROWS
+    {
+        let columns = &board.columns.map(|rows| rows as u32);
+        return isa.run(LastTwo { columns, pieces: [piece, last], spins, list }).into();
+    }
     let landings = Landings::find(&board.columns, piece, spins);
     if rest.is_empty() {
         return landings.len().into();
@@ -59,7 +73,25 @@ fn count(board: &Board, queue: &[Piece], spins: Spins) -> u64 {
     landings.for_each(|placement| {
         let mut child = *board;
         child.lock(placement);
-        total += count(&child, rest, spins);
+        total += count(isa, &child, rest, spins, list);
     });
     total
+}
+
+struct LastTwo<'a> {
+    columns: &'a Columns<u32>,
+    pieces: [Piece; 2],
+    spins: Spins,
+    list: &'a mut List,
+}
+
+impl Job for LastTwo<'_> {
+    type Output = u32;
+
+    #[inline(always)]
+    fn run<K: Kernel>(self) -> u32 {
+        self.list.clear();
+        K::list(self.columns, self.pieces[0], self.spins, LockOuts::Kept, self.list);
+        K::count_after(self.columns, self.list, self.pieces[1], self.spins)
+    }
 }

@@ -3,6 +3,8 @@
 mod flood;
 mod word;
 
+#[cfg(target_arch = "x86_64")]
+pub(super) use flood::LOW_ROOF;
 pub(super) use flood::Landings;
 pub(super) use word::{Word, bits};
 

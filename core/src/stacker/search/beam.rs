@@ -1,11 +1,12 @@
 //! The passes of a search.
 
-use super::expand::{Children, Rank, score_portably};
+use super::expand::{Children, Generate, Rank, Score};
 use super::refine::LEAVES;
 use super::survivor::Layer;
 use super::{Bot, Candidate, FixedStorage, Plan, Refinement, Settings, Storage, Survivor};
 use crate::Budget;
 use crate::budget::{Meter, Stopped};
+use crate::stacker::kernel::{Isa, List, LockOuts};
 use crate::stacker::{Piece, Placement, Placements, Position, Weight};
 use crate::top_k::{Slot, TopK};
 
@@ -17,6 +18,7 @@ const PLACEMENTS: [u64; 7] = [17, 9, 34, 34, 34, 17, 17];
 const SPARE_PLACEMENTS: u64 = 18;
 
 pub(super) fn search(
+    isa: Isa,
     bot: &Bot,
     position: &Position,
     storage: Storage<'_>,
@@ -41,13 +43,14 @@ pub(super) fn search(
     let widens = budget.max_work().is_none() && budget.has_stop();
     let mut work = if widens { Some(FIRST_PASS) } else { budget.max_work() };
     let mut beam = Beam {
+        isa,
         bot,
         position,
         spare,
         pieces,
         horizon,
         meter: Meter::new(budget),
-        children: Children::new(),
+        children: Children { list: List::new(), split: 0 },
         refinement_nodes: 0,
         plan: Plan { horizon: horizon as u32, deduced, ..Plan::default() },
         report,
@@ -75,6 +78,7 @@ enum Narrowed {
 }
 
 struct Beam<'a, 'b> {
+    isa: Isa,
     bot: &'a Bot,
     position: &'a Position,
     spare: Piece,
@@ -190,12 +194,16 @@ impl<'a> Beam<'a, '_> {
         root: &Survivor,
         top: &mut TopK<'_, Candidate>,
     ) -> bool {
-        let board = &self.position.board;
-        self.children.list(self.position.playable(), |piece, children| {
-            Placements::of(board, piece).for_each(|placement| children.push(placement));
-        });
-        self.meter.add(self.children.len() as u64);
-        score_portably(layer, root, 0, &self.children, top);
+        let Children { list, split } = &mut self.children;
+        list.clear();
+        for piece in self.position.playable() {
+            *split = list.len();
+            for placement in Placements::of(&self.position.board, piece) {
+                list.push(placement, LockOuts::Dropped);
+            }
+        }
+        self.meter.add(list.len() as u64);
+        self.score(layer, root, 0, top);
         true
     }
 
@@ -215,20 +223,36 @@ impl<'a> Beam<'a, '_> {
                 return Ok(false);
             }
             let spare = Some(parent.state.spare).filter(|&spare| Some(spare) != layer.next);
-            self.children.list(layer.next.into_iter().chain(spare), |piece, children| {
-                children.generate(&parent.columns, piece);
-            });
-            let count = self.children.len() as u64;
+            let count = self.generate(parent, [layer.next, spare]);
             if self.meter.work() + count > limit.unwrap_or(u64::MAX) {
                 return Ok(false);
             }
             if count > 0 {
                 self.meter.check()?;
                 self.meter.add(count);
-                score_portably(layer, parent, index, &self.children, top);
+                self.score(layer, parent, index, top);
             }
         }
         Ok(true)
+    }
+
+    /// Lists the children, and counts them.
+    #[inline(never)]
+    fn generate(&mut self, parent: &Survivor, pieces: [Option<Piece>; 2]) -> u64 {
+        self.isa.run(Generate { parent, pieces, children: &mut self.children });
+        self.children.list.len() as u64
+    }
+
+    /// Scores the children last listed.
+    #[inline(never)]
+    fn score(
+        &self,
+        layer: &Layer<'_>,
+        parent: &Survivor,
+        index: usize,
+        top: &mut TopK<'_, Candidate>,
+    ) {
+        self.isa.run(Score { layer, parent, index, children: &self.children, top });
     }
 
     /// The index of the leaf that is best once re-scored; the earliest among equals.
@@ -243,19 +267,10 @@ impl<'a> Beam<'a, '_> {
         let mut choice = (0, i64::MIN);
         for (index, (leaf, rank)) in leaves.iter().zip(ranks).enumerate() {
             let best = Piece::ALL.map(|piece| {
-                self.children.list([piece].into_iter(), |piece, children| {
-                    children.generate(&leaf.columns, piece);
-                });
-                self.refinement_nodes += self.children.len() as u64;
+                self.refinement_nodes += self.generate(leaf, [Some(piece), None]);
                 let mut room = [Candidate::EMPTY; 2];
                 let mut top = TopK::new(&mut room, 1);
-                score_portably(
-                    &Layer { next: Some(piece), ..layer },
-                    leaf,
-                    0,
-                    &self.children,
-                    &mut top,
-                );
+                self.score(&Layer { next: Some(piece), ..layer }, leaf, 0, &mut top);
                 top.into_sorted().first().map(|best| Rank(best.entry().rank).status())
             });
             let value = refinement.rescore(rank.status(), best);

@@ -1,7 +1,7 @@
 //! The score of a board, written once for any number of lanes.
 
-use super::lanes::{Columns, Lanes, clear_rows, full_rows};
 use crate::stacker::board::COLUMNS;
+use crate::stacker::kernel::{Columns, Lanes, clear_rows, full_rows};
 use crate::stacker::{Board, Theta, Weight};
 
 /// What [`evaluate`] found.

@@ -2,59 +2,37 @@
 
 use super::Candidate;
 use super::evaluate::{danger, evaluate};
-use super::lanes::{Columns, Lanes, MAX_LANES, clear_rows};
 use super::survivor::{Layer, Survivor};
-use crate::stacker::generator::{Landings, bits};
-use crate::stacker::{Board, Piece, Placement, Spins};
+use crate::stacker::generator::bits;
+use crate::stacker::kernel::{Job, Kernel, Lanes, List, LockOuts, MAX_LANES, clear_rows, lock};
+use crate::stacker::{Piece, Placement, Spins};
 use crate::top_k::TopK;
 
-/// A piece has at most 34 pairs of facing and column. Its landings in one are two rows apart, so 11
-/// of them do not lock out. A T has three spins, and the other piece one.
-const MAX_CHILDREN: usize = 34 * 11 * (3 + 1);
-
-/// The placements of a survivor's two pieces that do not lock out.
+/// The placements of a survivor's one or two pieces that do not lock out.
 pub(super) struct Children {
-    /// Whatever lies past `len` fills the last lanes, and is ignored.
-    placements: [Placement; MAX_CHILDREN + MAX_LANES],
-    len: usize,
-    /// How many place the first piece.
-    split: usize,
+    pub(super) list: List,
+    /// Where those of the last piece start.
+    pub(super) split: usize,
 }
 
-impl Children {
-    #[inline(always)]
-    pub(super) const fn new() -> Self {
-        Self { placements: [Placement::UNSET; _], len: 0, split: 0 }
-    }
+/// Lists the placements of one or two different pieces.
+pub(super) struct Generate<'a> {
+    pub(super) parent: &'a Survivor,
+    pub(super) pieces: [Option<Piece>; 2],
+    pub(super) children: &'a mut Children,
+}
 
-    pub(super) fn len(&self) -> usize {
-        self.len
-    }
+impl Job for Generate<'_> {
+    type Output = ();
 
-    /// Lists the placements of `pieces`, which are one or two.
     #[inline(always)]
-    pub(super) fn list(
-        &mut self,
-        pieces: impl Iterator<Item = Piece>,
-        mut generate: impl FnMut(Piece, &mut Self),
-    ) {
-        self.len = 0;
-        for piece in pieces {
-            self.split = self.len;
-            generate(piece, self);
+    fn run<K: Kernel>(self) {
+        let Children { list, split } = self.children;
+        list.clear();
+        for piece in self.pieces.into_iter().flatten() {
+            *split = list.len();
+            K::list(&self.parent.columns, piece, Spins::Counted, LockOuts::Dropped, list);
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn push(&mut self, placement: Placement) {
-        if placement.y() < Board::VISIBLE_HEIGHT || !placement.locks_out() {
-            self.placements[self.len] = placement;
-            self.len += 1;
-        }
-    }
-
-    pub(super) fn generate(&mut self, columns: &Columns<u32>, piece: Piece) {
-        Landings::find(columns, piece, Spins::Counted).for_each(|placement| self.push(placement));
     }
 }
 
@@ -85,75 +63,73 @@ impl Rank {
     }
 }
 
-/// Scores each of `children` and offers it to `top`. `index` is the parent's place in the beam.
-#[inline(always)]
-pub(super) fn score<L: Lanes>(
-    layer: &Layer<'_>,
-    parent: &Survivor,
-    index: usize,
-    children: &Children,
-    top: &mut TopK<'_, Candidate>,
-) {
-    let Some(last) = children.len.checked_sub(1) else { return };
-    let theta = layer.theta;
-    // Most children clear nothing, and differ only in their cells and in which piece they place.
-    let stacked =
-        [0, last].map(|n| parent.state.after_stacking(layer, children.placements[n].piece()));
-    let base = stacked.map(|state| state.value(theta) as u32);
-    let t_known = stacked.map(|state| u32::from(layer.t_follows || state.spare == Piece::T));
-    let garbage = u32::from(parent.state.garbage);
-    let mut words = [[0; MAX_LANES]; 4];
+/// Scores each of `children` and offers it to `top`.
+pub(super) struct Score<'a, 'b> {
+    pub(super) layer: &'a Layer<'a>,
+    pub(super) parent: &'a Survivor,
+    /// The parent's place in the beam.
+    pub(super) index: usize,
+    pub(super) children: &'a Children,
+    pub(super) top: &'a mut TopK<'b, Candidate>,
+}
 
-    for start in (0..children.len).step_by(L::COUNT) {
-        let lane = L::indices().plus(L::splat(start as u32));
-        let is_first = L::splat(children.split as u32).exceeds(lane);
-        let in_use = L::splat(children.len as u32).exceeds(lane);
+impl Job for Score<'_, '_> {
+    type Output = ();
 
-        let mut columns = L::place(&parent.columns, &children.placements[start..]);
-        let lines = clear_rows(&mut columns);
-        let t_known = !is_first.select(L::splat(t_known[0]), L::splat(t_known[1])).is_zero();
-        let board = evaluate(theta, columns, t_known);
-        let status = is_first
-            .select(L::splat(base[0]), L::splat(base[1]))
-            .plus(board.value)
-            .plus(danger(theta, board.roof, board.centre, L::splat(garbage)));
+    #[inline(always)]
+    fn run<L: Kernel>(self) {
+        let Self { layer, parent, index, children, top } = self;
+        let (list, split) = (&children.list, children.split);
+        let Some(last) = list.len().checked_sub(1) else { return };
+        let theta = layer.theta;
+        // Most children clear nothing, and differ only in their cells and in which piece they place.
+        let stacked = [0, last].map(|n| parent.state.after_stacking(layer, list[n].piece()));
+        let base = stacked.map(|state| state.value(theta) as u32);
+        let t_known = stacked.map(|state| u32::from(layer.t_follows || state.spare == Piece::T));
+        let garbage = u32::from(parent.state.garbage);
+        let mut words = [[0; MAX_LANES]; 4];
 
-        let too_low = L::splat(Rank(top.floor()).status() as u32).exceeds(status);
-        let promising = ((lines | !too_low) & in_use).nonzero_lanes();
-        if promising == 0 {
-            continue;
-        }
-        let [statuses, values, heights, cleared] = &mut words;
-        status.store(statuses);
-        board.value.store(values);
-        (board.roof.up(8) | board.centre).store(heights);
-        lines.store(cleared);
-        for lane in bits(promising).map(|lane| lane as usize % L::COUNT) {
-            let placement = children.placements[start + lane];
-            let (state, status) = if cleared[lane] == 0 {
-                (stacked[usize::from(start + lane >= children.split)], statuses[lane] as i32)
-            } else {
-                let (roof, centre) = (heights[lane] >> 8, heights[lane] & 255);
-                let state = parent.state.after_clear(layer, placement, cleared[lane], roof == 0);
-                let board = values[lane].plus(danger(theta, roof, centre, state.garbage.into()));
-                (state, state.value(theta) + board as i32)
-            };
-            let rank = Rank::new(status, index, placement).0;
-            if rank > top.floor() {
-                top.offer(rank, state.identity(&parent.locked(placement).0), ());
+        for start in (0..list.len()).step_by(L::COUNT) {
+            let lane = L::indices().plus(L::splat(start as u32));
+            let is_first = L::splat(split as u32).exceeds(lane);
+            let in_use = L::splat(list.len() as u32).exceeds(lane);
+
+            let mut columns = L::place(&parent.columns, list.padded_from(start));
+            let lines = clear_rows(&mut columns);
+            let t_known = !is_first.select(L::splat(t_known[0]), L::splat(t_known[1])).is_zero();
+            let board = evaluate(theta, columns, t_known);
+            let status = is_first
+                .select(L::splat(base[0]), L::splat(base[1]))
+                .plus(board.value)
+                .plus(danger(theta, board.roof, board.centre, L::splat(garbage)));
+
+            let too_low = L::splat(Rank(top.floor()).status() as u32).exceeds(status);
+            let promising = ((lines | !too_low) & in_use).nonzero_lanes();
+            if promising == 0 {
+                continue;
+            }
+            let [statuses, values, heights, cleared] = &mut words;
+            status.store(statuses);
+            board.value.store(values);
+            (board.roof.up(8) | board.centre).store(heights);
+            lines.store(cleared);
+            for lane in bits(promising).map(|lane| lane as usize % L::COUNT) {
+                let placement = list[start + lane];
+                let (state, status) = if cleared[lane] == 0 {
+                    (stacked[usize::from(start + lane >= split)], statuses[lane] as i32)
+                } else {
+                    let (roof, centre) = (heights[lane] >> 8, heights[lane] & 255);
+                    let state =
+                        parent.state.after_clear(layer, placement, cleared[lane], roof == 0);
+                    let board =
+                        values[lane].plus(danger(theta, roof, centre, state.garbage.into()));
+                    (state, state.value(theta) + board as i32)
+                };
+                let rank = Rank::new(status, index, placement).0;
+                if rank > top.floor() {
+                    top.offer(rank, state.identity(&lock(&parent.columns, placement).0), ());
+                }
             }
         }
     }
-}
-
-/// The portable [`score`].
-#[inline(never)]
-pub(super) fn score_portably(
-    layer: &Layer<'_>,
-    parent: &Survivor,
-    index: usize,
-    children: &Children,
-    top: &mut TopK<'_, Candidate>,
-) {
-    score::<u32>(layer, parent, index, children, top);
 }

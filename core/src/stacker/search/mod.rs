@@ -3,7 +3,6 @@
 mod beam;
 mod evaluate;
 mod expand;
-mod lanes;
 mod refine;
 mod settings;
 mod storage;
@@ -13,6 +12,7 @@ pub use settings::{Preset, Refinement, Settings, Variant};
 pub use storage::{Candidate, FixedStorage, HandheldStorage, Storage};
 pub use survivor::Survivor;
 
+use super::kernel::Isa;
 use super::{BagTracker, Piece, Placement, Position, Theta};
 use crate::Budget;
 
@@ -63,7 +63,7 @@ impl Bot {
         budget: Budget<'_>,
         report: &mut dyn FnMut(&Plan),
     ) -> Plan {
-        beam::search(self, position, storage, budget, report)
+        beam::search(Isa::fastest(), self, position, storage, budget, report)
     }
 }
 

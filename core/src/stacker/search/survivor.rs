@@ -1,12 +1,10 @@
 //! A state in the beam, and what a placement makes of it.
 
 use super::Settings;
-use super::lanes::{Columns, Lanes, clear_rows};
 use crate::stacker::attack::Clear;
+use crate::stacker::kernel::{Columns, KERNEL_ROWS, lock};
 use crate::stacker::{Board, Piece, Placement, Position, Spin, Theta, Weight};
 
-/// The search looks at this many rows. A placement that does not lock out lies within them.
-pub(in crate::stacker) const SEARCH_ROWS: u32 = 23;
 /// More incoming garbage than this is as bad as this much.
 const MAX_GARBAGE: u32 = 20;
 
@@ -54,7 +52,7 @@ impl Survivor {
 
     pub(super) fn root(position: &Position, spare: Piece) -> Self {
         Self {
-            columns: position.board.columns.map(|rows| rows as u32 & ((1 << SEARCH_ROWS) - 1)),
+            columns: position.board.columns.map(|rows| rows as u32 & ((1 << KERNEL_ROWS) - 1)),
             state: State {
                 reward: 0,
                 spare,
@@ -66,17 +64,9 @@ impl Survivor {
         }
     }
 
-    /// The cells after `placement`, and the rows that it clears.
-    #[inline(always)]
-    pub(super) fn locked(&self, placement: Placement) -> (Columns<u32>, u32) {
-        let mut columns = u32::place(&self.columns, &[placement]);
-        let lines = clear_rows(&mut columns);
-        (columns, lines)
-    }
-
     #[inline(always)]
     pub(super) fn child(&self, layer: &Layer<'_>, placement: Placement) -> Self {
-        let (columns, lines) = self.locked(placement);
+        let (columns, lines) = lock(&self.columns, placement);
         let mut state = if lines == 0 {
             self.state.after_stacking(layer, placement.piece())
         } else {

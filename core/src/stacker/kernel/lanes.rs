@@ -6,13 +6,13 @@ use crate::stacker::board::COLUMNS;
 use crate::stacker::{Facing, Piece, Placement};
 
 /// Bit y of word x is the cell (x, y).
-pub(super) type Columns<L> = [L; COLUMNS];
+pub(in crate::stacker) type Columns<L> = [L; COLUMNS];
 
 /// The most lanes of any kind.
-pub(super) const MAX_LANES: usize = 16;
+pub(in crate::stacker) const MAX_LANES: usize = 16;
 
 /// One 32-bit word for each of several children. A mask has all ones or all zeros in each lane.
-pub(super) trait Lanes:
+pub(in crate::stacker) trait Lanes:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
     const COUNT: usize;
@@ -36,9 +36,9 @@ pub(super) trait Lanes:
     fn down(self, rows: u32) -> Self;
     /// The bit of this row, which is under 32.
     fn row_bit(self) -> Self;
-    /// The number of ones in a word under 2^24.
+    /// The number of ones in a word under 2^28.
     fn count(self) -> Self;
-    /// One more than the highest one of a word under 2^24.
+    /// One more than the highest one of a word under 2^28.
     fn height(self) -> Self;
     /// Bit n is set if lane n is not zero.
     fn nonzero_lanes(self) -> u32;
@@ -72,7 +72,7 @@ pub(super) trait Lanes:
 
 /// Removes full rows, and returns how many there were.
 #[inline(always)]
-pub(super) fn clear_rows<L: Lanes>(columns: &mut Columns<L>) -> L {
+pub(in crate::stacker) fn clear_rows<L: Lanes>(columns: &mut Columns<L>) -> L {
     let mut full = full_rows(columns);
     let mut lines = L::zero();
     while full.any() {
@@ -88,7 +88,7 @@ pub(super) fn clear_rows<L: Lanes>(columns: &mut Columns<L>) -> L {
 }
 
 #[inline(always)]
-pub(super) fn full_rows<L: Lanes>(columns: &Columns<L>) -> L {
+pub(in crate::stacker) fn full_rows<L: Lanes>(columns: &Columns<L>) -> L {
     let mut full = columns[0];
     for &column in &columns[1..] {
         full = full & column;
