@@ -86,7 +86,7 @@ fn auto_moves_520_ms_after_its_result_unless_it_is_stopped() {
 
 #[test]
 fn a_search_for_an_old_position_never_plays_on_a_new_one() {
-    // The worker is frozen after 0 to 600 polls of its search, so also just before its last answer.
+    // The worker is frozen after 0 to 600 polls: before, during and after its search.
     // It wakes when auto is already waiting for another position.
     for polls in [0, 1, 30, 200, 400, 600] {
         let mut handheld = open(Entry::Hardcore, 8);
@@ -100,7 +100,9 @@ fn a_search_for_an_old_position_never_plays_on_a_new_one() {
         handheld.press(&[X]);
         handheld.wait(1_000);
         assert_eq!(drops(&handheld).len(), 1);
-        handheld.speed = 64;
+        // Slowly, so that a tick falls between the old search's end and the new one's first answer.
+        handheld.speed = 1;
+        assert_eq!(finish(&mut handheld), Event::SearchFinished(Purpose::Auto, Stop::Complete));
         until(&mut handheld, |handheld| drops(handheld).len() == 2);
         assert_eq!(check_auto_moves(&handheld), 1);
     }
