@@ -78,6 +78,26 @@ impl Position {
     /// An illegal move changes nothing.
     pub fn play(&mut self, placement: Placement) -> Result<Lock, IllegalMove> {
         self.check(placement)?;
+        Ok(self.place(placement))
+    }
+
+    /// As [`Self::play`], for a move that another game's rules allowed, perhaps by a half turn. The
+    /// piece must fit and be at rest, but need not be reachable, and its spin is taken on trust.
+    ///
+    /// # Errors
+    /// A move that no rules could allow changes nothing.
+    pub fn follow(&mut self, placement: Placement) -> Result<Lock, IllegalMove> {
+        let overlaps = |dy| placement.cells().iter().any(|&(x, y)| self.board.is_solid(x, y + dy));
+        if !self.playable().any(|playable| playable == placement.piece()) {
+            Err(IllegalMove::NotPlayable(placement.piece()))
+        } else if overlaps(0) || !overlaps(-1) {
+            Err(IllegalMove::Unreachable(placement))
+        } else {
+            Ok(self.place(placement))
+        }
+    }
+
+    fn place(&mut self, placement: Placement) -> Lock {
         let used_hold = self.queue[0] != placement.piece();
         if used_hold {
             self.swap_hold();
@@ -97,7 +117,7 @@ impl Position {
         };
         if lock.lines == 0 {
             self.combo = 0;
-            return Ok(lock);
+            return lock;
         }
         let clear = Clear {
             lines: lock.lines,
@@ -112,7 +132,7 @@ impl Position {
         self.combo = self.combo.saturating_add(1);
         self.back_to_back = clear.is_hard();
         self.incoming = self.incoming.saturating_sub(lock.attack);
-        Ok(lock)
+        lock
     }
 
     pub(super) fn swap_hold(&mut self) {
