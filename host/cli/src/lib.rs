@@ -13,8 +13,6 @@
 //! }
 //! ```
 
-#![allow(dead_code, reason = "some plumbing is for the stacker's commands")]
-
 mod allocations;
 mod bench;
 mod drop7;
@@ -27,6 +25,7 @@ mod plot;
 mod run;
 mod seeds;
 mod sheet;
+mod stacker;
 mod stats;
 mod terminal;
 mod units;
@@ -40,7 +39,9 @@ use clap::{Parser, Subcommand};
 /// Game-playing search that needs no heap and gives the same bits on every target.
 #[derive(Debug, Parser)]
 #[command(name = "pocketply", version, max_term_width = 100)]
-#[command(after_help = "Examples:\n  pocketply drop7 play\n  pocketply gate")]
+#[command(
+    after_help = "Examples:\n  pocketply drop7 play\n  pocketply stacker play\n  pocketply gate"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -51,6 +52,9 @@ enum Command {
     /// Play, analyse and measure Drop7
     #[command(subcommand, after_help = "Example:\n  pocketply drop7 play --hint")]
     Drop7(Box<drop7::Command>),
+    /// Play the stacker, run its bot, and measure bots against each other
+    #[command(subcommand, after_help = "Example:\n  pocketply stacker play --mode versus")]
+    Stacker(Box<stacker::Command>),
     Gate(gate::Args),
     Bench(bench::Args),
 }
@@ -59,6 +63,7 @@ impl Command {
     fn run(self) -> error::Result {
         match self {
             Self::Drop7(command) => command.run(),
+            Self::Stacker(command) => command.run(),
             Self::Gate(args) => args.run(),
             Self::Bench(args) => args.run(),
         }

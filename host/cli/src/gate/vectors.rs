@@ -6,7 +6,7 @@ use super::Check;
 use crate::error::{Result, bail};
 
 /// Every game that has outside vectors.
-pub(super) const ALL: &[Vectors] = &[crate::drop7::VECTORS];
+pub(super) const ALL: &[Vectors] = &[crate::drop7::VECTORS, crate::stacker::VECTORS];
 
 /// One game's checks against results from elsewhere.
 #[derive(Debug)]

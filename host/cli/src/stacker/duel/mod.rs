@@ -1,0 +1,211 @@
+//! `pocketply stacker duel`: a match between two bots, with a verdict.
+
+pub(super) mod experiments;
+mod game;
+mod report;
+mod score;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use game::Game;
+use pocketply_core::stacker::{Preset, Queue, Settings, seed_pair};
+use report::Report;
+pub(super) use score::figure;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::engine::{Limit, SearchArgs};
+use super::notation;
+use super::seat::{Entrant, Patience, Seated, Words};
+use crate::error::{Context, Error, Result};
+use crate::output::{check_writable, json_line};
+use crate::plot::{self, Curve, Panel};
+use crate::run::{MAX_GAMES, Outcome, Plan, RunArgs, Stop};
+use crate::units;
+
+const KIND: &str = "stacker-duel";
+/// Below this, a bot's upkeep between moves is much of what it is charged for.
+const PROGRAM_TIME: Duration = Duration::from_millis(30);
+
+/// Play two bots against each other, and say which is better
+///
+/// A seat is `default` (the shipped weights), a theta file, or the command of any Tetris Bot
+/// Protocol bot. Search flags apply to both seats; inside a seat's quotes they apply to it alone.
+/// With no limit given, a move gets the handheld preset's nodes, or 30ms if a seat is a command.
+///
+/// The exit status is 1 if a bot cannot start, crashes, hangs or forfeits a game.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  pocketply stacker duel mine.toml default --games 400 --nodes 20000 --out mine.jsonl
+  pocketply stacker duel 'default --refine worst-blend:0.25' default
+  pocketply stacker duel 'default --deduction on' './their-bot --config fast.json' --time 30ms")]
+pub(crate) struct Args {
+    /// The seat that is scored
+    #[arg(required_unless_present = "merge", conflicts_with = "merge")]
+    first: Option<String>,
+    /// Its opponent
+    #[arg(default_value = "default")]
+    second: String,
+    /// Games to play; 400 can show a true 55%, and 2,500 a true 52%
+    #[arg(long, value_name = "N", default_value = "128", value_parser = units::count_in::<u64>(1, MAX_GAMES / 2))]
+    games: u64,
+    /// Further games of the first seat against itself, for the seat-adjusted z [default: --games]
+    #[arg(long, value_name = "N", value_parser = units::count_in::<u64>(0, MAX_GAMES / 2))]
+    seat_games: Option<u64>,
+    /// The run's seed: a number, or training, tuning or testing
+    #[arg(long, default_value = "tuning", value_parser = notation::seed)]
+    seed: u64,
+    /// Pieces shown after the active one
+    #[arg(long, value_name = "N", default_value = "5", value_parser = previews)]
+    previews: usize,
+    /// Hide pending garbage from our engine; it always is if a seat is a command, which cannot see it
+    #[arg(long)]
+    hide_garbage: bool,
+    #[command(flatten)]
+    patience: Patience,
+    /// Draw the running mean and its interval as SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// Write one JSON object a game, then one with `summary`
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    search: SearchArgs,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+pub(super) fn previews(text: &str) -> Result<usize, String> {
+    units::count_in(0, Queue::CAPACITY as u64 - 1)(text)
+}
+
+/// The limit of a run that names none.
+pub(super) fn usual_limit(has_program: bool) -> Limit {
+    Limit {
+        nodes: (!has_program).then(|| Preset::Handheld.nodes()),
+        time: has_program.then_some(PROGRAM_TIME),
+    }
+}
+
+/// Says in which game a bot failed.
+pub(super) fn in_game(index: u64) -> impl Fn(Error) -> Error {
+    move |error| match error {
+        Error::Check(cause) => Error::Check(format!("game {index}: {cause}")),
+        other => other,
+    }
+}
+
+/// A run's settings. Games `0..games` are the duel, and the rest are the first seat against itself.
+#[derive(Debug, Serialize, Deserialize)]
+struct Duel {
+    first: Entrant,
+    second: Entrant,
+    /// Among the settings, because adding games after a look at the result would bias the verdict.
+    games: u64,
+    seed: String,
+    previews: usize,
+    garbage_shown: bool,
+}
+
+/// One thread's first seat, second seat and twin of the first, each started when first needed.
+type Seats = [Option<Seated>; 3];
+
+impl Duel {
+    fn repeats_exactly(&self) -> bool {
+        self.first.repeats_exactly() && self.second.repeats_exactly()
+    }
+
+    fn play(&self, seats: &mut Seats, index: u64, timeout: Duration, stop: &Stop) -> Result<Game> {
+        let [first, second, twin] = seats;
+        let (opponent, entrant) =
+            if index < self.games { (second, &self.second) } else { (twin, &self.first) };
+        let seats = [
+            self.seated(first, &self.first, timeout, stop)?,
+            self.seated(opponent, entrant, timeout, stop)?,
+        ];
+        let seeds = seed_pair(notation::seed(&self.seed).context("the run's seed")?, index);
+        Game::play(seats, seeds, self.previews, stop).map_err(in_game(index))
+    }
+
+    fn seated<'a>(
+        &self,
+        seat: &'a mut Option<Seated>,
+        entrant: &Entrant,
+        timeout: Duration,
+        stop: &Stop,
+    ) -> Result<&'a mut Seated> {
+        match seat {
+            Some(seated) => Ok(seated),
+            None => Ok(seat.insert(entrant.seat(self.garbage_shown, timeout, stop)?)),
+        }
+    }
+
+    fn print_game(&self, index: u64, game: &Game) -> Result {
+        if index >= self.games {
+            return Ok(());
+        }
+        let [first, second] = game.sides.each_ref().map(|side| side.shown(self.repeats_exactly()));
+        json_line(&json!({
+            "index": index,
+            "seeds": game.seeds,
+            "score": game.score(),
+            "turns": game.turns(),
+            "first": first,
+            "second": second,
+        }))
+    }
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result {
+        self.plot.as_deref().map_or(Ok(()), check_writable)?;
+        let (duel, outcome) = match &self.first {
+            Some(first) => self.play(first)?,
+            None => {
+                let (duel, outcome): (Duel, Outcome<Game>) = self.run.merge(KIND)?;
+                let mut games = outcome.records.iter().filter(|_| self.json);
+                games.try_for_each(|(&index, game)| duel.print_game(index, game))?;
+                (duel, outcome)
+            }
+        };
+        let report = Report::of(&duel, &outcome);
+        let printed =
+            if self.json { json_line(&json!({"summary": report})) } else { report.print() };
+        if let Some(path) = &self.plot {
+            plot::write(
+                path,
+                &[Panel {
+                    title: format!("{} against {}", duel.first.name(), duel.second.name()),
+                    x_label: "games",
+                    y_label: "the first seat's mean score",
+                    curves: vec![Curve::running_mean("mean", &report.scores)],
+                    baseline: Some(0.5),
+                }],
+            )?;
+        }
+        outcome.status().and(report.status()).and(printed)
+    }
+
+    fn play(&self, first: &str) -> Result<(Duel, Outcome<Game>)> {
+        let (first, second) = (Words::of(first)?, Words::of(&self.second)?);
+        let has_program = first.is_command() || second.is_command();
+        let shared = self.search.clone().or_limit(usual_limit(has_program));
+        let duel = Duel {
+            first: first.entrant(&shared, Settings::BATTLE)?,
+            second: second.entrant(&shared, Settings::BATTLE)?,
+            games: self.games,
+            seed: self.seed.to_string(),
+            previews: self.previews,
+            garbage_shown: !has_program && !self.hide_garbage,
+        };
+        let games = self.games + self.seat_games.unwrap_or(self.games);
+        let outcome = self.run.play(
+            &Plan { kind: KIND, settings: &duel, games },
+            || Ok(Seats::default()),
+            |seats, index, stop| duel.play(seats, index, self.patience.timeout, stop),
+            |index, game| if self.json { duel.print_game(index, game) } else { Ok(()) },
+        )?;
+        Ok((duel, outcome))
+    }
+}

@@ -1,0 +1,54 @@
+//! `pocketply stacker`: the stacker's commands.
+//!
+//! | Layer | Modules |
+//! |---|---|
+//! | What users type and save | [`notation`], [`fumen`], [`theta`], [`picture`] |
+//! | Whoever chooses a move | [`engine`] is ours; a [`seat`] holds it or another program |
+//! | Commands | the rest |
+
+mod analyze;
+mod count;
+mod duel;
+mod engine;
+mod fumen;
+mod notation;
+mod picture;
+mod play;
+mod seat;
+mod solo;
+mod tbp;
+mod theta;
+mod vectors;
+
+pub(crate) use vectors::VECTORS;
+
+use crate::error::Result;
+
+#[derive(Debug, clap::Subcommand)]
+pub(crate) enum Command {
+    Play(play::Args),
+    Analyze(analyze::Args),
+    Tbp(tbp::Args),
+    Solo(solo::Args),
+    Duel(duel::Args),
+    Experiments(duel::experiments::Args),
+    Theta(theta::Args),
+    Moves(count::MovesArgs),
+    Perft(count::PerftArgs),
+}
+
+impl Command {
+    pub(crate) fn run(self) -> Result {
+        match self {
+            Self::Play(args) => args.run(),
+            Self::Analyze(args) => args.run(),
+            Self::Tbp(args) => args.run(),
+            Self::Solo(args) => args.run(),
+            Self::Duel(args) => args.run(),
+            Self::Experiments(args) => args.run(),
+            Self::Theta(args) => args.run(),
+            Self::Moves(args) => args.run(),
+            Self::Perft(args) => args.run(),
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! `pocketply stacker play`: the game in a terminal.
+//!
+//! A [`game::Game`] is told the time and the keys and knows no terminal; [`view`] draws it. Searches
+//! run on the [`thinker`]'s thread, so keys and gravity never wait for one.
+
+mod game;
+mod person;
+mod pilot;
+mod thinker;
+mod view;
+mod well;
+
+use std::hash::{BuildHasher, RandomState};
+use std::time::{Duration, Instant};
+
+use game::{Game, Mode, Rules};
+use pocketply_core::stacker::{Player, seed_pair};
+use ratatui::crossterm::event::KeyCode;
+use thinker::Thinker;
+
+use super::engine::EngineArgs;
+use super::picture::{self, Frame};
+use super::{duel, notation};
+use crate::error::{Error, Result};
+use crate::output::{note, outln};
+use crate::terminal::{self, Input, Screen};
+use crate::units;
+
+const FRAME: Duration = Duration::from_millis(16);
+/// A longer gap between frames means that the process was suspended, and is not game time.
+const LONGEST_FRAME: Duration = Duration::from_millis(250);
+
+/// Play in the terminal, watch the bot, or face it
+///
+/// Left and right move, down is a soft drop and space a hard one; up or x turns clockwise and z the
+/// other way; c holds. h shows the bot's move as a hint. p pauses, r starts again, m changes mode,
+/// + and - change the bot's pace, and q quits.
+///
+/// With no terminal, the bot plays one game and prints it.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  pocketply stacker play
+  pocketply stacker play --mode watch --pace 4
+  pocketply stacker play --mode versus --pace 0.5 --preset handheld")]
+pub(crate) struct Args {
+    /// Who plays
+    #[arg(long, value_enum, default_value_t = Mode::Solo)]
+    mode: Mode,
+    /// The bot's pieces a second, from 0.1 to 50
+    #[arg(long, value_name = "N", default_value = "1", value_parser = pace)]
+    pace: f64,
+    /// The time in which your piece falls a row [default: 1s, and faster every ten lines if alone]
+    #[arg(long, value_name = "TIME", value_parser = units::duration)]
+    gravity: Option<Duration>,
+    /// How long your piece rests before it locks; moving it starts that again, up to 15 times
+    #[arg(long, value_name = "TIME", default_value = "500ms", value_parser = units::duration)]
+    lock_delay: Duration,
+    /// Pieces shown after the active one
+    #[arg(long, value_name = "N", default_value = "5", value_parser = duel::previews)]
+    previews: usize,
+    /// The seed of the pieces: a number, or training, tuning or testing [default: a new one]
+    #[arg(long, value_parser = notation::seed)]
+    seed: Option<u64>,
+    /// With no terminal, stop after this many pieces
+    #[arg(long, value_name = "N", default_value = "100", value_parser = units::count)]
+    pieces: u64,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+fn pace(text: &str) -> Result<f64, &'static str> {
+    (text.parse().ok().filter(|pace| game::PACES.contains(pace)))
+        .ok_or("expected pieces a second, from 0.1 to 50")
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result {
+        // Short enough to copy down.
+        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000);
+        if terminal::is_interactive() { self.play(seed) } else { self.print_game(seed) }
+    }
+
+    fn play(&self, seed: u64) -> Result {
+        let Self { mode, pace, gravity, lock_delay, previews, .. } = *self;
+        let rules = Rules { seed, previews, gravity, lock_delay };
+        let thinkers =
+            [Thinker::start(self.engine.engine()?)?, Thinker::start(self.engine.engine()?)?];
+        let mut game = Game::new(rules, mode, pace, thinkers);
+        let mut screen = Screen::open()?;
+        let mut last = Instant::now();
+        loop {
+            let mut visible = true;
+            screen.draw(|frame| visible = view::draw(&game, frame.area(), frame.buffer_mut()))?;
+            let input = screen.input(FRAME)?;
+            let passed = std::mem::replace(&mut last, Instant::now()).elapsed();
+            if visible {
+                game.advance(passed.min(LONGEST_FRAME));
+            }
+            match input {
+                Some(Input::Quit | Input::Key(KeyCode::Char('q') | KeyCode::Esc)) => break,
+                Some(Input::Key(key)) => game.press(key),
+                _ => {}
+            }
+        }
+        drop(screen);
+        outln!("seed {seed}")?;
+        game.wells().try_for_each(|well| outln!("{}: {}", well.name, totals(&well.player)))
+    }
+
+    fn print_game(&self, seed: u64) -> Result {
+        let mut engine = self.engine.engine()?;
+        note!("there is no terminal, so the bot plays one game alone");
+        outln!("seed {seed}")?;
+        let mut player = Player::with_previews(seed_pair(seed, 0)[0], self.previews);
+        engine.bot.bag.start_game(player.position());
+        for number in 1..=self.pieces {
+            let position = player.position().clone();
+            engine.bot.bag.observe(&position, number > 1);
+            let plan = engine.think(&position, || false).plan;
+            let Some(best) = plan.best().filter(|_| player.top_out().is_none()) else { break };
+            let lock = player.play(best).map_err(Error::check)?.lock;
+            let hold = position.hold.map_or('-', |piece| piece.letter());
+            let deduced = plan.deduced.map_or("   ".into(), |piece| format!("({piece})"));
+            let attack =
+                if lock.attack > 0 { format!(", attack {}", lock.attack) } else { String::new() };
+            let (queue, piece, cells) = (position.queue, best.piece(), best.to_string());
+            let line = format!(
+                "{number:4}  [{hold}] {queue}{deduced}  {piece} {cells:17} {}{attack}",
+                picture::feat(&lock)
+            );
+            outln!("{}", line.trim_end())?;
+        }
+        outln!()?;
+        picture::print(&[Frame {
+            title: "board".into(),
+            board: player.position().board,
+            placement: None,
+        }])?;
+        outln!("{}", totals(&player))
+    }
+}
+
+fn totals(player: &Player) -> String {
+    let totals = player.totals();
+    let ending = if player.top_out().is_some() { ", topped out" } else { "" };
+    format!("{} pieces, {} lines, {} attack{ending}", totals.pieces, totals.lines, totals.attack)
+}
+
+#[cfg(test)]
+mod tests;

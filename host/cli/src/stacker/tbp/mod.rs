@@ -1,0 +1,67 @@
+//! `pocketply stacker tbp`: our bot behind the Tetris Bot Protocol.
+
+mod message;
+mod session;
+
+use std::io;
+
+pub(super) use message::{Letter, MAX_LINE_BYTES, Move, Order, Start};
+use serde_json::json;
+use session::{Reply, Session};
+
+use super::engine::EngineArgs;
+use crate::error::{Context, Result, bail};
+use crate::input::{Line, Lines, is_standard_stream};
+use crate::output::{json_line, note, printable};
+use crate::units::size_text;
+
+/// Speak the Tetris Bot Protocol on standard input and output
+///
+/// The bot searches when it is asked to suggest, and is idle otherwise. A line that it cannot use
+/// is explained on standard error and skipped.
+#[derive(Debug, clap::Args)]
+#[command(after_help = r#"Examples:
+  pocketply stacker tbp --time 100ms
+  printf '%s\n' '{"type":"start","queue":["T","I"],"board":[]}' '{"type":"suggest"}' |
+    pocketply stacker tbp --preset handheld"#)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result {
+        if self.engine.theta.as_deref().is_some_and(is_standard_stream) {
+            bail!("--theta needs a file here, because standard input carries the protocol");
+        }
+        let mut session = Session::new(self.engine.engine()?);
+        json_line(&json!({
+            "type": "info",
+            "name": "pocketply",
+            "version": env!("CARGO_PKG_VERSION"),
+            "author": "the pocketply project",
+            "features": [],
+        }))?;
+        for (number, line) in (1u64..).zip(Lines::new(io::stdin().lock(), MAX_LINE_BYTES)) {
+            let Reply { message, remark, quits } =
+                match line.context("cannot read standard input")? {
+                    Line::Text(text) => session.hear(&text),
+                    Line::TooLong => Reply::remark(format!(
+                        "skipped: longer than the limit of {}",
+                        size_text(MAX_LINE_BYTES as u64)
+                    )),
+                };
+            message.as_ref().map_or(Ok(()), json_line)?;
+            if let Some(remark) = remark {
+                note!(
+                    "line {number}: {}",
+                    printable(&remark.chars().take(300).collect::<String>())
+                );
+            }
+            if quits {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
