@@ -38,6 +38,9 @@ pub(super) struct SearchArgs {
     /// The most survivors at one depth, in place of the preset's
     #[arg(long, value_name = "N", value_parser = units::count_in::<usize>(1, Storage::MAX_WIDTH as u64))]
     width: Option<usize>,
+    /// The beam's storage, such as 128KiB: another way to give its width
+    #[arg(long, value_name = "SIZE", conflicts_with = "width", value_parser = width_in)]
+    memory: Option<usize>,
     /// The most placements to look ahead [default: every known piece]
     #[arg(long, value_name = "N", value_parser = units::count_in::<u32>(1, Settings::MAX_DEPTH as u64))]
     depth: Option<u32>,
@@ -53,6 +56,15 @@ fn preset_parser() -> impl TypedValueParser<Value = Preset> {
     PossibleValuesParser::new(Preset::ALL.iter().map(|preset| preset.name())).try_map(|name| {
         Preset::ALL.iter().copied().find(|preset| preset.name() == name).ok_or("no such preset")
     })
+}
+
+/// The widest beam that fits in a size.
+fn width_in(text: &str) -> Result<usize, String> {
+    let least = Storage::bytes_for(1) as u64;
+    match units::size(text)? / least {
+        0 => Err(format!("a beam needs at least {least} bytes")),
+        width => Ok(width.min(Storage::MAX_WIDTH as u64) as usize),
+    }
 }
 
 fn refinement(text: &str) -> Result<Option<Refinement>, String> {
@@ -86,7 +98,8 @@ impl SearchArgs {
             preset: self.preset.or(shared.preset),
             nodes,
             time,
-            width: self.width.or(shared.width.filter(|_| self.preset.is_none())),
+            width: self.width().or(shared.width().filter(|_| self.preset.is_none())),
+            memory: None,
             depth: self.depth.or(shared.depth),
             deduction: self.deduction.or(shared.deduction),
             refine: self.refine.or_else(|| shared.refine.clone()),
@@ -102,6 +115,10 @@ impl SearchArgs {
         self.preset.is_some() || self.nodes.is_some() || self.time.is_some()
     }
 
+    fn width(&self) -> Option<usize> {
+        self.width.or(self.memory)
+    }
+
     fn preset(&self) -> Preset {
         self.preset.unwrap_or(Preset::Desktop)
     }
@@ -115,7 +132,7 @@ impl SearchArgs {
     pub(super) fn setup(&self, theta: &Theta, usual: Settings) -> Setup {
         Setup {
             limit: self.limit(),
-            width: self.width.unwrap_or(self.preset().width()),
+            width: self.width().unwrap_or(self.preset().width()),
             depth: self.depth.unwrap_or(usual.max_depth),
             deduction: self.deduction.unwrap_or(usual.deduction),
             refine: self.refine.clone().unwrap_or_else(|| refinement_text(usual.refinement)),

@@ -22,12 +22,15 @@ const KIND: &str = "stacker-solo";
   pocketply stacker solo --preset handheld --games 10 --pieces 10000
   pocketply stacker solo mine.toml --time 100ms --json
   pocketply stacker solo ./their-bot --time 100ms")]
+#[command(mut_arg("merge", |merge| merge.conflicts_with_all(
+    ["bot", "theta", "games", "pieces", "seed", "previews", "SearchArgs"]
+)))]
 pub(crate) struct Args {
     /// `default` (the shipped weights), a theta file, or the command of a Tetris Bot Protocol bot
-    #[arg(default_value = "default", conflicts_with = "merge")]
+    #[arg(default_value = "default")]
     bot: String,
     /// A theta file, as in the other commands
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["bot", "merge"])]
+    #[arg(long, value_name = "FILE", conflicts_with = "bot")]
     theta: Option<String>,
     /// Games to play
     #[arg(long, value_name = "N", default_value = "4", value_parser = units::count_in::<u64>(1, MAX_GAMES))]

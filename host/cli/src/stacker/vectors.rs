@@ -17,11 +17,11 @@ pub(crate) const VECTORS: Vectors = Vectors {
     game: "stacker",
     landmark: "placements.tsv",
     checks: &[
-        Check::new("stacker/vectors-placements", "every placement, and keys for it", placements),
-        Check::new("stacker/vectors-perft", "counts of placement sequences", |setup| {
+        Check::new("vectors/stacker/placements", "every placement, and keys for it", placements),
+        Check::new("vectors/stacker/perft", "counts of placement sequences", |setup| {
             perft(setup, |nodes| nodes <= QUICK_NODES)
         }),
-        Check::new("stacker/vectors-deep-perft", "the counts above 100 million", |setup| {
+        Check::new("vectors/stacker/perft-deep", "the counts above 100 million", |setup| {
             perft(setup, |nodes| nodes > QUICK_NODES)
         })
         .long(),

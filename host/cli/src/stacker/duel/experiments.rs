@@ -37,6 +37,9 @@ const SEAT_CHECK_OFFSET: u64 = MAX_GAMES;
 #[command(after_help = "Examples:
   pocketply stacker experiments --out experiments.jsonl
   pocketply stacker experiments --games 2500 --nodes 20000 --shard 3/8 --out part-3.jsonl")]
+#[command(mut_arg("merge", |merge| merge.conflicts_with_all(
+    ["games", "nodes", "seed", "previews", "theta"]
+)))]
 pub(crate) struct Args {
     /// Games a row
     #[arg(long, value_name = "N", default_value = "1000", value_parser = units::count_in::<u64>(1, MAX_GAMES / 20))]

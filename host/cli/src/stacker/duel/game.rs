@@ -16,7 +16,7 @@ pub(super) struct Game {
 
 impl Game {
     pub(super) fn play(
-        mut seats: [&mut Seated; 2],
+        seats: [&mut Seated; 2],
         seeds: [u64; 2],
         previews: usize,
         stop: &Stop,

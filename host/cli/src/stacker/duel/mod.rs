@@ -19,7 +19,7 @@ use super::engine::{Limit, SearchArgs};
 use super::notation;
 use super::seat::{Entrant, Patience, Seated, Words};
 use crate::error::{Context, Error, Result};
-use crate::output::{check_writable, json_line};
+use crate::output::{check_distinct, check_writable, json_line};
 use crate::plot::{self, Curve, Panel};
 use crate::run::{MAX_GAMES, Outcome, Plan, RunArgs, Stop};
 use crate::units;
@@ -40,9 +40,12 @@ const PROGRAM_TIME: Duration = Duration::from_millis(30);
   pocketply stacker duel mine.toml default --games 400 --nodes 20000 --out mine.jsonl
   pocketply stacker duel 'default --refine worst-blend:0.25' default
   pocketply stacker duel 'default --deduction on' './their-bot --config fast.json' --time 30ms")]
+#[command(mut_arg("merge", |merge| merge.conflicts_with_all(
+    ["first", "games", "seat_games", "seed", "previews", "hide_garbage", "SearchArgs"]
+)))]
 pub(crate) struct Args {
     /// The seat that is scored
-    #[arg(required_unless_present = "merge", conflicts_with = "merge")]
+    #[arg(required_unless_present = "merge")]
     first: Option<String>,
     /// Its opponent
     #[arg(default_value = "default")]
@@ -159,7 +162,10 @@ impl Duel {
 
 impl Args {
     pub(super) fn run(self) -> Result {
-        self.plot.as_deref().map_or(Ok(()), check_writable)?;
+        if let Some(path) = &self.plot {
+            check_writable(path)?;
+            check_distinct(path, self.run.out.iter().chain(&self.run.merge))?;
+        }
         let (duel, outcome) = match &self.first {
             Some(first) => self.play(first)?,
             None => {
