@@ -9,4 +9,9 @@ mod drop7_runs;
 mod drop7_terminal;
 mod drop7_vectors;
 mod gate_and_bench;
+mod stacker_matches;
+mod stacker_positions;
+#[cfg(unix)]
+mod stacker_programs;
+mod stacker_tbp;
 mod support;

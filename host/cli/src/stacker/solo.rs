@@ -178,7 +178,7 @@ fn summarise(solo: &Solo, outcome: &Outcome<Game>, usage: Usage, as_json: bool) 
     outln!()?;
     line("bot", format!("{} ({} a move)", solo.bot.name(), solo.bot.limit()))?;
     if !outcome.is_complete() {
-        line("incomplete", format!("{games} of {} games", outcome.planned))?;
+        line("partial", format!("{games} of {} games", outcome.planned))?;
     }
     if games > 0 {
         line(

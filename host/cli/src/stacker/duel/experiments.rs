@@ -9,6 +9,7 @@ use pocketply_core::stacker::{Refinement, Settings, Variant, seed_pair};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::SEAT_CHECK_OFFSET;
 use super::game::Game;
 use super::score::{Score, Verdict, figure};
 use crate::error::{Context, Result, bail};
@@ -26,8 +27,6 @@ const WEIGHTS: [(Variant, [u16; 3]); 3] = [
     (Variant::MeanIncludeDead, [50, 100, 200]),
     (Variant::WorstBlend, [25, 50, 100]),
 ];
-/// The seat check plays other seed pairs than any row can reach.
-const SEAT_CHECK_OFFSET: u64 = MAX_GAMES;
 
 /// Repeat the published experiments on chance refinement and bag deduction
 ///
@@ -231,11 +230,11 @@ fn print(experiments: &Experiments, rows: &[Row], outcome: &Outcome<Game>) -> Re
         let verdict = match score.verdict {
             Verdict::FirstBetter => "better",
             Verdict::SecondBetter => "worse",
-            Verdict::NoDifference => "no difference shown",
+            Verdict::Undecided => "no difference shown",
             Verdict::FirstWonAll => "won every game",
             Verdict::SecondWonAll => "lost every game",
             Verdict::AllTied => "tied every game",
-            Verdict::Incomplete => "incomplete",
+            Verdict::Partial => "partial",
         };
         table.row([
             change.clone(),

@@ -25,6 +25,8 @@ use crate::run::{MAX_GAMES, Outcome, Plan, RunArgs, Stop};
 use crate::units;
 
 const KIND: &str = "stacker-duel";
+/// Games of a seat against itself use seed pairs that no duel reaches.
+const SEAT_CHECK_OFFSET: u64 = MAX_GAMES;
 /// Below this, a bot's upkeep between moves is much of what it is charged for.
 const PROGRAM_TIME: Duration = Duration::from_millis(30);
 
@@ -51,10 +53,10 @@ pub(crate) struct Args {
     #[arg(default_value = "default")]
     second: String,
     /// Games to play; 400 can show a true 55%, and 2,500 a true 52%
-    #[arg(long, value_name = "N", default_value = "128", value_parser = units::count_in::<u64>(1, MAX_GAMES / 2))]
+    #[arg(long, value_name = "N", default_value = "128", value_parser = units::count_in::<u64>(1, MAX_GAMES))]
     games: u64,
-    /// Further games of the first seat against itself, for the seat-adjusted z [default: --games]
-    #[arg(long, value_name = "N", value_parser = units::count_in::<u64>(0, MAX_GAMES / 2))]
+    /// Games of the first seat against itself, for the seat-adjusted z [default and most: --games]
+    #[arg(long, value_name = "N", value_parser = units::count_in::<u64>(0, MAX_GAMES))]
     seat_games: Option<u64>,
     /// The run's seed: a number, or training, tuning or testing
     #[arg(long, default_value = "tuning", value_parser = notation::seed)]
@@ -99,16 +101,25 @@ pub(super) fn in_game(index: u64) -> impl Fn(Error) -> Error {
     }
 }
 
-/// A run's settings. Games `0..games` are the duel, and the rest are the first seat against itself.
+/// A run's settings.
 #[derive(Debug, Serialize, Deserialize)]
 struct Duel {
     first: Entrant,
     second: Entrant,
-    /// Among the settings, because adding games after a look at the result would bias the verdict.
-    games: u64,
+    /// `None` for as many as the duel has.
+    seat_games: Option<u64>,
     seed: String,
     previews: usize,
     garbage_shown: bool,
+}
+
+/// A game of the duel, and perhaps one of the first seat against itself. Saving them together keeps
+/// shards even and lets a run be extended.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Round {
+    #[serde(flatten)]
+    game: Game,
+    seat_check: Option<Game>,
 }
 
 /// One thread's first seat, second seat and twin of the first, each started when first needed.
@@ -119,16 +130,18 @@ impl Duel {
         self.first.repeats_exactly() && self.second.repeats_exactly()
     }
 
-    fn play(&self, seats: &mut Seats, index: u64, timeout: Duration, stop: &Stop) -> Result<Game> {
+    fn play(&self, seats: &mut Seats, index: u64, timeout: Duration, stop: &Stop) -> Result<Round> {
+        let seed = notation::seed(&self.seed).context("the run's seed")?;
         let [first, second, twin] = seats;
-        let (opponent, entrant) =
-            if index < self.games { (second, &self.second) } else { (twin, &self.first) };
-        let seats = [
-            self.seated(first, &self.first, timeout, stop)?,
-            self.seated(opponent, entrant, timeout, stop)?,
-        ];
-        let seeds = seed_pair(notation::seed(&self.seed).context("the run's seed")?, index);
-        Game::play(seats, seeds, self.previews, stop).map_err(in_game(index))
+        let first = self.seated(first, &self.first, timeout, stop)?;
+        let mut play = |opponent, entrant, number| {
+            let seats = [&mut *first, self.seated(opponent, entrant, timeout, stop)?];
+            Game::play(seats, seed_pair(seed, number), self.previews, stop)
+        };
+        let game = play(second, &self.second, index)?;
+        let checks = self.seat_games.is_none_or(|games| index < games);
+        let seat_check = checks.then(|| play(twin, &self.first, SEAT_CHECK_OFFSET + index));
+        Ok(Round { game, seat_check: seat_check.transpose()? })
     }
 
     fn seated<'a>(
@@ -144,10 +157,7 @@ impl Duel {
         }
     }
 
-    fn print_game(&self, index: u64, game: &Game) -> Result {
-        if index >= self.games {
-            return Ok(());
-        }
+    fn print_game(&self, index: u64, Round { game, seat_check }: &Round) -> Result {
         let [first, second] = game.sides.each_ref().map(|side| side.shown(self.repeats_exactly()));
         json_line(&json!({
             "index": index,
@@ -156,6 +166,7 @@ impl Duel {
             "turns": game.turns(),
             "first": first,
             "second": second,
+            "seat_score": seat_check.as_ref().map(Game::score),
         }))
     }
 }
@@ -169,7 +180,7 @@ impl Args {
         let (duel, outcome) = match &self.first {
             Some(first) => self.play(first)?,
             None => {
-                let (duel, outcome): (Duel, Outcome<Game>) = self.run.merge(KIND)?;
+                let (duel, outcome): (Duel, Outcome<Round>) = self.run.merge(KIND)?;
                 let mut games = outcome.records.iter().filter(|_| self.json);
                 games.try_for_each(|(&index, game)| duel.print_game(index, game))?;
                 (duel, outcome)
@@ -193,23 +204,25 @@ impl Args {
         outcome.status().and(report.status()).and(printed)
     }
 
-    fn play(&self, first: &str) -> Result<(Duel, Outcome<Game>)> {
+    fn play(&self, first: &str) -> Result<(Duel, Outcome<Round>)> {
         let (first, second) = (Words::of(first)?, Words::of(&self.second)?);
         let has_program = first.is_command() || second.is_command();
         let shared = self.search.clone().or_limit(usual_limit(has_program));
         let duel = Duel {
             first: first.entrant(&shared, Settings::BATTLE)?,
             second: second.entrant(&shared, Settings::BATTLE)?,
-            games: self.games,
+            seat_games: self.seat_games,
             seed: self.seed.to_string(),
             previews: self.previews,
             garbage_shown: !has_program && !self.hide_garbage,
         };
-        let games = self.games + self.seat_games.unwrap_or(self.games);
+
         let outcome = self.run.play(
-            &Plan { kind: KIND, settings: &duel, games },
+            &Plan { kind: KIND, settings: &duel, games: self.games },
             || Ok(Seats::default()),
-            |seats, index, stop| duel.play(seats, index, self.patience.timeout, stop),
+            |seats, index, stop| {
+                duel.play(seats, index, self.patience.timeout, stop).map_err(in_game(index))
+            },
             |index, game| if self.json { duel.print_game(index, game) } else { Ok(()) },
         )?;
         Ok((duel, outcome))

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::Duel;
 use super::game::Game;
 use super::score::{Score, figure};
+use super::{Duel, Round};
 use crate::error::{Error, Result};
 use crate::output::{outln, printable};
 use crate::run::Outcome;
@@ -45,9 +45,10 @@ fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
 }
 
 impl<'a> Report<'a> {
-    pub(super) fn of(duel: &'a Duel, outcome: &Outcome<Game>) -> Self {
-        let games = outcome.records.range(..duel.games);
-        let seat_scores = outcome.records.range(duel.games..).map(|(_, game)| game.score());
+    pub(super) fn of(duel: &'a Duel, outcome: &Outcome<Round>) -> Self {
+        let games = outcome.records.iter().map(|(index, round)| (index, &round.game));
+        let seat_scores =
+            outcome.records.values().filter_map(|round| round.seat_check.as_ref()).map(Game::score);
         let scores: Vec<f64> = games.clone().map(|(_, game)| game.score()).collect();
         let mut warnings = Vec::new();
         let [first, second] = [(0, &duel.first), (1, &duel.second)].map(|(at, entrant)| {
@@ -62,7 +63,7 @@ impl<'a> Report<'a> {
         Self {
             duel,
             seed: &duel.seed,
-            score: Score::of(&scores, duel.games, mean(seat_scores.clone())),
+            score: Score::of(&scores, outcome.planned, mean(seat_scores.clone())),
             scores,
             seat_games: seat_scores.count(),
             complete: outcome.is_complete(),

@@ -10,16 +10,16 @@ const SIGNIFICANT_Z: f64 = 2.0;
 const SIGNIFICANT_SWEEP: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "kebab-case")]
 pub(super) enum Verdict {
     FirstBetter,
     SecondBetter,
-    NoDifference,
+    Undecided,
     FirstWonAll,
     SecondWonAll,
     AllTied,
     /// Stopping early would let luck choose the verdict.
-    Incomplete,
+    Partial,
 }
 
 /// The first seat's results. A figure is `None` where it is undefined.
@@ -48,13 +48,13 @@ impl Score {
         let estimate = Estimate::of(scores.iter().copied());
         let z_against = |expected: f64| estimate?.z(expected);
         let verdict = match z_against(0.5) {
-            _ if (games as u64) < planned => Verdict::Incomplete,
+            _ if (games as u64) < planned => Verdict::Partial,
             _ if ties == games => Verdict::AllTied,
             _ if wins == games => Verdict::FirstWonAll,
             _ if losses == games => Verdict::SecondWonAll,
             Some(z) if z >= SIGNIFICANT_Z => Verdict::FirstBetter,
             Some(z) if z <= -SIGNIFICANT_Z => Verdict::SecondBetter,
-            _ => Verdict::NoDifference,
+            _ => Verdict::Undecided,
         };
         Self {
             games,
@@ -86,12 +86,12 @@ impl Score {
         match self.verdict {
             Verdict::FirstBetter => "the first seat is better".into(),
             Verdict::SecondBetter => "the second seat is better".into(),
-            Verdict::NoDifference => "no significant difference".into(),
+            Verdict::Undecided => "no significant difference".into(),
             Verdict::FirstWonAll => sweep("first"),
             Verdict::SecondWonAll => sweep("second"),
             Verdict::AllTied => "every game was a tie, which says nothing of strength".into(),
-            Verdict::Incomplete => {
-                format!("none: incomplete, with {} of {} games", self.games, self.planned)
+            Verdict::Partial => {
+                format!("none: a partial run, with {} of {} games", self.games, self.planned)
             }
         }
     }
@@ -117,14 +117,14 @@ mod tests {
         let figures =
             [figure(found.standard_error, 5), figure(found.z, 2), figure(found.seat_adjusted_z, 2)];
         assert_eq!(figures, ["0.04989", "1.20", "1.80"]);
-        assert_eq!(found.verdict, Verdict::NoDifference);
+        assert_eq!(found.verdict, Verdict::Undecided);
     }
 
     #[test]
     fn only_the_plain_z_decides() {
         assert_eq!(score(60, 0, 40, Some(0.6)).verdict, Verdict::FirstBetter);
         assert_eq!(score(40, 0, 60, None).verdict, Verdict::SecondBetter);
-        assert_eq!(score(59, 0, 41, Some(0.3)).verdict, Verdict::NoDifference);
+        assert_eq!(score(59, 0, 41, Some(0.3)).verdict, Verdict::Undecided);
     }
 
     #[test]
@@ -133,8 +133,8 @@ mod tests {
             (score(9, 0, 0, Some(0.5)), Verdict::FirstWonAll, "is better"),
             (score(0, 0, 1, Some(0.5)), Verdict::SecondWonAll, "could be luck"),
             (score(0, 9, 0, Some(0.5)), Verdict::AllTied, "every game was a tie"),
-            (Score::of(&[1.0; 9], 10, None), Verdict::Incomplete, "9 of 10"),
-            (Score::of(&[], 10, None), Verdict::Incomplete, "0 of 10"),
+            (Score::of(&[1.0; 9], 10, None), Verdict::Partial, "9 of 10"),
+            (Score::of(&[], 10, None), Verdict::Partial, "0 of 10"),
         ] {
             assert_eq!((found.verdict, found.z, found.seat_adjusted_z), (verdict, None, None));
             assert!(found.verdict_text().contains(text), "{}", found.verdict_text());

@@ -11,7 +11,7 @@ const TOLERANCE: f64 = 1.1;
 
 /// How a game was lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Loss {
     LockOut,
     GarbageOut,

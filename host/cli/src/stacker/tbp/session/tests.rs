@@ -106,12 +106,12 @@ fn a_false_spin_is_not_credited_and_an_impossible_move_is_skipped() {
     assert_eq!((bot.position.combo, bot.position.back_to_back), (1, false));
     // No steps of ours lead into this box, but the front end's rules are not ours to judge.
     assert!(
-        bot.hear(&play("O", "north", 1, 1, "none").to_string())
+        bot.hear(&play("O", "north", 1, 0, "none").to_string())
             .remark
             .unwrap()
             .contains("followed")
     );
-    assert!(bot.position.board.is_solid(1, 1));
+    assert!(bot.position.board.is_solid(1, 0));
 }
 
 #[test]

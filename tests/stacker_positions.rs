@@ -1,0 +1,160 @@
+//! The stacker's commands that take one position, and its theta files and vectors.
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, run, vectors};
+
+/// A T turned into the gap clears two rows.
+const SLOT: &str = "####.#####/###...####/####......";
+const T_SPIN_DOUBLE: &str = "4,13,14,15:f";
+
+fn analyze(flags: &str) -> Value {
+    run(&format!("stacker analyze --preset handheld --json {flags}")).json().remove(0)
+}
+
+#[test]
+fn moves_lists_one_placement_a_line_in_order() {
+    let listed = run("stacker moves --board=- --piece i").text();
+    assert!(listed.starts_with("0,1,2,3:n\n0,10,20,30:n\n1,2,3,4:n\n"));
+    assert_eq!(listed.lines().count(), 17);
+    let with_keys = run(&format!("stacker moves --board={SLOT} --piece T --keys")).text();
+    assert!(
+        with_keys.lines().any(|line| line.starts_with(T_SPIN_DOUBLE) && line.contains("down x18"))
+    );
+    let blocked = ["#########."; 22].join("/");
+    assert_eq!(run(&format!("stacker moves --board={blocked} --piece O")).text(), "");
+}
+
+#[test]
+fn perft_divides_and_does_not_depend_on_threads() {
+    assert_eq!(run("stacker perft --queue IO --threads 1").text(), "153\n");
+    let count = |flags: &str| {
+        let mut lines =
+            run(&format!("stacker perft --board={SLOT} --queue TT --divide --json {flags}")).json();
+        let total = lines.pop().unwrap()["nodes"].as_u64().unwrap();
+        assert_eq!(lines.iter().map(|line| line["nodes"].as_u64().unwrap()).sum::<u64>(), total);
+        total
+    };
+    assert_eq!(count("--threads 1"), count("--threads 3"));
+    assert!(count("--spins") > count(""));
+}
+
+#[test]
+fn analyze_shows_the_whole_line_and_its_fumen_reads_back() {
+    let plan = analyze(&format!("--board={SLOT} --queue OLJ --hold T --bag Z --back-to-back"));
+    assert_eq!((&plan["deduced"], &plan["depth"]), (&json!("Z"), &json!(5)));
+    let line = plan["line"].as_array().unwrap();
+    assert!(line.len() == 5 && line.iter().any(|stage| stage["attack"] == 5), "{plan}");
+
+    let again = analyze(&format!("--fumen {}", plan["fumen"]));
+    assert_eq!([&again["board"], &again["queue"], &again["hold"]], [SLOT, "OLJZ", "T"]);
+    assert_eq!(analyze(&format!("--board={SLOT} --queue OLJ --bag Z --deduction off"))["depth"], 3);
+}
+
+#[test]
+fn analyze_reads_a_drawing_and_draws_the_move() {
+    let drawing = "\u{feff}|####......|\r\n|###...####|\r\n|####.#####|\r\n+----------+\r\n";
+    let shown = Folder::new().feed("stacker analyze --board-file - --queue T", drawing).text();
+    for text in ["###TTT####\n####T#####", "T-spin double", T_SPIN_DOUBLE, "v115@"] {
+        assert!(shown.contains(text), "{shown}");
+    }
+}
+
+#[test]
+fn a_lost_position_is_no_error() {
+    let tower = |rows: usize| format!("--board={} --queue O", vec!["#########."; rows].join("/"));
+    assert_eq!(analyze(&tower(22))["placement"], Value::Null);
+    assert!(run(&format!("stacker analyze {}", tower(20))).text().contains("every move locks out"));
+}
+
+#[test]
+fn a_theta_file_is_written_read_and_obeyed() {
+    let folder = Folder::new();
+    folder.run("stacker theta --out all.toml").text();
+    assert!(folder.read("all.toml").starts_with("format = \"pocketply-theta\"\nversion = 1\n"));
+    assert_eq!(folder.run("stacker theta all.toml").text(), folder.read("all.toml"));
+
+    folder.write("shy.toml", "spin_2 = -20000\n");
+    let placement = |theta| {
+        let line = format!("stacker analyze --board={SLOT} --queue T --json --theta {theta}");
+        folder.run(&line).json()[0]["placement"].clone()
+    };
+    assert!(placement("all.toml") == T_SPIN_DOUBLE && placement("shy.toml") != T_SPIN_DOUBLE);
+
+    folder.write("bad.toml", "[weights]\nhole = -1\nhoel = 3\n");
+    for command in ["tbp --theta", "duel", "solo", "play --theta", "experiments --theta", "theta"] {
+        let shown = folder
+            .run(&format!("stacker {command} bad.toml"))
+            .fails(2, "bad.toml, line 3: no weight is named `hoel`");
+        assert_eq!(shown, "");
+    }
+}
+
+#[test]
+fn an_impossible_setting_is_named() {
+    for (line, cause) in [
+        ("moves --board=#### --piece T", "row 1 from the bottom has 4 cells"),
+        ("moves --board=- --piece X", "one of I, O, T"),
+        ("moves --board=v115@9gF8 --piece T", "cut short"),
+        ("perft --queue IIIIIIIIIIIII", "at most 12"),
+        ("perft --queue ''", "no piece"),
+        ("analyze --board=-", "--queue"),
+        ("analyze --queue TIQ", "'Q' is not one of the pieces"),
+        ("analyze --queue T --bag SS", "each piece once"),
+        ("tbp --time 30", "a unit"),
+        ("tbp --nodes 0", "--nodes"),
+        ("tbp --memory 10", "needs at least"),
+        ("tbp --theta -", "carries the protocol"),
+        ("solo --refine worst-blend:3", "from 0 to 1"),
+        ("duel default --games 0", "--games"),
+        ("duel default --seed soon", "--seed"),
+        ("duel 'default --depth 99'", "from 1 to 16"),
+        ("duel default --out run --plot ./run", "named twice"),
+        ("duel --merge run --nodes 5", "cannot be used with"),
+        ("solo --merge run --pieces 5", "cannot be used with"),
+        ("experiments --merge run --games 5", "cannot be used with"),
+        ("play --pace 0", "from 0.1 to 50"),
+    ] {
+        assert_eq!(run(&format!("stacker {line}")).fails(2, cause), "", "{line}");
+    }
+}
+
+fn passes(name: &str, cases: u64) {
+    let Some(folder) = vectors() else { return };
+    let lines =
+        run(&format!("gate --vectors {folder:?} --only vectors/stacker/{name} --json")).json();
+    assert_eq!(lines[0]["cases"], cases);
+}
+
+#[test]
+fn outside_placements() {
+    passes("placements", 256);
+}
+
+#[test]
+fn outside_perft() {
+    passes("perft", 41);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn outside_deep_perft() {
+    passes("perft-deep", 7);
+}
+
+#[test]
+fn a_wrong_vector_fails_with_its_line() {
+    let folder = Folder::new();
+    let squares = run("stacker moves --board=- --piece O").text().replace('\n', " ");
+    let table = |rows: &str| format!("piece\tboard\tcount\tplacements\nO\t-\t9\t{squares}\n{rows}");
+    let gate = |name| folder.run(&format!("gate --vectors . --only vectors/stacker/{name}"));
+    folder.write("placements.tsv", table(""));
+    gate("placements").text();
+    for wrong in [squares.replacen(":n", ":m", 1), squares[12..].into()] {
+        folder.write("placements.tsv", table(&format!("O\t-\t9\t{wrong}")));
+        assert!(gate("placements").fails(1, "1 of 2").contains("placements.tsv, line 3"));
+    }
+    gate("perft").fails(2, "cannot read");
+    folder.write("perft.tsv", "board\tqueue\tspins\tnodes\n-\tIO\tno\t154\n");
+    assert!(gate("perft").fails(1, "1 of 1").contains("is 153, not 154"));
+}

@@ -1,0 +1,96 @@
+//! `stacker tbp`, as a front end sees it.
+
+use std::io::{BufRead, BufReader, Write};
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, json_lines};
+
+const START: &str = r#"{"type":"start","hold":null,"queue":["T","I","O"],"combo":0,"back_to_back":false,"board":[]}"#;
+const SUGGEST: &str = r#"{"type":"suggest"}"#;
+
+fn types(lines: &[Value]) -> Vec<&str> {
+    lines.iter().map(|line| line["type"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn the_manuals_transcript_gives_the_moves_that_it_shows() {
+    let manual = include_str!("../docs/stacker-matches.md");
+    let (_, rest) = manual.split_once("pocketply stacker tbp --preset handheld <<'END'\n").unwrap();
+    let (input, rest) = rest.split_once("END\n").unwrap();
+    let shown = json_lines(rest.split_once("```json\n").unwrap().1.split_once("```").unwrap().0);
+    let ran = Folder::new().feed("stacker tbp --preset handheld", input);
+    assert_eq!(ran.stderr, "");
+    let gist = |lines: &[Value]| {
+        Vec::from_iter(lines.iter().map(|line| json!([line["type"], line["moves"]])))
+    };
+    assert_eq!(gist(&ran.json()), gist(&shown));
+}
+
+#[test]
+fn every_reply_is_flushed_and_the_least_time_gives_a_move() {
+    for limit in ["--time 1us", "--nodes 1", "--width 1"] {
+        let mut child = Folder::new()
+            .command(&format!("stacker tbp {limit}"))
+            .current_dir(".")
+            .spawn()
+            .unwrap();
+        let mut input = child.stdin.take().unwrap();
+        let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
+        let mut reply = || serde_json::from_str::<Value>(&output.next().unwrap().unwrap()).unwrap();
+        let info = reply();
+        assert!(
+            ["name", "version", "author"].iter().all(|key| info[key].is_string())
+                && info["features"].is_array()
+        );
+        writeln!(input, r#"{{"type":"rules","randomizer":"new-kind","extra":1}}"#).unwrap();
+        assert_eq!(reply(), json!({"type": "ready"}));
+        writeln!(input, "{START}\n{SUGGEST}").unwrap();
+        let suggestion = reply();
+        assert!(suggestion["moves"][0]["location"]["x"].is_i64(), "{suggestion}");
+        for key in ["nodes", "nps", "depth"] {
+            assert!(suggestion["move_info"][key].as_f64().unwrap() > 0.0);
+        }
+        writeln!(input, r#"{{"type":"quit"}}"#).unwrap();
+        assert!(child.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn bad_lines_are_explained_and_skipped() {
+    let long = "x".repeat(2 << 20);
+    let lines = [
+        SUGGEST,
+        "",
+        r#"{"type":"new_piece","piece":"T"}"#,
+        START,
+        "suggest",
+        r#"{"type":"garbage","rows":2}"#,
+        r#"{"type":"play","move":{}}"#,
+        r#"{"type":"new_piece","piece":"\u001b[2J"}"#,
+        "[1]",
+        &long,
+        SUGGEST,
+    ];
+    let input = [b"\xef\xbb\xbf", lines.join("\r\n").as_bytes(), b"\n\xff\xfe"].concat();
+    let ran = Folder::new().feed("stacker tbp --nodes 500", input);
+    let remarks: Vec<&str> = ran.stderr.lines().collect();
+    let expected = [
+        "line 1: `suggest` has no move: there is no game",
+        "line 3: skipped `new_piece`: there is no game",
+        "line 5: skipped `suggest`: not JSON",
+        "line 6: skipped `garbage`: no message",
+        "line 7: skipped `play`: missing field `location`",
+        "line 8: skipped `new_piece`: piece `\\u{1b}[2J`",
+        "line 9: skipped `[1]`: not an object",
+        "line 10: skipped: longer than the limit of 1MiB",
+        "line 12: skipped",
+    ];
+    assert_eq!(remarks.len(), expected.len(), "{remarks:#?}");
+    for (remark, start) in remarks.into_iter().zip(expected) {
+        assert!(remark.starts_with(start), "{remark}");
+    }
+    let replies = ran.json();
+    assert_eq!(types(&replies), ["info", "suggestion", "suggestion"]);
+    assert!(replies[1]["moves"] == json!([]) && replies[2]["moves"][0].is_object());
+}
