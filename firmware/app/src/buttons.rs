@@ -102,6 +102,13 @@ pub struct Debouncer {
 }
 
 impl Debouncer {
+    /// Whether these contacts hold a press that has not been seen yet, and is no bounce.
+    pub fn would_press(&self, contacts: u8) -> bool {
+        let fresh = contacts & !self.held;
+        let counts = |(button, settling): (Button, u32)| fresh & button.bit() != 0 && settling == 0;
+        fresh != 0 && Button::ALL.into_iter().zip(self.settling).any(counts)
+    }
+
     /// `contacts` is the set of buttons whose pins read as pressed.
     pub fn update(&mut self, contacts: u8, elapsed: u32, repeat: Repeat) -> Input {
         let mut changed = 0;

@@ -46,7 +46,7 @@ impl Handheld {
     pub fn new(entropy: u64) -> Self {
         let link: &'static Link = Box::leak(Box::default());
         let parts = Parts {
-            buttons: [const { Contact(false) }; 8],
+            buttons: [const { Contact { closed: false, next: false } }; 8],
             display: Panel { pixels: vec![Rgb565::MAGENTA; SIDE * SIDE], sent: 0, failing: false },
             backlight: Backlight(0),
             serial: Port { input: VecDeque::new(), output: Vec::new(), room: 64 },
@@ -82,7 +82,13 @@ impl Handheld {
 
     /// Closes or opens a button's contact.
     pub fn set(&mut self, button: Button, pressed: bool) {
-        self.interface.parts().buttons[button as usize].0 = pressed;
+        self.interface.parts().buttons[button as usize] =
+            Contact { closed: pressed, next: pressed };
+    }
+
+    /// Closes a button's contact just after the next tick has read it.
+    pub fn set_during_tick(&mut self, button: Button) {
+        self.interface.parts().buttons[button as usize].next = true;
     }
 
     /// Presses and releases each button in turn, 50 ms apart.
@@ -154,7 +160,11 @@ fn work(link: &Link, turns: &Receiver<Turn>, returns: &Sender<bool>) {
     }
 }
 
-struct Contact(bool);
+struct Contact {
+    closed: bool,
+    /// What it is once it has been read.
+    next: bool,
+}
 
 impl digital::ErrorType for Contact {
     type Error = Infallible;
@@ -162,11 +172,11 @@ impl digital::ErrorType for Contact {
 
 impl digital::InputPin for Contact {
     fn is_high(&mut self) -> Result<bool, Infallible> {
-        Ok(!self.0)
+        self.is_low().map(|low| !low)
     }
 
     fn is_low(&mut self) -> Result<bool, Infallible> {
-        Ok(self.0)
+        Ok(core::mem::replace(&mut self.closed, self.next))
     }
 }
 

@@ -100,7 +100,7 @@ impl Dialog {
 
 /// Darkens the screen and puts an empty card in its middle.
 fn card(scene: &mut Scene, width: i32, height: i32) -> Area {
-    scene.shade(Area { bottom: theme::FOOTER.top, ..Area::SCREEN });
+    scene.dim();
     let card = Area::new((240 - width) / 2, (theme::FOOTER.top - height) / 2, width, height);
     scene.round(card.grown(1), 11, theme::EDGE);
     scene.round(card, 10, theme::CARD);

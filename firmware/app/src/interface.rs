@@ -87,11 +87,7 @@ where
     /// A button that cannot be read counts as up. A failed display or backlight is tried again.
     pub fn tick(&mut self, micros: u64, log: &mut dyn FnMut(Event)) {
         let elapsed = self.advance(micros);
-        let pins = self.parts.buttons.iter_mut().zip(Button::ALL);
-        let contacts = pins.fold(0, |contacts, (pin, button)| match pin.is_low() {
-            Ok(true) => contacts | button.bit(),
-            _ => contacts,
-        });
+        let contacts = contacts(&mut self.parts.buttons);
         let input = self.debouncer.update(contacts, elapsed, self.app.repeat());
 
         let mut tick =
@@ -140,10 +136,20 @@ where
         elapsed
     }
 
+    /// A press cuts the frame short, so that its effect never waits for two whole frames.
     fn draw(&mut self) {
-        let Self { frame, parts, app, remote, .. } = self;
+        let Self { frame, parts, app, remote, debouncer, .. } = self;
+        let pressed = || debouncer.would_press(contacts(&mut parts.buttons));
         self.stale =
-            frame.show(&mut parts.display, |scene| app.draw(scene, remote.status())).is_err();
+            !frame.show(&mut parts.display, |scene| app.draw(scene, remote.status()), pressed);
         self.since_frame = 0;
     }
+}
+
+/// The set of buttons whose pins read as pressed.
+fn contacts(pins: &mut [impl InputPin; 8]) -> u8 {
+    pins.iter_mut().zip(Button::ALL).fold(0, |contacts, (pin, button)| match pin.is_low() {
+        Ok(true) => contacts | button.bit(),
+        _ => contacts,
+    })
 }

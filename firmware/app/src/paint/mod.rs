@@ -59,13 +59,15 @@ impl FrameMemory {
         self.shown.as_flattened_mut().fill(0);
     }
 
-    /// Brings `display` up to date with the scene that `describe` gives. After an error, the next
-    /// frame sends what this one could not.
-    pub(crate) fn show<D: DrawTarget<Color = Rgb565>>(
+    /// Brings `display` up to date with the scene that `describe` gives, and returns whether it got
+    /// to the end. It stops after a strip if the display fails or `interrupted` says so, and the next
+    /// frame then sends the rest.
+    pub(crate) fn show(
         &mut self,
-        display: &mut D,
+        display: &mut impl DrawTarget<Color = Rgb565>,
         describe: impl FnOnce(&mut Scene),
-    ) -> Result<(), D::Error> {
+        mut interrupted: impl FnMut() -> bool,
+    ) -> bool {
         self.scene.clear();
         describe(&mut self.scene);
         self.hash_tiles();
@@ -77,12 +79,14 @@ impl FrameMemory {
                 let area = Area::new(x, y, width, height);
                 let pixels = &mut self.pixels[..(width * height) as usize];
                 Strip::new(area, pixels).paint(&self.scene);
-                shown[start..end].fill(0);
-                display.fill_contiguous(&area.into(), pixels.iter().copied())?;
-                (start..end).for_each(|x| shown[x] = wanted[x] | 1);
+                let sent = display.fill_contiguous(&area.into(), pixels.iter().copied()).is_ok();
+                (start..end).for_each(|x| shown[x] = if sent { wanted[x] | 1 } else { 0 });
+                if !sent || interrupted() {
+                    return false;
+                }
             }
         }
-        Ok(())
+        true
     }
 
     fn hash_tiles(&mut self) {

@@ -6,7 +6,7 @@ use embedded_graphics::pixelcolor::Rgb565;
 use embedded_graphics::prelude::*;
 
 use super::font::Line;
-use super::{Align, Area, Font, Pen, Sprite};
+use super::{Align, Area, Font, Pen, Sprite, mix};
 
 /// The busiest picture is a dialog over a Drop7 board full of numbered discs: three shapes a disc,
 /// and under a hundred for everything else.
@@ -23,8 +23,6 @@ pub(super) struct Item {
 #[derive(Hash)]
 pub(super) enum Shape {
     Fill,
-    /// Darkens what is behind it.
-    Shade,
     Round {
         area: Area,
         radius: u8,
@@ -40,7 +38,7 @@ pub(super) enum Shape {
         font: Font,
         line: Line,
     },
-    /// Bevelled squares side by side. Black ones are left out.
+    /// Bevelled squares side by side, lit by the item's colour. Black ones are left out.
     Blocks {
         x: i16,
         y: i16,
@@ -89,8 +87,17 @@ impl Scene {
         self.add(area, colour, Shape::Fill);
     }
 
-    pub fn shade(&mut self, area: Area) {
-        self.add(area, Rgb565::BLACK, Shape::Shade);
+    /// Darkens all shapes so far. That costs far less than darkening their pixels.
+    pub fn dim(&mut self) {
+        for item in &mut self.items {
+            let blocks: &mut [Rgb565] = match &mut item.shape {
+                Shape::Blocks { colours, .. } => colours,
+                _ => &mut [],
+            };
+            for colour in blocks.iter_mut().chain([&mut item.colour]) {
+                *colour = mix(Rgb565::BLACK, *colour, 9);
+            }
+        }
     }
 
     /// A rectangle with round corners. The radius is cut to 16, and to what fits.
@@ -123,7 +130,7 @@ impl Scene {
         let area = Area::new(x, y, size * colours.len() as i32, size);
         let colours = heapless::Vec::from_slice(colours).expect("a row has ten cells");
         let shape = Shape::Blocks { x: x as i16, y: y as i16, size: size as u8, colours };
-        self.add(area, Rgb565::BLACK, shape);
+        self.add(area, Rgb565::WHITE, shape);
     }
 
     /// One line of text, with the top of its capitals at `y`. Returns the x where it ends.

@@ -73,7 +73,6 @@ impl<'a> Strip<'a> {
         let colour = item.colour;
         match &item.shape {
             Shape::Fill => self.fill(clip, clip, colour),
-            Shape::Shade => self.shade(clip),
             Shape::Round { area, radius } => self.round(*area, *radius, clip, colour),
             Shape::Sprite { x, y, sprite } => {
                 self.mask((*x).into(), (*y).into(), sprite.mask(), clip, colour);
@@ -91,7 +90,7 @@ impl<'a> Strip<'a> {
                 let mut block = Area::new((*x).into(), (*y).into(), size - 1, size - 1);
                 for &colour in colours {
                     if colour != Rgb565::BLACK && block.within(clip).is_some() {
-                        self.block(block, clip, colour);
+                        self.block(block, clip, colour, item.colour);
                     }
                     block = block.moved(size, 0);
                 }
@@ -120,19 +119,9 @@ impl<'a> Strip<'a> {
         });
     }
 
-    /// A quarter of each channel.
-    #[inline(never)]
-    fn shade(&mut self, area: Area) {
-        self.rows(area, |row| {
-            for pixel in row {
-                *pixel = RawU16::new(pixel.into_storage() >> 2 & 0x39e7).into();
-            }
-        });
-    }
-
-    fn block(&mut self, area: Area, clip: Area, colour: Rgb565) {
+    fn block(&mut self, area: Area, clip: Area, colour: Rgb565, light: Rgb565) {
         let (top, bottom) = (area.top + 1, area.bottom - 1);
-        self.fill(Area { bottom: top, ..area }, clip, mix(colour, Rgb565::WHITE, 14));
+        self.fill(Area { bottom: top, ..area }, clip, mix(colour, light, 14));
         self.fill(Area { top, bottom, ..area }, clip, colour);
         self.fill(Area { top: bottom, ..area }, clip, mix(colour, Rgb565::BLACK, 10));
     }

@@ -22,6 +22,18 @@ fn only_what_changes_is_sent_and_in_the_tick_of_the_press() {
 }
 
 #[test]
+fn a_press_cuts_a_frame_short_and_the_next_tick_finishes_it() {
+    let mut handheld = Handheld::new(1);
+    handheld.panel().sent = 0;
+    handheld.set(A, true);
+    handheld.set_during_tick(Left);
+    handheld.tick();
+    assert!((1..=SIDE * 16).contains(&handheld.panel().sent));
+    handheld.tick();
+    assert_up_to_date(&mut handheld);
+}
+
+#[test]
 fn a_display_that_failed_is_brought_up_to_date() {
     let mut handheld = Handheld::new(1);
     handheld.panel().failing = true;
