@@ -119,16 +119,21 @@ fn draw_card(scene: &mut Scene, input: Input, tried: u8) {
     scene.outline(Area::SCREEN, 1, white);
 }
 
+/// There is no signature until all gates have run.
+fn verdict(signature: Option<Signature>, mismatches: u32) -> (Rgb565, &'static str) {
+    match (signature, mismatches) {
+        (Some(DESKTOP), 0) => (GOOD, "PASS"),
+        (Some(_), _) => (BAD, "FAIL"),
+        (None, _) => (GOLD, "Running"),
+    }
+}
+
 fn draw_gates(scene: &mut Scene, tested: Option<&Tested>) {
     theme::header(scene, "Self-test");
     let total: u32 = gate::all().map(|gate| gate.cases(Scale::SelfTest)).sum();
     let (cases, mismatches) = tested.map_or((0, 0), |it| (it.report.cases, it.report.mismatches));
     let finished = tested.and_then(|it| Some((it.report.signature, it.leaves_a_second?)));
-    let (colour, verdict) = match finished {
-        Some((DESKTOP, _)) if mismatches == 0 => (GOOD, "PASS"),
-        Some(_) => (BAD, "FAIL"),
-        None => (GOLD, "Running"),
-    };
+    let (colour, verdict) = verdict(finished.map(|(signature, _)| signature), mismatches);
     scene.text(Font::Large.pen(colour).right(), 230, 10, verdict);
 
     let (track, note) = (Area::new(10, 58, 220, 8), Font::Small.pen(INK));
@@ -161,4 +166,16 @@ fn draw_gates(scene: &mut Scene, tested: Option<&Tested>) {
     }
     let keys = [("A", "Run again"), ("B", "Back")];
     theme::footer(scene, &keys[usize::from(finished.is_none())..]);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pass_needs_the_desktops_signature_and_no_mismatch() {
+        let cases = [(DESKTOP, 0), (DESKTOP, 1), (Signature(DESKTOP.0 ^ 1), 0)];
+        let verdicts = cases.map(|(signature, mismatches)| verdict(Some(signature), mismatches).1);
+        assert_eq!(verdicts, ["PASS", "FAIL", "FAIL"]);
+    }
 }

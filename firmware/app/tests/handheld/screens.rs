@@ -72,6 +72,8 @@ fn drop7() {
     check(&mut handheld, "pause");
     handheld.press(&[B, B]);
     lose(&mut handheld, &[Down, Down, Right]);
+    handheld.wait(50);
+    check(&mut handheld, "drop7-full");
     handheld.wait(700);
     check(&mut handheld, "drop7-over");
 
@@ -88,9 +90,9 @@ fn adviser() {
     let mut handheld = open(Entry::Adviser, 1);
     check_help(&mut handheld, "adviser-help");
     enter_position(&mut handheld, "0000000000000000000000000000060000705936548899988", 3, 1);
-    handheld.press(&[Down, Down, A]);
+    handheld.press(&[Down, Down]);
     check(&mut handheld, "editor");
-    handheld.press(&[Up, X]);
+    handheld.press(&[A, Up, X]);
     check(&mut handheld, "editor-floating");
     handheld.press(&[B, X]);
     settle(&mut handheld);
@@ -107,6 +109,17 @@ fn adviser() {
     }
     handheld.wait(2_000);
     check(&mut handheld, "adviser-next");
+}
+
+#[test]
+fn bonuses() {
+    let mut handheld = open(Entry::Adviser, 1);
+    enter_position(&mut handheld, &"0".repeat(49), 1, 1);
+    handheld.press(&[X, A]);
+    handheld.wait(1_000);
+    check(&mut handheld, "clear");
+    handheld.wait(750);
+    check(&mut handheld, "rise");
 }
 
 #[test]
