@@ -32,3 +32,16 @@ jobs:
           sudo apt-get update
           sudo apt-get install --yes --no-install-recommends qemu-system-arm qemu-system-misc
       - run: cargo xtask test ${{ inputs.long && '--long' || '' }}
+      - name: Upload the images that were tested
+        uses: actions/upload-artifact@v4
+        with:
+          name: pocketply-firmware
+          path: target/firmware/
+          if-no-files-found: error
+      - name: Upload their screenshots
+        if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: screenshots
+          path: target/screenshots/
+          if-no-files-found: ignore

@@ -5,6 +5,7 @@ mod defmt;
 mod distribution;
 mod embedding;
 mod gates;
+mod handheld;
 mod process;
 mod project;
 mod suite;
@@ -12,6 +13,7 @@ mod table;
 mod tools;
 
 use std::process::ExitCode;
+use std::{fmt, io};
 
 use clap::Parser;
 
@@ -27,16 +29,45 @@ enum Task {
     /// Run the parity gates natively, on three emulated microcontrollers and as wasm
     #[command(after_help = "Example: cargo xtask gates")]
     Gates,
+    /// Write a UF2 for each handheld to target/firmware
+    #[command(after_help = "Example: cargo xtask firmware")]
+    Firmware,
+    /// Boot both UF2s in the emulator, check them, and measure time, flash, RAM and stack
+    #[command(after_help = "Example: cargo xtask handheld --board picosystem --only screens")]
+    Handheld(handheld::proofs::Options),
+    /// Run a UF2 in the emulator with scripted buttons, and write PNGs
+    #[command(after_help = handheld::emulate::HELP)]
+    Emulate(handheld::emulate::Options),
 }
+
+/// An error in what the user gave us, as against a check that failed.
+#[derive(Debug)]
+struct BadInput(anyhow::Error);
+
+impl fmt::Display for BadInput {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:#}", self.0)
+    }
+}
+
+impl std::error::Error for BadInput {}
 
 fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Test(options) => suite::run(&options),
         Task::Gates => gates::run(),
+        Task::Firmware => handheld::firmware(),
+        Task::Handheld(options) => handheld::proofs::run(&options),
+        Task::Emulate(options) => handheld::emulate::run(options),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
+    // Without context, this can only be our own output, which nobody is reading.
+    let unread = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    if error.chain().len() == 1 && error.downcast_ref().is_some_and(unread) {
+        return ExitCode::SUCCESS;
+    }
     eprintln!("error: {error:#}");
-    ExitCode::FAILURE
+    ExitCode::from(if error.is::<BadInput>() { 2 } else { 1 })
 }
 
 /// Settings under which a property test tries the same cases every time.

@@ -1,11 +1,13 @@
-//! Running other programs, and jobs side by side.
+//! Running other programs.
 
+use std::collections::BTreeMap;
 use std::io::{Read, Seek};
 use std::process::{Command, ExitStatus, Stdio};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{panic, thread};
 
 use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
 
 /// Ways to run a [`Command`] whose errors say what was run.
 pub trait Run {
@@ -60,16 +62,15 @@ pub fn exists(program: &str) -> bool {
     Command::new(program).arg("--version").output().is_ok_and(|output| output.status.success())
 }
 
-/// Runs `job` on each item, each in its own thread. Results keep the items' order.
+/// Runs `job` on each item, as many at once as there are cores. Results keep the items' order.
 pub fn side_by_side<T: Sync, R: Send>(
     items: &[T],
     job: impl Fn(&T) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
-    thread::scope(|scope| {
-        let threads: Vec<_> = items.iter().map(|item| scope.spawn(|| job(item))).collect();
-        let join = |thread: thread::ScopedJoinHandle<_>| thread.join();
-        threads.into_iter().map(|t| join(t).unwrap_or_else(|e| panic::resume_unwind(e))).collect()
-    })
+    // The bridge hands items out in order, so the longest jobs can be put first.
+    let numbered = items.iter().enumerate().par_bridge();
+    let results: BTreeMap<_, _> = numbered.map(|(index, item)| (index, job(item))).collect();
+    results.into_values().collect()
 }
 
 fn describe(command: &Command) -> String {

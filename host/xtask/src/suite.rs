@@ -6,12 +6,13 @@ use anyhow::{Result, bail};
 use clap::ValueEnum;
 
 use crate::cross::{CHIPS, CORTEX_M0, WASM};
-use crate::process::Run;
+use crate::handheld::proofs;
+use crate::process::{Run, side_by_side};
 use crate::table::Table;
 use crate::{distribution, embedding, gates, project, tools};
 
 /// The crates that build only for a chip, each a workspace of its own.
-const CHIP_CRATES: [&str; 1] = ["firmware/gates"];
+const CHIP_CRATES: [&str; 2] = ["firmware/gates", "firmware/rp2040"];
 
 /// What to test.
 #[derive(clap::Args)]
@@ -40,6 +41,8 @@ enum Step {
     CrossClippy,
     /// The gates on every target
     Gates,
+    /// Both UF2s in the emulator
+    Handheld,
     /// The example in docs/embedding.md, built and run
     Embedding,
     /// cargo package, and a build of what it packed
@@ -64,6 +67,7 @@ impl Step {
             Self::Tests => tests(long),
             Self::CrossClippy => cross_clippy(),
             Self::Gates => gates::run(),
+            Self::Handheld => proofs::run(&proofs::Options { long, ..Default::default() }),
             Self::Embedding => embedding::check(),
             Self::Package => distribution::package(),
             Self::Install => distribution::install(long),
@@ -124,7 +128,7 @@ fn tests(long: bool) -> Result<()> {
 fn cross_clippy() -> Result<()> {
     // Side by side, because a missing target's library builds on one core.
     let triples = [CHIPS[0].triple, CHIPS[1].triple, CHIPS[2].triple, WASM];
-    crate::process::side_by_side(&triples, |triple| tools::sysroot::find(triple.0))?;
+    side_by_side(&triples, |triple| tools::sysroot::find(triple.0))?;
     for chip in &CHIPS {
         chip.triple.clippy(&project::path("firmware/gates"), "--bin gates")?;
     }

@@ -1,0 +1,123 @@
+//! Drop7 on the handheld: the same moves as the desktop, and how soon a hint comes.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use pocketply_app::{Event, GameKind, Purpose, Stop};
+use pocketply_core::drop7::{Column, Decision, Game, Mode, Position, Preset, Seeded, Solver};
+use pocketply_core::{Budget, TableSlot};
+
+use super::report::{Target, time};
+use super::{PATIENCE, Trial, ensure_logged};
+use crate::handheld::emulator::{Area, Button};
+
+/// Above the board, where the next disc waits.
+const LANE: Area = Area { x: 4, y: 1, width: 175, height: 25 };
+/// Below the board, where a hint's bars stand.
+const SHELF: Area = Area { x: 4, y: 206, width: 175, height: 15 };
+/// A hint's time limit, and then the time that a button is allowed.
+const LONGEST_HINT_MS: u64 = 4_000 + 50;
+
+/// What the desktop decides with the `handheld` preset.
+pub fn decide(position: &Position) -> Result<Decision> {
+    let Preset { fair, max_work, capacity, .. } = Preset::HANDHELD;
+    let mut table = vec![TableSlot::EMPTY; capacity];
+    Ok(Solver::new(&mut table, &mut []).fair(
+        position,
+        fair,
+        Budget::work(max_work),
+        &mut |_| {},
+    )?)
+}
+
+/// Opens Hardcore, and returns the first `moves` of the desktop's own game with that seed.
+fn start(trial: &mut Trial, moves: usize) -> Result<Vec<(Column, Decision)>> {
+    trial.open(0)?;
+    let seed = trial.seed(GameKind::Hardcore)?;
+    let mut game = Game::new(Mode::Hardcore, Seeded::new(seed as u32));
+    let mut played = Vec::new();
+    while played.len() < moves && game.end().is_none() {
+        let decision = decide(&game.position().context("Hardcore has a position")?)?;
+        let column = decision.column.context("a running game has a move")?;
+        game.play(column)?;
+        played.push((column, decision));
+    }
+    Ok(played)
+}
+
+/// Auto makes the desktop's moves: 20 of them, or a whole game.
+pub fn auto(trial: &mut Trial) -> Result<()> {
+    let desktop = start(trial, if trial.long { usize::MAX } else { 20 })?;
+    trial.handheld.press(&[Button::X])?;
+    let mut searching = Duration::ZERO;
+    for (number, &(column, _)) in (1..).zip(&desktop) {
+        let started = trial.expect(Event::SearchStarted(Purpose::Auto))?;
+        searching += trial.next("SearchFinished")?.time - started;
+        ensure_logged(&trial.next("Dropped")?, Event::Dropped { column, auto: true })
+            .with_context(|| format!("move {number}"))?;
+    }
+    if trial.long {
+        trial.next("GameOver")?;
+    }
+    let mean = time(searching / desktop.len() as u32);
+    trial.findings.targets.push(Target::figure("Drop7 auto: mean search of a move", mean));
+    Ok(())
+}
+
+/// Asks for a hint at each move of the desktop's game, and lets the hardest one run to its end.
+pub fn hints(trial: &mut Trial) -> Result<()> {
+    let desktop = start(trial, if trial.long { usize::MAX } else { 30 })?;
+    let hardest = (0..desktop.len()).max_by_key(|&index| desktop[index].1.counters.work);
+    let (mut first, mut second, mut longest, mut button): (Duration, Duration, _, Duration) =
+        Default::default();
+    let mut cursor = Column::C3;
+    for (index, &(column, _)) in desktop.iter().enumerate() {
+        let asked = trial.handheld.now();
+        first = first.max(ask(trial)? - asked);
+        let ends = ["DepthCompleted { depth: 2", "SearchFinished"];
+        let depth_2 = trial.handheld.until(&ends, PATIENCE)?;
+        ensure_logged(&depth_2, Event::DepthCompleted { depth: 2 })?;
+        second += depth_2.time - asked;
+
+        if Some(index) == hardest {
+            let end = trial.next("SearchFinished")?;
+            let cancelled = format!("{:?}", Event::SearchFinished(Purpose::Hint, Stop::Cancelled));
+            ensure!(end.text != cancelled, "a hint was cancelled with no button pressed");
+            longest = end.time - asked;
+            trial.handheld.wait(Duration::from_millis(100))?;
+            trial.screenshot("hint")?;
+        }
+
+        // Depth 3 is being searched meanwhile.
+        let way = if column > cursor { Button::Right } else { Button::Left };
+        for _ in 0..column.index().abs_diff(cursor.index()) {
+            button = button.max(trial.time_press(way, LANE)?.context("the disc did not move")?);
+        }
+        cursor = column;
+        trial.handheld.press(&[Button::B, Button::A])?;
+        ensure_logged(&trial.next("Dropped")?, Event::Dropped { column, auto: false })?;
+        trial.settle()?;
+    }
+    trial.findings.targets.extend([
+        Target::time("Button to screen during a search, worst", 50, button),
+        Target::time("Drop7 hint: first bars on screen, worst", 50, first),
+        Target::time("Drop7 hint: depth 2, mean", 500, second / desktop.len() as u32),
+        Target::time("Drop7 hint: the hardest, to its end", LONGEST_HINT_MS, longest),
+    ]);
+    Ok(())
+}
+
+/// Turns the hint on, and returns when its first bars were on the screen.
+fn ask(trial: &mut Trial) -> Result<Duration> {
+    trial.handheld.set(Button::B, true)?;
+    let answered = trial.expect(Event::DepthCompleted { depth: 1 })?;
+    trial.handheld.finish_tick()?;
+    // The bars may have to wait for the next frame.
+    while trial.handheld.last_change(SHELF)? < answered {
+        ensure!(trial.handheld.now() < answered + PATIENCE, "a hint drew no bars");
+        trial.handheld.finish_next_tick()?;
+    }
+    let drawn = trial.handheld.last_change(SHELF)?;
+    trial.handheld.hold(Button::B, Duration::ZERO)?;
+    Ok(drawn)
+}

@@ -1,0 +1,176 @@
+//! `cargo xtask handheld`: boots the very images that owners flash, checks them and measures them.
+
+mod device;
+mod drop7;
+mod report;
+mod stacker;
+mod tour;
+
+use std::fmt::Debug;
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use clap::builder::PossibleValuesParser;
+use pocketply_app::{Event, GameKind, Screen};
+
+use self::report::Findings;
+use super::emulator::{Area, Button, Emulator, Line};
+use super::image::{self, Board, Image};
+use crate::process::side_by_side;
+use crate::{project, tools};
+
+/// Emulated time within which anything that a proof waits for must happen.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+type Proof = fn(&mut Trial) -> Result<()>;
+
+/// Each starts from a power-up of its own, so that its stack and cycles are its own. The slowest
+/// come first, which keeps all cores busy to the end.
+const PROOFS: &[(&str, Proof)] = &[
+    ("drop7-auto", drop7::auto),
+    ("drop7-hints", drop7::hints),
+    ("screens", tour::every_screen),
+    ("stacker-bot", stacker::watch),
+    ("self-test", device::self_test),
+    ("random-buttons", device::random_buttons),
+    ("usb", device::usb),
+    ("power-ups", device::power_ups),
+    ("hard-fault", device::hard_fault),
+];
+
+/// Which proofs to run.
+#[derive(clap::Args, Default)]
+pub struct Options {
+    /// Play whole games
+    #[arg(long)]
+    pub long: bool,
+    /// Run only these proofs
+    #[arg(long, value_delimiter = ',', value_name = "PROOFS")]
+    #[arg(value_parser = PossibleValuesParser::new(PROOFS.iter().map(|proof| proof.0)))]
+    pub only: Vec<String>,
+    /// Test only this board
+    #[arg(long)]
+    pub board: Option<Board>,
+}
+
+/// Runs the proofs, and prints the measurements.
+pub fn run(&Options { long, ref only, board }: &Options) -> Result<()> {
+    let images = image::build(&board.map_or(Board::value_variants().to_vec(), |one| vec![one]))?;
+    tools::node::install_packages()?;
+    project::empty_folder(&project::target().join("screenshots/tested"))?;
+
+    let chosen =
+        PROOFS.iter().filter(|(name, _)| only.is_empty() || only.contains(&name.to_string()));
+    let jobs: Vec<_> =
+        chosen.flat_map(|proof| images.iter().map(move |image| (image, proof))).collect();
+    let results = side_by_side(&jobs, |&(image, &(name, proof))| {
+        let result = Trial::run(image, long, name, proof);
+        match &result {
+            Ok(_) => println!("{}, {name}: ok", image.board),
+            Err(error) => println!("{}, {name}: FAILED: {error:#}", image.board),
+        }
+        Ok(result.ok())
+    })?;
+    let findings: Vec<Findings> = results.into_iter().flatten().collect();
+    let failed = jobs.len() - findings.len();
+    println!("\nhandheld: {} passed, {failed} failed\n", findings.len());
+    ensure!(failed == 0, "the handheld failed {failed} of its proofs");
+    report::print(&images, &findings)
+}
+
+/// One proof on one board.
+struct Trial<'a> {
+    image: &'a Image,
+    long: bool,
+    handheld: Emulator,
+    findings: Findings,
+}
+
+impl<'a> Trial<'a> {
+    /// The chip's randomness in every proof, so that each run deals the same games.
+    const NOISE: u32 = 1;
+
+    fn run(image: &'a Image, long: bool, name: &'static str, proof: Proof) -> Result<Findings> {
+        let handheld = Emulator::start(image, Self::NOISE)?;
+        let mut trial = Self { image, long, handheld, findings: Findings::new(image.board, name) };
+        trial.expect(Event::Entered(Screen::Menu))?;
+        trial.handheld.finish_tick()?;
+        let before = trial.handheld.counters()?;
+        ensure!(before.hertz == 125_000_000, "the chip runs at {} Hz", before.hertz);
+        trial.handheld.take_profile()?;
+        if let Err(error) = proof(&mut trial) {
+            // The emulator may have ended, and the first error matters more.
+            let _ = trial.screenshot(&format!("failed-{name}"));
+            return Err(error);
+        }
+        trial.findings.count(&mut trial.handheld)?;
+        Ok(trial.findings)
+    }
+
+    /// Waits for the firmware to log `event`, and says when it did.
+    fn expect(&mut self, event: Event) -> Result<Duration> {
+        Ok(self.next(&format!("{event:?}"))?.time)
+    }
+
+    /// Waits for a line that starts so.
+    fn next(&mut self, start: &str) -> Result<Line> {
+        self.handheld.until(&[start], PATIENCE)
+    }
+
+    /// Chooses the menu's entry number `index`, when the cursor is on the first.
+    fn open(&mut self, index: usize) -> Result<()> {
+        self.handheld.press(&vec![Button::Down; index])?;
+        self.handheld.press(&[Button::A])
+    }
+
+    /// Waits for a game to begin, and returns its seed.
+    fn seed(&mut self, kind: GameKind) -> Result<u64> {
+        field(&self.next(&format!("NewGame {{ kind: {kind:?},"))?, "seed")
+    }
+
+    /// Presses a button, and times it to the last pixel in `area` that the press changes, if any.
+    fn time_press(&mut self, button: Button, area: Area) -> Result<Option<Duration>> {
+        let pressed = self.handheld.now();
+        self.handheld.set(button, true)?;
+        self.handheld.finish_next_tick()?;
+        let changed = self.handheld.last_change(area)?;
+        self.handheld.hold(button, Duration::from_millis(20))?;
+        Ok(changed.checked_sub(pressed))
+    }
+
+    /// Waits until the screen has been still for longer than any pause within an animation.
+    fn settle(&mut self) -> Result<()> {
+        const STILL: Duration = Duration::from_millis(700);
+        let limit = self.handheld.now() + PATIENCE;
+        loop {
+            let rested = self.handheld.last_change(Area::SCREEN)? + STILL;
+            let Some(left) = rested.checked_sub(self.handheld.now()).filter(|left| !left.is_zero())
+            else {
+                return Ok(());
+            };
+            ensure!(rested < limit, "the screen never came to rest");
+            self.handheld.wait(left)?;
+        }
+    }
+
+    fn screenshot(&mut self, name: &str) -> Result<()> {
+        let file = format!("screenshots/tested/{}/{name}.png", self.image.board);
+        self.handheld.screenshot(&project::target().join(file))
+    }
+}
+
+/// The value after `name: ` in a logged event.
+fn field<T: FromStr>(line: &Line, name: &str) -> Result<T> {
+    let value = line.text.split_once(&format!(" {name}: ")).map(|(_, rest)| rest);
+    let value = value.and_then(|rest| rest.split([',', ' ']).next()?.parse().ok());
+    value.with_context(|| format!("no {name} in {:?}", line.text))
+}
+
+/// Fails unless the handheld's `line` is what the desktop would have logged.
+fn ensure_logged(line: &Line, desktop: impl Debug) -> Result<()> {
+    let desktop = format!("{desktop:?}");
+    ensure!(line.text == desktop, "the handheld logged {}, the desktop {desktop}", line.text);
+    Ok(())
+}

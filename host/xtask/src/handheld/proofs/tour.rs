@@ -1,0 +1,149 @@
+//! Visits every screen, beside the same app running on the desktop, and compares their pixels.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use embedded_graphics::pixelcolor::IntoStorage;
+use pocketply_app::desktop::Handheld;
+use pocketply_app::{Event, GameKind, Screen};
+
+use super::report::Target;
+use super::{Trial, field};
+use crate::handheld::emulator::Button::{self, A, B, Down, Left, Right, Up, X, Y};
+use crate::handheld::emulator::{Area, SIDE};
+
+/// From a game to the menu, by the pause menu's last entry.
+const QUIT: [Button; 3] = [Y, Up, A];
+
+pub fn every_screen(trial: &mut Trial) -> Result<()> {
+    let menu_drawn = trial.handheld.now();
+    ensure!(trial.handheld.brightness()? == 1.0, "the backlight is not on with the menu");
+    let entropy = field(&trial.handheld.lines()[0], "entropy")?;
+    let mut tour = Tour { trial, twin: Handheld::new(entropy), slowest: Duration::ZERO };
+    tour.compare("menu", Screen::Menu)?;
+    drop7_screens(&mut tour)?;
+    stacker_screens(&mut tour)?;
+    device_screens(&mut tour)?;
+
+    let Tour { trial, slowest, .. } = tour;
+    trial.handheld.wait(Duration::from_secs(31))?;
+    let dimmed = trial.handheld.brightness()?;
+    ensure!(dimmed > 0.0 && dimmed < 0.5, "after half a minute idle the backlight is at {dimmed}");
+    trial.handheld.press(&[Down])?;
+    ensure!(trial.handheld.brightness()? == 1.0, "a button did not brighten the screen");
+    trial.findings.targets.extend([
+        Target::time("Power-up to menu", 500, menu_drawn),
+        Target::time("Button to screen, worst on any screen", 50, slowest),
+    ]);
+    Ok(())
+}
+
+fn drop7_screens(tour: &mut Tour) -> Result<()> {
+    let hardcore = Screen::Game(GameKind::Hardcore);
+    tour.press(&[A, Left, A])?;
+    tour.compare("hardcore", hardcore)?;
+    tour.press(&[Y])?;
+    tour.compare("pause", Screen::Pause)?;
+    tour.press(&[Down, A])?;
+    tour.compare("help", Screen::Help)?;
+    tour.press(&[B, B])?;
+    // One column after another, carelessly, to the end of the game.
+    for _ in 0..200 {
+        if tour.twin.screen() != hardcore {
+            break;
+        }
+        tour.press(&[Right, A])?;
+        tour.same_picture("a move of Hardcore")?;
+    }
+    tour.compare("game-over", Screen::GameOver)?;
+
+    tour.press(&[B, Down, A, Right, A])?;
+    tour.compare("classic", Screen::Game(GameKind::Classic))?;
+    tour.press(&QUIT)?;
+
+    tour.press(&[Down, A])?;
+    tour.compare("editor", Screen::Editor)?;
+    tour.press(&[X])?;
+    tour.trial.next("SearchFinished(Hint")?;
+    tour.compare("adviser", Screen::Adviser)?;
+    tour.press(&QUIT)
+}
+
+/// These move with time, so they are only photographed.
+fn stacker_screens(tour: &mut Tour) -> Result<()> {
+    tour.press(&[Down, A, Left, Left, Up, A, Right, Right, Up])?;
+    tour.look("stacker", Screen::Game(GameKind::Stacker))?;
+    tour.press(&QUIT)?;
+
+    tour.press(&[Down, A])?;
+    tour.trial.next("Locked { bot: true")?;
+    tour.look("watch-start", Screen::Game(GameKind::Watch))?;
+    tour.press(&QUIT)?;
+
+    tour.press(&[Down, A])?;
+    tour.compare("pace", Screen::Pace)?;
+    tour.press(&[A, Left, Left, Up])?;
+    tour.trial.next("Locked { bot: true")?;
+    tour.look("versus", Screen::Game(GameKind::Versus))?;
+    tour.press(&QUIT)
+}
+
+fn device_screens(tour: &mut Tour) -> Result<()> {
+    tour.press(&[Down, A, Up, Down, Left, Right, X, Y])?;
+    tour.compare("test-card", Screen::TestCard)?;
+    tour.press(&[A])?;
+    tour.look("gates-running", Screen::Gates)?;
+    tour.press(&[B, Down, A])?;
+    tour.compare("usb", Screen::Usb)?;
+    tour.press(&[B, Down])?;
+    tour.compare("menu", Screen::Menu)
+}
+
+struct Tour<'a, 'image> {
+    trial: &'a mut Trial<'image>,
+    twin: Handheld,
+    /// The longest from a press to its last pixel.
+    slowest: Duration,
+}
+
+impl Tour<'_, '_> {
+    fn press(&mut self, buttons: &[Button]) -> Result<()> {
+        for &button in buttons {
+            let drawn = self.trial.time_press(button, Area::SCREEN)?;
+            self.slowest = self.slowest.max(drawn.unwrap_or_default());
+            self.twin.press(&[pocketply_app::Button::ALL[button as usize]]);
+        }
+        Ok(())
+    }
+
+    /// Checks that both are on `screen`, and takes a screenshot.
+    fn look(&mut self, name: &str, screen: Screen) -> Result<()> {
+        let lines = self.trial.handheld.lines();
+        let entered = lines.iter().rfind(|line| line.text.starts_with("Entered"));
+        let (entered, twin) = (entered.map_or("", |line| &line.text), self.twin.screen());
+        let arrived = entered == format!("{:?}", Event::Entered(screen)) && twin == screen;
+        ensure!(arrived, "at {name} the chip has {entered} and the desktop is at {twin:?}");
+        self.trial.handheld.wait(Duration::from_millis(60))?;
+        self.trial.screenshot(name)
+    }
+
+    fn compare(&mut self, name: &str, screen: Screen) -> Result<()> {
+        self.same_picture(name)?;
+        self.look(name, screen)
+    }
+
+    /// Lets both come to rest, and checks that every pixel is the same.
+    fn same_picture(&mut self, name: &str) -> Result<()> {
+        self.trial.settle()?;
+        self.twin.wait(10_000);
+        let desktop = self.twin.panel().pixels.iter().map(|pixel| pixel.into_storage());
+        let chip = self.trial.handheld.picture()?;
+        let differs = desktop.zip(chip).position(|(desktop, chip)| desktop != chip);
+        let place = differs.map(|index| (index % SIDE, index / SIDE));
+        ensure!(
+            place.is_none(),
+            "at {name} the chip's screen is not the desktop's, from {place:?}"
+        );
+        Ok(())
+    }
+}
