@@ -1,6 +1,6 @@
 //! A game of Drop7, played by a person or by the search.
 
-use pocketply_core::drop7::{Cell, Column, Deal, Game, Mode, Seeded};
+use pocketply_core::drop7::{Cell, Column, Deal, End, Game, Mode, Seeded};
 
 use super::hint::Hint;
 use super::playback::Playback;
@@ -153,8 +153,12 @@ impl Activity for Play {
             (Some(_), _) => view::draw_standby(scene, title),
             (None, _) => theme::figure(scene, side(151, FIGURE_HEIGHT), "MOVES", game.moves()),
         }
-        if game.end().is_some() {
-            view::draw_note(scene, theme::BAD, "No room is left");
+        if let Some(end) = game.end() {
+            let why = match end {
+                End::BlockedRise => "The board has no room to rise",
+                End::FullBoard => "Every column is full",
+            };
+            view::draw_note(scene, theme::BAD, why);
         } else if self.search.is_none() {
             match self.playback.is_some() || game.is_legal(self.cursor) {
                 true if self.is_hardcore() => view::draw_note(scene, theme::MUTED, "Hardcore"),
