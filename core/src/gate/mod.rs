@@ -24,7 +24,7 @@ pub use report::{Mismatch, Report, Signature};
 
 /// Every gate, in a fixed order.
 pub fn all() -> impl Iterator<Item = &'static Gate> + Clone {
-    const GAMES: &[&[Gate]] = &[crate::drop7::gates::GATES];
+    const GAMES: &[&[Gate]] = &[crate::drop7::gates::GATES, crate::stacker::gates::GATES];
     GAMES.iter().copied().flatten()
 }
 
@@ -63,6 +63,7 @@ impl Scale {
 /// The storage that gates lend to their searches. It holds nothing from one case to the next.
 pub struct Workspace {
     pub(crate) drop7: crate::drop7::gates::Storage,
+    pub(crate) stacker: crate::stacker::gates::Storage,
 }
 
 impl Workspace {
@@ -72,7 +73,10 @@ impl Workspace {
         reason = "`Default` would invite building it on the stack"
     )]
     pub const fn new() -> Self {
-        Self { drop7: crate::drop7::gates::Storage::EMPTY }
+        Self {
+            drop7: crate::drop7::gates::Storage::EMPTY,
+            stacker: crate::stacker::gates::Storage::EMPTY,
+        }
     }
 }
 

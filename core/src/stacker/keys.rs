@@ -3,6 +3,7 @@
 use core::ops::Deref;
 
 use super::board::{COLUMNS, ROWS};
+use super::generator::Bits;
 use super::{Board, Facing, Falling, Placement, Spin, Step};
 
 /// Every facing and centre.
@@ -110,7 +111,7 @@ fn explore(
 fn members(states: &States, like: Falling) -> impl Iterator<Item = Falling> {
     Facing::ALL.into_iter().zip(states).flat_map(move |(facing, columns)| {
         columns.iter().zip(0..).flat_map(move |(&rows, x)| {
-            super::generator::bits(rows).map(move |y| Falling { facing, x, y: y as i8, ..like })
+            Bits(rows).map(move |y| Falling { facing, x, y: y as i8, ..like })
         })
     })
 }

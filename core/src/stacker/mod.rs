@@ -29,6 +29,8 @@ mod attack;
 mod board;
 mod deduction;
 mod falling;
+#[cfg(any(test, feature = "gates"))]
+pub(crate) mod gates;
 mod generator;
 mod kernel;
 mod keys;
@@ -39,6 +41,8 @@ mod placement;
 mod player;
 mod position;
 mod queue;
+#[cfg(any(test, feature = "gates"))]
+mod reference;
 mod search;
 mod theta;
 mod versus;

@@ -4,7 +4,7 @@
 //! the piece fits under an overhang are left. Each of those asks its neighbours whether a step or a
 //! kick leads in, until nothing changes.
 
-use super::{Word, bits};
+use super::{Bits, Word};
 use crate::stacker::board::COLUMNS;
 use crate::stacker::falling::{SPAWN_X, SPAWN_Y};
 use crate::stacker::{Facing, Piece, Placement, Spin, Spins};
@@ -25,6 +25,7 @@ pub(in crate::stacker) struct Landings<W> {
 }
 
 impl<W: Word> Landings<W> {
+    #[inline(never)]
     pub(in crate::stacker) fn find(columns: &[W; COLUMNS], piece: Piece, spins: Spins) -> Self {
         let mut landings = Self { piece, rows: [[[W::ZERO; COLUMNS]; 4]; 3] };
         let mut flood = Flood::new(piece);
@@ -34,7 +35,7 @@ impl<W: Word> Landings<W> {
             let (canonical, (dx, dy)) = piece.canonical(facing);
             let plain = &mut landings.rows[0][canonical as usize];
             for (x, rows) in plain.iter_mut().enumerate() {
-                *rows |= flood.resting(facing, beside(x + WALL, -dx)).raised(dy);
+                *rows = *rows | flood.resting(facing, beside(x + WALL, -dx)).raised(dy);
             }
         }
         if piece == Piece::T && spins == Spins::Counted {
@@ -44,18 +45,19 @@ impl<W: Word> Landings<W> {
     }
 
     /// Sorts the landings of a T that have three solid corners by their last step.
+    #[inline(always)]
     fn split_spins(&mut self, flood: &Flood<W>) {
         let [plain, mini, full] = &mut self.rows;
         for x in 0..COLUMNS {
             let at = x + WALL;
             let (left, right) = (flood.empty[at - 1], flood.empty[at + 1]);
-            let corners = [!(left >> 1), !(right >> 1), !(right << 1), !(left << 1)];
+            let corners = [!left.raised(-1), !right.raised(-1), !right.raised(1), !left.raised(1)];
             let [a, b, c, d] = corners;
             let cornered = a & b & (c | d) | c & d & (a | b);
             for facing in Facing::ALL {
                 let f = facing as usize;
                 let wedged = plain[f][x] & cornered;
-                if wedged == W::ZERO {
+                if !wedged.has_any() {
                     continue;
                 }
                 let (early, fifth) = flood.turned_into(facing, at, wedged);
@@ -63,7 +65,7 @@ impl<W: Word> Landings<W> {
                 mini[f][x] = early & !front;
                 full[f][x] = early & front | fifth;
                 let spawned = if f == 0 && x == SPAWN_X { flood.spawn } else { W::ZERO };
-                plain[f][x] &= !wedged | flood.stepped_into(facing, at) | spawned;
+                plain[f][x] = plain[f][x] & (!wedged | flood.stepped_into(facing, at) | spawned);
             }
         }
     }
@@ -71,16 +73,19 @@ impl<W: Word> Landings<W> {
     pub(in crate::stacker) fn len(&self) -> u32 {
         let spins = if self.piece == Piece::T { 3 } else { 1 };
         let planes = &self.rows.as_flattened()[..spins * self.piece.shapes()];
-        planes.as_flattened().iter().map(|rows| rows.count()).sum()
+        planes.as_flattened().iter().map(|rows| rows.ones()).sum()
     }
 
     #[inline(always)]
-    pub(in crate::stacker) fn for_each(&self, mut visit: impl FnMut(Placement)) {
+    pub(in crate::stacker) fn for_each(&self, mut visit: impl FnMut(Placement))
+    where
+        Bits<W>: Iterator<Item = u32>,
+    {
         let spins = if self.piece == Piece::T { 3 } else { 1 };
         for (spin, planes) in Spin::ALL.into_iter().zip(&self.rows).take(spins) {
             for (facing, columns) in Facing::ALL.into_iter().zip(planes).take(self.piece.shapes()) {
                 for (x, &rows) in columns.iter().enumerate() {
-                    bits(rows).for_each(|y| visit(Placement::pack(self.piece, spin, facing, x, y)));
+                    Bits(rows).for_each(|y| visit(Placement::pack(self.piece, spin, facing, x, y)));
                 }
             }
         }
@@ -91,6 +96,18 @@ impl<W: Word> Landings<W> {
 #[inline(always)]
 fn beside(at: usize, dx: i8) -> usize {
     at.wrapping_add_signed(dx.into()) & 15
+}
+
+/// Finds the centres in `cells` whose three `others` are in it too.
+#[inline(never)]
+fn fit<W: Word>(cells: &Padded<W>, others: [(i8, i8); 3], centres: &mut Padded<W>) {
+    let [a, b, c] = others;
+    for at in WALL..WALL + COLUMNS {
+        centres[at] = cells[at]
+            & cells[beside(at, a.0)].raised(-a.1)
+            & cells[beside(at, b.0)].raised(-b.1)
+            & cells[beside(at, c.0)].raised(-c.1);
+    }
 }
 
 struct Flood<W> {
@@ -114,76 +131,88 @@ impl<W: Word> Flood<W> {
         if self.piece == Piece::O { &[Facing::North] } else { &Facing::ALL }
     }
 
+    #[inline(always)]
     fn seed(&mut self, columns: &[W; COLUMNS]) {
         let (mut sky, mut occupied) = ([W::ZERO; 16], W::ZERO);
         for (x, &column) in columns.iter().enumerate() {
             self.empty[x + WALL] = !column & W::FIELD;
-            sky[x + WALL] = !column.and_below() & W::FIELD;
-            occupied |= column;
+            sky[x + WALL] = column.sky() & W::FIELD;
+            occupied = occupied | column;
         }
-        let low = occupied >> LOW_ROOF == W::ZERO;
+        let high = (occupied & !W::from((1 << LOW_ROOF) - 1)).has_any();
         for &facing in self.facings() {
-            self.fit(facing, low.then_some(&sky));
+            let (canonical, (dx, dy)) = self.piece.canonical(facing);
+            let (f, canonical) = (facing as usize, canonical as usize);
+            if f == canonical {
+                let [_, a, b, c] = self.piece.offsets(facing);
+                fit(&self.empty, [a, b, c], &mut self.fits[f]);
+                if !high {
+                    fit(&sky, [a, b, c], &mut self.reached[f]);
+                }
+            } else {
+                for at in WALL..WALL + COLUMNS {
+                    self.fits[f][at] = self.fits[canonical][beside(at, dx)].raised(-dy);
+                    self.reached[f][at] = self.reached[canonical][beside(at, dx)].raised(-dy);
+                }
+            }
         }
-        if !low {
-            let (fits, first) = (self.fits[0][SPAWN_X + WALL], W::ONE << SPAWN_Y);
-            self.spawn = if fits & first != W::ZERO { first } else { fits & first << 1 };
+        if high {
+            let rows = self.fits[0][SPAWN_X + WALL] & W::from(3 << SPAWN_Y);
+            self.spawn = rows & !rows.raised(1);
             self.reached[0][SPAWN_X + WALL] = self.spawn;
         }
     }
 
-    fn fit(&mut self, facing: Facing, sky: Option<&Padded<W>>) {
-        let [_, a, b, c] = self.piece.offsets(facing);
-        let centres = |cells: &Padded<W>, centres: &mut Padded<W>| {
-            for at in WALL..WALL + COLUMNS {
-                let cell = |(dx, dy): (i8, i8)| cells[beside(at, dx)].raised(-dy);
-                centres[at] = cells[at] & cell(a) & cell(b) & cell(c);
-            }
-        };
-        centres(&self.empty, &mut self.fits[facing as usize]);
-        if let Some(sky) = sky {
-            centres(sky, &mut self.reached[facing as usize]);
-        }
-    }
-
+    #[inline(always)]
     fn spread(&mut self) {
-        let mut grew = true;
+        // The facings and columns that still have centres to reach, each as 16 * facing + index.
+        let (mut pending, mut len) = ([0; 4 * COLUMNS], 0);
+        for &facing in self.facings() {
+            let f = facing as usize;
+            for at in WALL..WALL + COLUMNS {
+                pending[len] = (f << 4 | at) as u8;
+                len += usize::from((self.fits[f][at] & !self.reached[f][at]).has_any());
+            }
+        }
+        let mut grew = len > 0;
         while core::mem::take(&mut grew) {
-            for &facing in self.facings() {
-                let f = facing as usize;
-                for at in WALL..WALL + COLUMNS {
-                    let open = self.fits[f][at] & !self.reached[f][at];
-                    if open != W::ZERO {
-                        grew |= self.enter(facing, at, open);
-                    }
-                }
+            for index in 0..core::mem::take(&mut len) {
+                let (f, at) =
+                    (usize::from(pending[index] >> 4 & 3), usize::from(pending[index] & 15));
+                let open = self.fits[f][at] & !self.reached[f][at];
+                let gained = self.enter(Facing::ALL[f], at, open);
+                self.reached[f][at] = self.reached[f][at] | gained;
+                grew |= gained.has_any();
+                pending[len] = pending[index];
+                len += usize::from((open & !gained).has_any());
             }
         }
     }
 
-    /// Reaches what it can of `open`, the centres of one column that fit but are not reached.
-    fn enter(&mut self, facing: Facing, at: usize, open: W) -> bool {
+    /// What can be reached now of `open`, the centres of one column that fit but are not reached.
+    #[inline(always)]
+    fn enter(&self, facing: Facing, at: usize, open: W) -> W {
         let mut gained = open & self.stepped_into(facing, at);
-        if gained != open && self.piece != Piece::O {
-            let (early, fifth) = self.turned_into(facing, at, open & !gained);
-            gained |= early | fifth;
+        if !gained.has_any() && self.piece != Piece::O {
+            let (early, fifth) = self.turned_into(facing, at, open);
+            gained = early | fifth;
         }
         let mut falling = gained;
-        while falling != W::ZERO {
-            falling = falling >> 1 & open & !gained;
-            gained |= falling;
+        while falling.has_any() {
+            falling = falling.raised(-1) & open & !gained;
+            gained = gained | falling;
         }
-        self.reached[facing as usize][at] |= gained;
-        gained != W::ZERO
+        gained
     }
 
     #[inline(always)]
     fn stepped_into(&self, facing: Facing, at: usize) -> W {
         let reached = &self.reached[facing as usize];
-        reached[beside(at, -1)] | reached[beside(at, 1)] | reached[at & 15] >> 1
+        reached[beside(at, -1)] | reached[beside(at, 1)] | reached[at & 15].raised(-1)
     }
 
     /// Which of `targets` a turn ends in: by one of the first four kicks, and by the fifth.
+    #[inline(never)]
     fn turned_into(&self, facing: Facing, at: usize, targets: W) -> (W, W) {
         let fits = &self.fits[facing as usize];
         let (mut early, mut fifth) = (W::ZERO, W::ZERO);
@@ -193,13 +222,14 @@ impl<W: Word> Flood<W> {
             for (kick, &(dx, dy)) in kicks.iter().enumerate() {
                 let source = beside(at, -dx);
                 let mut turning = self.reached[from as usize][source] & targets.raised(-dy);
-                for &(dx, dy) in &kicks[..kick] {
-                    if turning == W::ZERO {
-                        break;
-                    }
-                    turning &= !fits[beside(source, dx)].raised(-dy);
+                if !turning.has_any() {
+                    continue;
                 }
-                *(if kick < 4 { &mut early } else { &mut fifth }) |= turning.raised(dy);
+                for &(dx, dy) in &kicks[..kick] {
+                    turning = turning & !fits[beside(source, dx)].raised(-dy);
+                }
+                let kind = if kick < 4 { &mut early } else { &mut fifth };
+                *kind = *kind | turning.raised(dy);
             }
         }
         (early, fifth)
@@ -207,6 +237,6 @@ impl<W: Word> Flood<W> {
 
     #[inline(always)]
     fn resting(&self, facing: Facing, at: usize) -> W {
-        self.reached[facing as usize][at] & !(self.fits[facing as usize][at] << 1)
+        self.reached[facing as usize][at] & !self.fits[facing as usize][at].raised(1)
     }
 }

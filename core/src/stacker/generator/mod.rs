@@ -3,10 +3,11 @@
 mod flood;
 mod word;
 
-#[cfg(target_arch = "x86_64")]
-pub(super) use flood::LOW_ROOF;
 pub(super) use flood::Landings;
-pub(super) use word::{Word, bits};
+pub(super) use word::Bits;
+use word::Word;
+#[cfg(target_arch = "x86_64")]
+pub(super) use {flood::LOW_ROOF, word::KERNEL_FIELD};
 
 use super::board::COLUMNS;
 use super::{Board, Facing, Piece, Placement, Spin, Spins};

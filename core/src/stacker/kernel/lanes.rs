@@ -112,6 +112,25 @@ pub(super) static SHAPES: [u16; 64] = {
     shapes
 };
 
+/// Elsewhere tables are faster: a Cortex-M0 takes 20 cycles to count ones and 48 to find the highest.
+const HAS_BIT_COUNTS: bool = cfg!(any(target_arch = "aarch64", target_arch = "wasm32"));
+
+struct ByteTables {
+    ones: [u8; 256],
+    height: [u8; 256],
+}
+
+static BYTES: ByteTables = {
+    let mut tables = ByteTables { ones: [0; 256], height: [0; 256] };
+    let mut byte = 1;
+    while byte < 256 {
+        tables.ones[byte] = byte.count_ones() as u8;
+        tables.height[byte] = byte.ilog2() as u8 + 1;
+        byte += 1;
+    }
+    tables
+};
+
 impl Lanes for u32 {
     const COUNT: usize = 1;
 
@@ -196,16 +215,35 @@ impl Lanes for u32 {
 
     #[inline(always)]
     fn count(self) -> Self {
-        self.count_ones()
+        if HAS_BIT_COUNTS {
+            return self.count_ones();
+        }
+        let (mut count, mut rest) = (u32::from(BYTES.ones[usize::from(self as u8)]), self >> 8);
+        while rest != 0 {
+            count += u32::from(BYTES.ones[usize::from(rest as u8)]);
+            rest >>= 8;
+        }
+        count
     }
 
     #[inline(always)]
     fn height(self) -> Self {
-        u32::BITS - self.leading_zeros()
+        if HAS_BIT_COUNTS || self >> 16 != 0 {
+            u32::BITS - self.leading_zeros()
+        } else if self >> 8 == 0 {
+            BYTES.height[self as usize].into()
+        } else {
+            8 + u32::from(BYTES.height[self as usize >> 8])
+        }
     }
 
     #[inline(always)]
     fn nonzero_lanes(self) -> u32 {
         u32::from(self != 0)
+    }
+
+    #[inline(always)]
+    fn select(self, if_set: Self, if_clear: Self) -> Self {
+        if self != 0 { if_set } else { if_clear }
     }
 }

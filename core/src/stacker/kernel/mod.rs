@@ -34,8 +34,8 @@ impl Kernel for u32 {
     }
 
     fn count_after(columns: &Columns<u32>, placements: &List, piece: Piece, spins: Spins) -> u32 {
-        let count = |&placement| Landings::find(&lock(columns, placement).0, piece, spins).len();
-        placements.iter().map(count).sum()
+        let children = placements.iter().map(|&placement| lock(columns, placement).0);
+        children.map(|child| Landings::find(&child, piece, spins).len()).sum()
     }
 }
 

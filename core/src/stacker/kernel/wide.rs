@@ -1,6 +1,6 @@
 //! What the kernels with 16 lanes share.
 
-use super::wide_flood::{Planes, flood};
+use super::wide_flood::Planes;
 use super::{Columns, Kernel, Lanes, List, LockOuts, MAX_LANES, full_rows, lock};
 use crate::stacker::board::COLUMNS;
 use crate::stacker::{Board, Facing, Piece, Placement, Spin, Spins};
@@ -12,7 +12,16 @@ pub(super) trait Wide: Lanes {
     /// The entry of [`SHAPES`](super::lanes::SHAPES) for each lane, which is under 64.
     fn shapes(self) -> Self;
     /// Lane x of the result is lane x + `dx`, wrapping round.
-    fn beside(self, dx: i8) -> Self;
+    fn beside(self, dx: i32) -> Self;
+    /// As a board: the bit at (x, y) is that at (x + dx, y + dy), both from -2 to 2. Bits past
+    /// [`KERNEL_FIELD`](crate::stacker::generator::KERNEL_FIELD) may come out as anything.
+    #[inline(always)]
+    fn at(self, dx: i32, dy: i32) -> Self {
+        self.beside(dx).up(2).down((dy + 2) as u32)
+    }
+
+    /// [`flood`](super::wide_flood::flood) on this board. It is too large to inline.
+    fn flood(self, piece: Piece, spins: Spins, planes: &mut Planes<Self>);
     /// Shifts by a count for each lane. A count outside 0 to 31 gives zero.
     fn up_by(self, rows: Self) -> Self;
     fn down_by(self, rows: Self) -> Self;
@@ -44,7 +53,7 @@ impl<W: Wide> Kernel for W {
     #[inline(always)]
     fn list(columns: &Columns<u32>, piece: Piece, spins: Spins, keep: LockOuts, list: &mut List) {
         let mut planes = Planes::new();
-        flood(W::from_columns(columns), piece, spins, &mut planes);
+        W::from_columns(columns).flood(piece, spins, &mut planes);
         let kinds = if planes.has_spins { Spin::ALL.len() } else { 1 };
         for (spin, facings) in Spin::ALL.into_iter().zip(&planes.centres).take(kinds) {
             for (facing, &centres) in Facing::ALL.into_iter().zip(facings).take(piece.shapes()) {
@@ -74,7 +83,7 @@ impl<W: Wide> Kernel for W {
             } else {
                 W::from_columns(&lock(columns, placement).0)
             };
-            flood(child, piece, spins, &mut planes);
+            child.flood(piece, spins, &mut planes);
             let used = if planes.has_spins { 12 } else { piece.shapes() };
             for &centres in &planes.centres.as_flattened()[..used] {
                 total = total.plus(centres.count());

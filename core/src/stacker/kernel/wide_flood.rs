@@ -1,12 +1,12 @@
 //! The generator for wide kernels, which hold all the centres of one facing in one value.
 //!
-//! It floods only while some resting place is still unreached, which on most boards is never. The
+//! It floods only while the piece fits somewhere that it has not reached, which is seldom. The
 //! piece is a variable: a copy for each piece takes minutes to compile.
 
 use super::wide::Wide;
 use crate::stacker::board::COLUMNS;
 use crate::stacker::falling::{SPAWN_X, SPAWN_Y};
-use crate::stacker::generator::{LOW_ROOF, Word};
+use crate::stacker::generator::{KERNEL_FIELD, LOW_ROOF};
 use crate::stacker::{Facing, Piece, Spins};
 
 /// The landings of a piece, by spin and canonical facing.
@@ -23,10 +23,22 @@ impl<W: Wide> Planes<W> {
     }
 }
 
-/// The bit at (x, y) is that of `plane` at (x + dx, y + dy), for `dy` from -2 to 2.
+/// The three cells besides the centre, as whole words, which a kernel can broadcast from memory.
+static CELLS: [[[[i32; 2]; 3]; 4]; 7] = {
+    let mut cells = [[[[0; 2]; 3]; 4]; 7];
+    let mut index = 0;
+    while index < 7 * 4 * 3 {
+        let (piece, facing, cell) = (index / 12, index / 3 % 4, index % 3);
+        let (dx, dy) = Piece::ALL[piece].offsets(Facing::ALL[facing])[cell + 1];
+        cells[piece][facing][cell] = [dx as i32, dy as i32];
+        index += 1;
+    }
+    cells
+};
+
 #[inline(always)]
-fn at<W: Wide>(plane: W, (dx, dy): (i8, i8)) -> W {
-    plane.beside(dx).up(2).down((dy + 2) as u32)
+fn at<W: Wide>(plane: W, dx: i8, dy: i8) -> W {
+    plane.at(dx.into(), dy.into())
 }
 
 #[inline(always)]
@@ -36,19 +48,23 @@ fn stepped_into<W: Wide>(reached: W) -> W {
 
 #[inline(always)]
 pub(super) fn flood<W: Wide>(board: W, piece: Piece, spins: Spins, planes: &mut Planes<W>) {
-    let field = W::splat(COLUMNS as u32).exceeds(W::indices()) & W::splat(<u32 as Word>::FIELD);
+    let field = W::splat(COLUMNS as u32).exceeds(W::indices()) & W::splat(KERNEL_FIELD);
     let empty = field & !board;
     let sky = field & (!W::zero()).up_by(board.height());
     let mut flood = Flood { piece, fits: [W::zero(); 4], reached: [W::zero(); 4] };
     let [resting, mini, full] = &mut planes.centres;
     let (mut hidden, mut anywhere) = (W::zero(), W::zero());
-    for (f, &facing) in Facing::ALL[..piece.shapes()].iter().enumerate() {
-        let (mut fits, mut open) = (empty, sky);
-        for &cell in &piece.offsets(facing)[1..] {
-            (fits, open) = (fits & at(empty, cell), open & at(sky, cell));
+    for (f, cells) in CELLS[piece as usize][..piece.shapes()].iter().enumerate() {
+        let (mut fits, mut reached) = (empty, sky);
+        for &[dx, dy] in cells {
+            (fits, reached) = (fits & empty.at(dx, dy), reached & sky.at(dx, dy));
         }
-        (flood.fits[f], flood.reached[f], resting[f]) = (fits, open, fits & !fits.up(1));
-        (hidden, anywhere) = (hidden | fits & !open, anywhere | resting[f]);
+        // Most places under an overhang are a step or two from the sky.
+        for _ in 0..2 {
+            reached = reached | fits & stepped_into(reached);
+        }
+        (flood.fits[f], flood.reached[f], resting[f]) = (fits, reached, fits & !fits.up(1));
+        (hidden, anywhere) = (hidden | fits & !reached, anywhere | resting[f]);
     }
 
     let (left, right) = (empty.beside(-1), empty.beside(1));
@@ -63,9 +79,7 @@ pub(super) fn flood<W: Wide>(board: W, piece: Piece, spins: Spins, planes: &mut 
     }
 
     let spawn = flood.seed(too_high.any());
-    // A spin depends on where the T came from, so it needs every position and not only landings.
-    let goal = if may_spin { flood.fits } else { *resting };
-    flood.spread(&goal);
+    flood.spread();
     for f in 0..piece.shapes() {
         resting[f] = resting[f] & flood.covered(f);
         let wedged = resting[f] & cornered;
@@ -94,9 +108,9 @@ impl<W: Wide> Flood<W> {
     fn seed(&mut self, high: bool) -> W {
         if self.piece.shapes() == 2 {
             for f in 0..2 {
-                let (_, shift) = self.piece.canonical(Facing::ALL[f + 2]);
-                self.fits[f + 2] = at(self.fits[f], shift);
-                self.reached[f + 2] = at(self.reached[f], shift);
+                let (_, (dx, dy)) = self.piece.canonical(Facing::ALL[f + 2]);
+                self.fits[f + 2] = at(self.fits[f], dx, dy);
+                self.reached[f + 2] = at(self.reached[f], dx, dy);
             }
         }
         if !high {
@@ -115,37 +129,65 @@ impl<W: Wide> Flood<W> {
             return self.reached[f];
         }
         let (_, (dx, dy)) = self.piece.canonical(Facing::ALL[f ^ 2]);
-        self.reached[f] | at(self.reached[f ^ 2], (-dx, -dy))
+        self.reached[f] | at(self.reached[f ^ 2], -dx, -dy)
     }
 
-    /// Floods until `goal` is covered or nothing changes.
+    /// Floods until every position is reached or nothing changes.
     #[inline(always)]
-    fn spread(&mut self, goal: &[W; 4]) {
+    fn spread(&mut self) {
         loop {
-            let mut gained = W::zero();
-            for (reached, &fits) in self.reached.iter_mut().zip(&self.fits) {
-                let slid = slide(*reached, fits);
-                (gained, *reached) = (gained | slid ^ *reached, slid);
+            let (mut stepped, mut open) = (W::zero(), W::zero());
+            for (&reached, &fits) in self.reached.iter().zip(&self.fits) {
+                stepped = stepped | fits & !reached & stepped_into(reached);
+                open = open | fits & !reached;
             }
-            let mut missing = W::zero();
-            for (f, &goal) in goal[..self.piece.shapes()].iter().enumerate() {
-                missing = missing | goal & !self.covered(f);
-            }
-            if !missing.any() {
-                return;
-            }
-            for f in 0..4 {
-                let open = self.fits[f] & !self.reached[f];
-                if self.piece != Piece::O && open.any() {
-                    let (early, fifth) = self.turned_into(f);
-                    gained = gained | open & (early | fifth);
-                    self.reached[f] = self.reached[f] | early | fifth;
+            if stepped.any() {
+                for (reached, &fits) in self.reached.iter_mut().zip(&self.fits) {
+                    *reached = slide(*reached, fits);
                 }
+                continue;
+            }
+            let before = self.reached;
+            match self.piece {
+                _ if !open.any() => return,
+                Piece::O => return,
+                Piece::I => self.turn_all(Piece::I),
+                _ => self.turn_all(Piece::T),
+            }
+            let mut gained = W::zero();
+            for (&after, before) in self.reached.iter().zip(before) {
+                gained = gained | after ^ before;
             }
             if !gained.any() {
                 return;
             }
         }
+    }
+
+    /// Makes all eight turns with the kicks of `like`. This is most of the work, so it is spelt out
+    /// for the compiler to see the kicks as constants.
+    #[inline(always)]
+    fn turn_all(&mut self, like: Piece) {
+        self.turn(like, Facing::North, true);
+        self.turn(like, Facing::North, false);
+        self.turn(like, Facing::East, true);
+        self.turn(like, Facing::West, false);
+        self.turn(like, Facing::East, false);
+        self.turn(like, Facing::West, true);
+        self.turn(like, Facing::South, true);
+        self.turn(like, Facing::South, false);
+    }
+
+    #[inline(always)]
+    fn turn(&mut self, like: Piece, from: Facing, clockwise: bool) {
+        let to = from.turned(clockwise) as usize;
+        let (fits, mut turning, mut arriving) =
+            (self.fits[to], self.reached[from as usize], W::zero());
+        for &(dx, dy) in like.kicks(from, clockwise) {
+            arriving = arriving | at(turning, -dx, -dy);
+            turning = turning & !at(fits, dx, dy);
+        }
+        self.reached[to] = self.reached[to] | arriving & fits;
     }
 
     /// Where turns into facing `f` end: by one of the first four kicks, and by the fifth.
@@ -156,8 +198,8 @@ impl<W: Wide> Flood<W> {
             let from = Facing::ALL[f].turned(!clockwise);
             let (mut turning, mut last) = (self.reached[from as usize], W::zero());
             for &(dx, dy) in self.piece.kicks(from, clockwise) {
-                (early, last) = (early | last, at(turning, (-dx, -dy)));
-                turning = turning & !at(fits, (dx, dy));
+                (early, last) = (early | last, at(turning, -dx, -dy));
+                turning = turning & !at(fits, dx, dy);
             }
             fifth = fifth | last;
         }
@@ -165,12 +207,10 @@ impl<W: Wide> Flood<W> {
     }
 }
 
-/// Two steps sideways, then up to seven down.
+/// A step any way, then up to seven down.
 #[inline(always)]
 fn slide<W: Wide>(mut reached: W, fits: W) -> W {
-    for _ in 0..2 {
-        reached = reached | fits & stepped_into(reached);
-    }
+    reached = reached | fits & stepped_into(reached);
     let pairs = fits & fits.down(1);
     reached = reached | fits & reached.down(1);
     reached = reached | pairs & reached.down(2);

@@ -2,22 +2,20 @@
 
 use super::expand::{Children, Generate, Rank, Score};
 use super::refine::LEAVES;
+use super::schedule::{Schedule, Share};
 use super::survivor::Layer;
 use super::{Bot, Candidate, FixedStorage, Plan, Refinement, Settings, Storage, Survivor};
 use crate::Budget;
 use crate::budget::{Meter, Stopped};
+use crate::stacker::generator::Landings;
 use crate::stacker::kernel::{Isa, List, LockOuts};
-use crate::stacker::{Piece, Placement, Placements, Position, Weight};
+use crate::stacker::{Piece, Placement, Placements, Position, Queue, Spins};
 use crate::top_k::{Slot, TopK};
 
 /// The work of the first of several passes. Each later one has three times as much.
 const FIRST_PASS: u64 = 2_000;
-/// Placements of each piece on a flat board.
-const PLACEMENTS: [u64; 7] = [17, 9, 34, 34, 34, 17, 17];
-/// Placements of the spare piece, guessed low so that a depth seldom runs out of survivors.
-const SPARE_PLACEMENTS: u64 = 18;
 
-pub(super) fn search(
+pub(in crate::stacker) fn search(
     isa: Isa,
     bot: &Bot,
     position: &Position,
@@ -26,15 +24,13 @@ pub(super) fn search(
     report: &mut dyn FnMut(&Plan),
 ) -> Plan {
     let mut least = FixedStorage::<1>::new();
-    let Storage { survivors, candidates } = storage;
-    let storage = Storage::new(survivors, candidates);
     let mut storage = if storage.width() > 0 { storage } else { least.storage() };
     let Some((&active, previews)) = position.queue.split_first() else { return Plan::default() };
 
     let (spare, visible) = position.hold.map_or((active, previews), |held| (held, &position.queue));
     let max_depth = bot.settings.max_depth.clamp(1, Settings::MAX_DEPTH as u32) as usize;
     let deduced = bot.bag.deduced_for(position).filter(|_| bot.settings.deduction);
-    let mut pieces = [Piece::I; crate::stacker::Queue::CAPACITY + 1];
+    let mut pieces = [Piece::I; Queue::CAPACITY + 1];
     pieces[..visible.len()].copy_from_slice(visible);
     pieces[visible.len()] = deduced.unwrap_or(Piece::I);
     let pieces = &pieces[..visible.len() + usize::from(deduced.is_some())];
@@ -42,6 +38,7 @@ pub(super) fn search(
 
     let widens = budget.max_work().is_none() && budget.has_stop();
     let mut work = if widens { Some(FIRST_PASS) } else { budget.max_work() };
+    let mut children = Children { list: List::new(), split: 0 };
     let mut beam = Beam {
         isa,
         bot,
@@ -50,7 +47,7 @@ pub(super) fn search(
         pieces,
         horizon,
         meter: Meter::new(budget),
-        children: Children { list: List::new(), split: 0 },
+        children: &mut children,
         refinement_nodes: 0,
         plan: Plan { horizon: horizon as u32, deduced, ..Plan::default() },
         report,
@@ -70,6 +67,12 @@ pub(super) fn search(
     beam.plan
 }
 
+#[cold]
+#[inline(never)]
+fn any_move(position: &Position) -> Option<Placement> {
+    position.playable().find_map(|piece| Placements::of(&position.board, piece).next())
+}
+
 /// Whether more work would have widened a pass.
 #[derive(Clone, Copy)]
 enum Narrowed {
@@ -86,7 +89,7 @@ struct Beam<'a, 'b> {
     pieces: &'a [Piece],
     horizon: usize,
     meter: Meter<'b>,
-    children: Children,
+    children: &'a mut Children,
     refinement_nodes: u64,
     plan: Plan,
     report: &'a mut dyn FnMut(&Plan),
@@ -104,6 +107,7 @@ impl<'a> Beam<'a, '_> {
         let (mut parents, mut next) = storage.survivors[..2 * width].split_at_mut(width);
         let limit = work.map(|work| self.meter.work().saturating_add(work));
         let refinement = self.bot.settings.refinement.filter(|r| r.changes_anything());
+        let schedule = Schedule::new(&self.bot.theta, self.pieces, self.horizon);
         let mut narrowed = Narrowed::OnlyByStorage;
         parents[0] = Survivor::root(self.position, self.spare);
         let (mut len, mut best) = (1, None);
@@ -111,7 +115,8 @@ impl<'a> Beam<'a, '_> {
         for depth in 0..self.horizon {
             let layer = self.layer(depth);
             let is_last = depth + 1 == self.horizon;
-            let (allowance, wanted) = self.share(limit, depth, len);
+            let left = limit.map(|limit| limit.saturating_sub(self.meter.work()));
+            let Share { allowance, wanted } = schedule.share(left, depth, len);
             let wanted = if is_last { refinement.map_or(1, |_| LEAVES as u64) } else { wanted };
             let cap = wanted.min(width as u64) as usize;
             let mut top = TopK::new(storage.candidates, cap);
@@ -153,7 +158,7 @@ impl<'a> Beam<'a, '_> {
         match best {
             Some((line, depth, status)) if !first => self.adopt(&line[..depth], status),
             // Whatever is legal locks out.
-            None => self.adopt(self.position.moves().next().as_slice(), i32::MIN),
+            None => self.adopt(any_move(self.position).as_slice(), i32::MIN),
             Some(_) => {}
         }
         Ok(narrowed)
@@ -165,42 +170,20 @@ impl<'a> Beam<'a, '_> {
         Layer { theta: &self.bot.theta, depth, next, t_follows: later.contains(&Piece::T) }
     }
 
-    /// Shares the work that is left along a bell. Returns the work for this depth, which has
-    /// `parents` to expand, and the survivors that the next one can afford.
-    fn share(&self, limit: Option<u64>, depth: usize, parents: usize) -> (u64, u64) {
-        let Some(limit) = limit else { return (u64::MAX, u64::MAX) };
-        let theta = &self.bot.theta;
-        let bell = |depth: usize| {
-            let distance = (100 * (depth + 1) / self.horizon) as i32 - theta[Weight::BeamPeak];
-            let spread = theta[Weight::BeamSpread].pow(2);
-            (1000 * spread / (spread + distance.pow(2))).max(50) as u64
-        };
-        let part = |work: u64, depth: usize| {
-            work * bell(depth) / (depth..self.horizon).map(bell).sum::<u64>().max(1)
-        };
-        let branching = |depth: usize| {
-            SPARE_PLACEMENTS + self.pieces.get(depth).map_or(0, |&next| PLACEMENTS[next as usize])
-        };
-        let left = limit.saturating_sub(self.meter.work()).min(1 << 48);
-        let allowance = part(left, depth);
-        let after = left - allowance.min(parents as u64 * branching(depth));
-        (allowance, 1 + part(after, depth + 1) / branching(depth + 1))
-    }
-
     /// The first depth sees the whole field, so its moves are legal however tall the board is.
+    #[inline(never)]
     fn expand_root(
         &mut self,
         layer: &Layer<'_>,
         root: &Survivor,
         top: &mut TopK<'_, Candidate>,
     ) -> bool {
-        let Children { list, split } = &mut self.children;
+        let Children { list, split } = self.children;
         list.clear();
         for piece in self.position.playable() {
             *split = list.len();
-            for placement in Placements::of(&self.position.board, piece) {
-                list.push(placement, LockOuts::Dropped);
-            }
+            Landings::find(&self.position.board.columns, piece, Spins::Counted)
+                .for_each(|placement| list.push(placement, LockOuts::Dropped));
         }
         self.meter.add(list.len() as u64);
         self.score(layer, root, 0, top);
@@ -222,8 +205,7 @@ impl<'a> Beam<'a, '_> {
             if self.meter.work() >= enough {
                 return Ok(false);
             }
-            let spare = Some(parent.state.spare).filter(|&spare| Some(spare) != layer.next);
-            let count = self.generate(parent, [layer.next, spare]);
+            let count = self.generate(parent, layer.pieces(parent.state.spare));
             if self.meter.work() + count > limit.unwrap_or(u64::MAX) {
                 return Ok(false);
             }
@@ -239,7 +221,7 @@ impl<'a> Beam<'a, '_> {
     /// Lists the children, and counts them.
     #[inline(never)]
     fn generate(&mut self, parent: &Survivor, pieces: [Option<Piece>; 2]) -> u64 {
-        self.isa.run(Generate { parent, pieces, children: &mut self.children });
+        self.isa.run(Generate { parent, pieces, children: self.children });
         self.children.list.len() as u64
     }
 
@@ -252,7 +234,7 @@ impl<'a> Beam<'a, '_> {
         index: usize,
         top: &mut TopK<'_, Candidate>,
     ) {
-        self.isa.run(Score { layer, parent, index, children: &self.children, top });
+        self.isa.run(Score { layer, parent, index, children: self.children, top });
     }
 
     /// The index of the leaf that is best once re-scored; the earliest among equals.

@@ -3,7 +3,7 @@
 use super::Candidate;
 use super::evaluate::{danger, evaluate};
 use super::survivor::{Layer, Survivor};
-use crate::stacker::generator::bits;
+use crate::stacker::generator::Bits;
 use crate::stacker::kernel::{Job, Kernel, Lanes, List, LockOuts, MAX_LANES, clear_rows, lock};
 use crate::stacker::{Piece, Placement, Spins};
 use crate::top_k::TopK;
@@ -113,7 +113,7 @@ impl Job for Score<'_, '_> {
             board.value.store(values);
             (board.roof.up(8) | board.centre).store(heights);
             lines.store(cleared);
-            for lane in bits(promising).map(|lane| lane as usize % L::COUNT) {
+            for lane in Bits(promising).map(|lane| lane as usize % L::COUNT) {
                 let placement = list[start + lane];
                 let (state, status) = if cleared[lane] == 0 {
                     (stacked[usize::from(start + lane >= split)], statuses[lane] as i32)
@@ -131,5 +131,30 @@ impl Job for Score<'_, '_> {
                 }
             }
         }
+    }
+}
+
+/// Shows `visit` the best children of `position`, as many as `room` keeps, with their statuses. The
+/// position must have a hold and an active piece.
+#[cfg(any(test, feature = "gates"))]
+pub(in crate::stacker) fn each_child(
+    isa: crate::stacker::kernel::Isa,
+    theta: &crate::stacker::Theta,
+    position: &crate::stacker::Position,
+    room: super::Storage<'_>,
+    visit: &mut dyn FnMut(Placement, i32),
+) {
+    use crate::top_k::Slot;
+
+    let (Some(spare), [next, later @ ..]) = (position.hold, &*position.queue) else { return };
+    let layer = Layer { theta, depth: 0, next: Some(*next), t_follows: later.contains(&Piece::T) };
+    let parent = &Survivor::root(position, spare);
+    let children = &mut Children { list: List::new(), split: 0 };
+    isa.run(Generate { parent, pieces: layer.pieces(spare), children });
+    let mut top = TopK::new(room.candidates, usize::MAX);
+    isa.run(Score { layer: &layer, parent, index: 0, children, top: &mut top });
+    for candidate in top.into_sorted() {
+        let rank = Rank(candidate.entry().rank);
+        visit(rank.placement(), rank.status());
     }
 }

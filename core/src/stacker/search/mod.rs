@@ -4,9 +4,18 @@ mod beam;
 mod evaluate;
 mod expand;
 mod refine;
+mod schedule;
 mod settings;
 mod storage;
 mod survivor;
+
+#[cfg(any(test, feature = "gates"))]
+pub(super) use {
+    beam::search,
+    expand::each_child,
+    refine::{DEATH, LEAVES},
+    schedule::Schedule,
+};
 
 pub use settings::{Preset, Refinement, Settings, Variant};
 pub use storage::{Candidate, FixedStorage, HandheldStorage, Storage};

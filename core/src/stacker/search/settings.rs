@@ -83,7 +83,7 @@ impl Variant {
 pub enum Preset {
     /// Two pieces a second on a 125 MHz Cortex-M0+. See [`HandheldStorage`](super::HandheldStorage).
     Handheld,
-    /// Some tens of milliseconds a move on a desktop.
+    /// Under ten milliseconds a move on a desktop, with storage for far larger budgets.
     Desktop,
 }
 
@@ -111,7 +111,7 @@ impl Preset {
     pub const fn nodes(self) -> u64 {
         match self {
             Self::Handheld => 10_000,
-            Self::Desktop => 500_000,
+            Self::Desktop => 200_000,
         }
     }
 

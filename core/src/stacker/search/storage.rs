@@ -39,8 +39,8 @@ impl crate::top_k::Slot for Candidate {
 /// ```
 #[derive(Debug)]
 pub struct Storage<'a> {
-    pub(super) survivors: &'a mut [Survivor],
-    pub(super) candidates: &'a mut [Candidate],
+    pub(in crate::stacker) survivors: &'a mut [Survivor],
+    pub(in crate::stacker) candidates: &'a mut [Candidate],
 }
 
 impl<'a> Storage<'a> {

@@ -173,6 +173,12 @@ impl State {
 }
 
 impl Layer<'_> {
+    /// The one or two pieces that a survivor with `spare` may place.
+    #[inline(always)]
+    pub(super) fn pieces(&self, spare: Piece) -> [Option<Piece>; 2] {
+        [self.next, Some(spare).filter(|&spare| Some(spare) != self.next)]
+    }
+
     /// What is in hold after `piece` is placed. An O, which no weight prices, stands for nothing.
     #[inline(always)]
     pub(super) fn spare_after(&self, spare: Piece, piece: Piece) -> Piece {

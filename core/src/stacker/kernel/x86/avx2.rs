@@ -2,11 +2,12 @@
 
 use core::arch::x86_64::*;
 
-use crate::stacker::Placement;
-use crate::stacker::generator::bits;
+use crate::stacker::generator::Bits;
 use crate::stacker::kernel::lanes::SHAPES;
 use crate::stacker::kernel::wide::{self, Wide};
+use crate::stacker::kernel::wide_flood::{Planes, flood};
 use crate::stacker::kernel::{Columns, Lanes, MAX_LANES};
+use crate::stacker::{Piece, Placement, Spins};
 
 #[derive(Clone, Copy)]
 pub(super) struct Avx2(__m256i, __m256i);
@@ -87,6 +88,8 @@ impl Lanes for Avx2 {
 }
 
 impl Wide for Avx2 {
+    flood!(Avx2, "avx2");
+
     intrinsics! {
         fn from_columns(columns: &Columns<u32>) -> Self {
             let last = _mm256_zextsi128_si256(_mm_loadl_epi64(columns[8..].as_ptr().cast()));
@@ -97,7 +100,7 @@ impl Wide for Avx2 {
             let high = _mm_loadu_si128(placements[8..].as_ptr().cast());
             Self(_mm256_cvtepu16_epi32(low), _mm256_cvtepu16_epi32(high))
         }
-        fn beside(self, dx: i8) -> Self {
+        fn beside(self, dx: i32) -> Self {
             let from = Self::indices().plus(Self::splat(dx as u32));
             let Self(low, high) = halves!(_mm256_permutevar8x32_epi32, self, from);
             let crosses = (!(from & Self::splat(8)).is_zero()).0;
@@ -125,7 +128,7 @@ impl Wide for Avx2 {
     fn compress(self, lanes: u32, out: &mut [Placement; MAX_LANES]) {
         let mut words = [0; MAX_LANES];
         self.store(&mut words);
-        for (placement, lane) in out.iter_mut().zip(bits(lanes)) {
+        for (placement, lane) in out.iter_mut().zip(Bits(lanes)) {
             *placement = Placement(words[lane as usize % MAX_LANES] as u16);
         }
     }

@@ -2,10 +2,11 @@
 
 use core::arch::x86_64::*;
 
-use crate::stacker::Placement;
 use crate::stacker::kernel::lanes::SHAPES;
 use crate::stacker::kernel::wide::{self, Wide};
+use crate::stacker::kernel::wide_flood::{Planes, flood};
 use crate::stacker::kernel::{Columns, Lanes, MAX_LANES};
+use crate::stacker::{Piece, Placement, Spins};
 
 #[derive(Clone, Copy)]
 pub(super) struct Avx512(__m512i);
@@ -58,6 +59,8 @@ impl Lanes for Avx512 {
 }
 
 impl Wide for Avx512 {
+    flood!(Avx512, "avx512f,avx512cd");
+
     intrinsics! {
         fn from_columns(columns: &Columns<u32>) -> Self {
             Self(_mm512_maskz_loadu_epi32((1 << columns.len()) - 1, columns.as_ptr().cast()))
@@ -70,8 +73,11 @@ impl Wide for Avx512 {
             let high = _mm512_loadu_si512(SHAPES[32..].as_ptr().cast());
             Self(_mm512_maskz_permutex2var_epi16(0x5555_5555, low, self.0, high))
         }
-        fn beside(self, dx: i8) -> Self {
+        fn beside(self, dx: i32) -> Self {
             Self(_mm512_permutexvar_epi32(Self::indices().plus(Self::splat(dx as u32)).0, self.0))
+        }
+        fn at(self, dx: i32, dy: i32) -> Self {
+            Self(_mm512_rorv_epi32(self.beside(dx).0, Self::splat(dy as u32).0))
         }
         fn up_by(self, rows: Self) -> Self { Self(_mm512_sllv_epi32(self.0, rows.0)) }
         fn down_by(self, rows: Self) -> Self { Self(_mm512_srlv_epi32(self.0, rows.0)) }

@@ -43,6 +43,22 @@ macro_rules! intrinsics {
     )*};
 }
 
+/// Defines `Wide::flood` as one function that is compiled with the kernel's instructions.
+macro_rules! flood {
+    ($kernel:ident, $features:literal) => {
+        intrinsics! {
+            fn flood(self, piece: Piece, spins: Spins, planes: &mut Planes<Self>) {
+                #[inline(never)]
+                #[target_feature(enable = $features)]
+                fn compiled(board: $kernel, piece: Piece, spins: Spins, planes: &mut Planes<$kernel>) {
+                    flood(board, piece, spins, planes);
+                }
+                compiled(self, piece, spins, planes)
+            }
+        }
+    };
+}
+
 mod avx2;
 mod avx512;
 

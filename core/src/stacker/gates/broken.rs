@@ -1,0 +1,114 @@
+//! Each gate passes the shipped code, and fails a variant with one fault.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::*;
+use crate::gate::Scale;
+use crate::stacker::{Spin, Weight};
+
+type Check = fn(&Subject, &mut Case, &mut Storage);
+
+fn catches(check: Check, cases: u32, subject: &Subject) -> bool {
+    let mut storage = Box::new(Storage::EMPTY);
+    (0..cases).any(|index| {
+        let mut case = Case::new("broken", Scale::Full, index);
+        check(subject, &mut case, &mut storage);
+        case.report().mismatches > 0
+    })
+}
+
+#[test]
+fn the_shipped_code_passes() {
+    let checks: [(Check, u32); 5] = [
+        (moves::placements, 600),
+        (moves::locks, 300),
+        (searches::evaluation, 600),
+        (searches::beam, 60),
+        (searches::determinism, 1),
+    ];
+    for (gate, (check, cases)) in GATES.iter().zip(checks) {
+        assert!(!catches(check, cases, &SHIPPED), "{}", gate.name());
+    }
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn the_shipped_code_passes_many_more_cases() {
+    assert!(!catches(moves::placements, 50_000, &SHIPPED));
+    assert!(!catches(searches::evaluation, 20_000, &SHIPPED));
+    assert!(!catches(searches::beam, 1_500, &SHIPPED));
+}
+
+#[test]
+fn a_generator_without_minis_is_caught() {
+    let subject = Subject {
+        placements: |board, piece, visit| {
+            Placements::of(board, piece).filter(|p| p.spin() != Spin::Mini).for_each(visit);
+        },
+        ..SHIPPED
+    };
+    assert!(catches(moves::placements, 16, &subject));
+}
+
+#[test]
+fn rules_that_forget_the_combo_are_caught() {
+    let subject = Subject {
+        play: |position, placement| {
+            position.combo = 0;
+            position.play(placement)
+        },
+        ..SHIPPED
+    };
+    assert!(catches(moves::locks, 80, &subject));
+}
+
+#[test]
+fn an_evaluation_that_misprices_any_one_feature_is_caught() {
+    thread_local!(static WRONG: std::cell::Cell<Weight> = const { std::cell::Cell::new(Weight::Roof) });
+    let subject = Subject {
+        children: |isa, theta, position, room, visit| {
+            let (mut theta, weight) = (theta.clone(), WRONG.get());
+            theta.set(weight, i64::from(theta[weight]) + 1).unwrap();
+            (SHIPPED.children)(isa, &theta, position, room, visit);
+        },
+        ..SHIPPED
+    };
+    // These play no part in a first placement.
+    let later = [Weight::AttackDelay, Weight::BeamPeak, Weight::BeamSpread];
+    let missed: Vec<_> = (Weight::ALL.iter().filter(|weight| !later.contains(weight)))
+        .filter(|&&weight| {
+            WRONG.set(weight);
+            !catches(searches::evaluation, GATES[2].cases(Scale::Full), &subject)
+        })
+        .collect();
+    assert!(missed.is_empty(), "{missed:?}");
+}
+
+#[test]
+fn a_beam_that_loses_a_survivor_is_caught() {
+    let subject = Subject {
+        search: |isa, bot, position, room, budget| {
+            let room = crate::stacker::Storage::new(&mut room.survivors[2..], room.candidates);
+            (SHIPPED.search)(isa, bot, position, room, budget)
+        },
+        ..SHIPPED
+    };
+    assert!(catches(searches::beam, 12, &subject));
+}
+
+#[test]
+fn a_search_that_depends_on_earlier_ones_is_caught() {
+    static SEARCHES: AtomicU32 = AtomicU32::new(0);
+    let subject = Subject {
+        search: |isa, bot, position, room, budget| {
+            let mut bot = bot.clone();
+            let drift = SEARCHES.fetch_add(1, Ordering::Relaxed) % 2;
+            bot.theta
+                .set(Weight::Roof, i64::from(bot.theta[Weight::Roof]) + i64::from(drift))
+                .unwrap();
+            (SHIPPED.search)(isa, &bot, position, room, budget)
+        },
+        ..SHIPPED
+    };
+    assert!(catches(searches::determinism, 1, &subject));
+}

@@ -1,0 +1,136 @@
+//! The gates of the search.
+
+use rand_core::RngCore;
+
+use super::{Digest, Storage, Subject, compare, positions};
+use crate::Budget;
+use crate::gate::Case;
+use crate::stacker::kernel::Isa;
+use crate::stacker::reference::beam::{Node, Problem, WIDTH, safe_placements};
+use crate::stacker::{
+    self, Bot, PieceSet, Placement, Plan, Refinement, Seat, Settings, Variant, Versus,
+};
+
+pub(super) fn evaluation(subject: &Subject, case: &mut Case, storage: &mut Storage) {
+    let (mut position, theta) = (positions::position(case, 2), positions::theta(case));
+    position.hold = position.hold.or(Some(position.queue[0]));
+    let (root, next, later) = (Node::root(&position), position.queue[0], &position.queue[1..]);
+    let mut plain = heapless::Vec::<(Placement, i32), 256>::new();
+    for piece in position.playable() {
+        safe_placements(&mut storage.plain.walk, root.grid(), piece, &mut |placement| {
+            // A child past the capacity would be missed below, and fail the case.
+            plain.push((placement, root.child(&theta, placement, Some(next), later).status)).ok();
+        });
+    }
+    // Equal children are merged, so the kernels name a subset, which must be the same for all.
+    let mut subset = None;
+    for isa in Isa::available() {
+        let mut seen = Digest::default();
+        (subject.children)(
+            isa,
+            &theta,
+            &position,
+            storage.fast.storage(),
+            &mut |placement, status| {
+                let expected = plain.iter().find(|child| child.0 == placement);
+                let expected = expected.map_or(u64::MAX, |child| (child.1 as u32).into());
+                compare(case, isa, "a child's status", (status as u32).into(), expected);
+                seen.add(placement, status);
+            },
+        );
+        compare(
+            case,
+            isa,
+            "whether there are children",
+            (seen.count > 0).into(),
+            (!plain.is_empty()).into(),
+        );
+        compare(case, isa, "the children kept", seen.bits(), *subset.get_or_insert(seen.bits()));
+    }
+}
+
+fn problem(case: &mut Case) -> (Problem, Bot) {
+    let (pieces, width) =
+        (2 + case.below(case.scale.pick([1, 2, 4])), case.scale.pick([3, 4, WIDTH]));
+    let position = positions::position(case, pieces);
+    let refinement = Refinement {
+        variant: Variant::ALL[case.below(3) as usize],
+        percent: [0, 25, 50, 100, 200][case.below(5) as usize],
+    };
+    let refines =
+        case.scale.pick([false, case.index.is_multiple_of(4), case.index.is_multiple_of(3)]);
+    let settings = Settings {
+        refinement: refines.then_some(refinement),
+        max_depth: case.scale.pick([3, 4, 2 + case.below(6)]),
+        whole_line: case.below(3) > 0,
+        ..Settings::LIVE
+    };
+    let mut bot = Bot::new(positions::theta(case), settings);
+    let deduced = (case.below(3) == 0).then(|| positions::piece(case));
+    bot.bag.anchor(&position, deduced.into_iter().collect::<PieceSet>());
+    let width = 1 + width / 2 + case.below(width as u32 / 2) as usize;
+    let work = (case.below(2) == 0).then(|| case.below(200 * width as u32).into());
+    (Problem { position, theta: bot.theta.clone(), settings, deduced, width, work }, bot)
+}
+
+pub(super) fn beam(subject: &Subject, case: &mut Case, storage: &mut Storage) {
+    let (problem, bot) = problem(case);
+    let plain = storage.plain.search(&problem);
+    for isa in Isa::available() {
+        let room = storage.fast.storage();
+        let room = stacker::Storage::new(&mut room.survivors[..2 * problem.width], room.candidates);
+        let budget = problem.work.map_or(Budget::unlimited(), Budget::work);
+        let plan = (subject.search)(isa, &bot, &problem.position, room, budget);
+        compare(case, isa, "the children scored", plan.nodes, plain.nodes);
+        if plain.line.is_empty() {
+            let safe = plan.best().is_some_and(|best| !best.locks_out());
+            compare(case, isa, "whether a move is safe", safe.into(), 0);
+        } else {
+            let (fast, plain) = (line(plan.line(), plan.status), line(&plain.line, plain.status));
+            compare(case, isa, "the line and its status", fast, plain);
+        }
+    }
+}
+
+fn line(line: &[Placement], status: i32) -> u64 {
+    let mut digest = Digest::default();
+    for (depth, &placement) in (0..).zip(line) {
+        digest.add(placement, status.wrapping_add(depth));
+    }
+    digest.bits()
+}
+
+pub(super) fn determinism(subject: &Subject, case: &mut Case, storage: &mut Storage) {
+    let mut versus = Versus::new([case.rng.next_u64(), case.rng.next_u64()]);
+    let (turns, work) = case.scale.pick([(2, 500), (16, 1000), (100, 2000)]);
+    let zero = Some(Refinement { variant: Variant::MeanIncludeDead, percent: 0 });
+    let mut bots = [Bot::default(), Bot::default()];
+    let sign = |plan: &Plan| line(plan.line(), plan.status) ^ plan.nodes << 40;
+    for turn in 0..turns {
+        let moves = Seat::ALL.map(|seat| {
+            let (position, bot) = (versus.player(seat).position(), &mut bots[seat as usize]);
+            bot.bag.observe(position, turn > 0);
+            bot.settings.refinement = None;
+            let first = (subject.search)(
+                Isa::Portable,
+                bot,
+                position,
+                storage.fast.storage(),
+                Budget::work(work),
+            );
+            bot.settings.refinement = zero;
+            for isa in Isa::available() {
+                let mut never = || false;
+                let budget = Budget::work(work).with_stop(&mut never);
+                let again = (subject.search)(isa, bot, position, storage.fast.storage(), budget);
+                compare(case, isa, "a repeated search", sign(&again), sign(&first));
+            }
+            first.best()
+        });
+        let [Some(first), Some(second)] = moves else { break };
+        case.compare("whether the moves are legal", versus.play([first, second]).is_ok().into(), 1);
+        if versus.outcome().is_some() {
+            break;
+        }
+    }
+}

@@ -1,0 +1,275 @@
+//! The beam: every child is built in full and inserted into a sorted list.
+
+use core::cmp::Reverse;
+
+use super::evaluate::{evaluate, spawn_height};
+use super::rules::{Grid, Streak, Walk, cells_of};
+use crate::stacker::search::{DEATH, LEAVES, Schedule};
+use crate::stacker::{
+    Piece, Placement, Position, Refinement, Settings, Spin, Theta, Variant, Weight,
+};
+
+/// The widest beam.
+pub(in crate::stacker) const WIDTH: usize = 10;
+
+pub(in crate::stacker) type Line = heapless::Vec<Placement, { Settings::MAX_DEPTH }>;
+type Frontier = heapless::Vec<Node, { WIDTH + 1 }>;
+
+#[derive(Clone)]
+pub(in crate::stacker) struct Node {
+    grid: Grid,
+    /// An empty hold at the root is taken to hold the active piece, which offers the same moves.
+    hold: Option<Piece>,
+    streak: Streak,
+    garbage: u32,
+    garbage_has_risen: bool,
+    reward: i32,
+    /// Added to `reward` once the node has been ranked.
+    doom: i32,
+    pub(in crate::stacker) status: i32,
+    parent: usize,
+    line: Line,
+}
+
+impl Node {
+    pub(in crate::stacker) fn root(position: &Position) -> Self {
+        Self {
+            grid: Grid::of(&position.board, 23),
+            hold: position.hold.or(position.queue.first().copied()),
+            streak: Streak { combo: position.combo, flag: position.back_to_back },
+            garbage: position.incoming.min(20),
+            garbage_has_risen: false,
+            reward: 0,
+            doom: 0,
+            status: 0,
+            parent: 0,
+            line: Line::new(),
+        }
+    }
+
+    /// The node after `placement`, when the queue's next piece is `next` and `later` follow it.
+    pub(in crate::stacker) fn child(
+        &self,
+        theta: &Theta,
+        placement: Placement,
+        next: Option<Piece>,
+        later: &[Piece],
+    ) -> Self {
+        let (piece, spin, mut child) = (placement.piece(), placement.spin(), self.clone());
+        let lines = child.grid.lock(cells_of(placement));
+        let attack;
+        (child.streak, attack) = self.streak.after(&child.grid, lines, spin);
+        if Some(piece) != next {
+            child.hold = next;
+        }
+        child.garbage_has_risen |= lines == 0;
+        if !child.garbage_has_risen {
+            child.garbage = child.garbage.saturating_sub(attack);
+        }
+
+        child.reward += self.doom;
+        let mut earn = |weight: Weight, amount: u32| child.reward += theta[weight] * amount as i32;
+        let hard = lines > 0 && child.streak.flag;
+        if lines > 0 {
+            let kinds: &[Weight] = match spin {
+                Spin::None => &[Weight::Clear1, Weight::Clear2, Weight::Clear3, Weight::Clear4],
+                Spin::Mini => &[Weight::Mini1, Weight::Mini2, Weight::Mini2],
+                Spin::Full => &[Weight::Spin1, Weight::Spin2, Weight::Spin3],
+            };
+            earn(kinds[lines as usize - 1], 1);
+            earn(Weight::Attack, attack);
+            earn(Weight::AttackDelay, attack * self.line.len() as u32);
+            earn(Weight::ComboAttack, self.streak.combo_bonus());
+            earn(Weight::BackToBackClear, (hard && self.streak.flag).into());
+            earn(Weight::PerfectClear, (child.grid == Grid::EMPTY).into());
+        }
+        earn(Weight::WastedT, (piece == Piece::T && !hard && next.is_some()).into());
+        earn(Weight::WastedI, (piece == Piece::I && !hard && next.is_some()).into());
+
+        let garbage = child.garbage as i32;
+        let doomed = lines == 0 && garbage > 0 && spawn_height(&child.grid) + garbage > 20;
+        child.doom = if doomed { theta[Weight::BlockedSpawn] } else { 0 };
+        let t_known = child.hold == Some(Piece::T) || later.contains(&Piece::T);
+        child.status = child.reward
+            + evaluate(theta, &child.grid, garbage, t_known)
+            + theta[Weight::BackToBack] * i32::from(child.streak.flag)
+            + theta[Weight::ComboKept] * child.streak.combo.min(4) as i32
+            + theta[Weight::HoldT] * i32::from(child.hold == Some(Piece::T))
+            + theta[Weight::HoldI] * i32::from(child.hold == Some(Piece::I));
+        // A line that is already as long as any can be is only extended by refinement.
+        child.line.push(placement).ok();
+        child
+    }
+
+    pub(in crate::stacker) fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// Lower is better.
+    fn order(&self) -> (Reverse<i32>, usize, Option<&Placement>) {
+        (Reverse(self.status), self.parent, self.line.last())
+    }
+
+    fn is_same_state(&self, other: &Self) -> bool {
+        (self.hold, self.streak, self.garbage) == (other.hold, other.streak, other.garbage)
+            && self.grid == other.grid
+    }
+}
+
+/// Shows `visit` the placements of `piece` that do not lock out.
+pub(in crate::stacker) fn safe_placements(
+    walk: &mut Walk,
+    grid: &Grid,
+    piece: Piece,
+    visit: &mut dyn FnMut(Placement),
+) {
+    walk.placements(grid, piece, &mut |placement| {
+        if cells_of(placement).iter().any(|&(_, y)| y < 20) {
+            visit(placement);
+        }
+    });
+}
+
+fn keep(frontier: &mut Frontier, child: Node, cap: usize) {
+    if let Some(twin) = frontier.iter().position(|node| node.is_same_state(&child)) {
+        if frontier[twin].order() < child.order() {
+            return;
+        }
+        frontier.remove(twin);
+    }
+    let place = frontier.iter().take_while(|node| node.order() < child.order()).count();
+    frontier.insert(place, child).ok();
+    frontier.truncate(cap);
+}
+
+/// What to search.
+#[derive(Clone)]
+pub(in crate::stacker) struct Problem {
+    pub(in crate::stacker) position: Position,
+    pub(in crate::stacker) theta: Theta,
+    pub(in crate::stacker) settings: Settings,
+    pub(in crate::stacker) deduced: Option<Piece>,
+    pub(in crate::stacker) width: usize,
+    pub(in crate::stacker) work: Option<u64>,
+}
+
+/// What was found. The line is empty if every move locks out.
+#[derive(Default)]
+pub(in crate::stacker) struct Answer {
+    pub(in crate::stacker) line: Line,
+    pub(in crate::stacker) status: i32,
+    pub(in crate::stacker) nodes: u64,
+}
+
+/// The memory of the plain beam.
+pub(in crate::stacker) struct Beam {
+    pub(in crate::stacker) walk: Walk,
+    parents: Frontier,
+    children: Frontier,
+}
+
+impl Beam {
+    pub(in crate::stacker) const EMPTY: Self =
+        Self { walk: Walk::EMPTY, parents: Frontier::new(), children: Frontier::new() };
+
+    /// The position must have at least one preview.
+    pub(in crate::stacker) fn search(&mut self, problem: &Problem) -> Answer {
+        let Problem { position, theta, settings, .. } = problem;
+        let visible = &position.queue[usize::from(position.hold.is_none())..];
+        let pieces: heapless::Vec<Piece, 33> =
+            visible.iter().copied().chain(problem.deduced).collect();
+        let horizon = (pieces.len() + 1).min(settings.max_depth as usize);
+        let schedule = Schedule::new(theta, &pieces, horizon);
+        let mut answer = Answer::default();
+        self.parents.clear();
+        self.parents.push(Node::root(position)).ok();
+
+        for depth in 0..horizon {
+            let left = problem.work.map(|work| work.saturating_sub(answer.nodes));
+            let share = schedule.share(left, depth, self.parents.len());
+            let is_last = depth + 1 == horizon;
+            let cap =
+                problem.width.min(if is_last { LEAVES } else { share.wanted.min(99) as usize });
+            let (next, later) =
+                (pieces.get(depth).copied(), pieces.get(depth + 1..).unwrap_or(&[]));
+            let mut work = 0;
+            self.children.clear();
+            for (index, parent) in self.parents.iter().enumerate() {
+                // The first move is found on the whole field.
+                let grid = if depth == 0 { Grid::of(&position.board, 40) } else { parent.grid };
+                let choices =
+                    Piece::ALL.into_iter().filter(|&p| [next, parent.hold].contains(&Some(p)));
+                if let Some(left) = left.filter(|_| depth > 0) {
+                    for piece in choices.clone() {
+                        safe_placements(&mut self.walk, &grid, piece, &mut |_| work += 1);
+                    }
+                    if work > left {
+                        break;
+                    }
+                }
+                for piece in choices {
+                    safe_placements(&mut self.walk, &grid, piece, &mut |placement| {
+                        let child = parent.child(theta, placement, next, later);
+                        keep(&mut self.children, Node { parent: index, ..child }, cap);
+                        answer.nodes += 1;
+                    });
+                }
+                if work >= share.allowance.max(1) {
+                    break;
+                }
+            }
+            if self.children.is_empty() {
+                break;
+            }
+            self.parents.clone_from(&self.children);
+            let best = match settings.refinement {
+                Some(refinement) if is_last => self.refine(theta, refinement, later),
+                _ => 0,
+            };
+            let best = &self.parents[best];
+            (answer.line, answer.status) = (best.line.clone(), best.status);
+            if !settings.whole_line && self.parents.iter().all(|leaf| leaf.line[0] == best.line[0])
+            {
+                (answer.line, answer.status) =
+                    (self.parents[0].line.clone(), self.parents[0].status);
+                break;
+            }
+        }
+        answer
+    }
+
+    fn refine(&mut self, theta: &Theta, refinement: Refinement, later: &[Piece]) -> usize {
+        let mut values = [None; LEAVES];
+        for (value, leaf) in values.iter_mut().zip(&self.parents) {
+            let best = Piece::ALL.map(|piece| {
+                let mut best = None;
+                safe_placements(&mut self.walk, &leaf.grid, piece, &mut |placement| {
+                    best = best.max(Some(leaf.child(theta, placement, Some(piece), later).status));
+                });
+                best
+            });
+            *value = rescored(refinement, leaf.status.into(), best);
+        }
+        if refinement.percent == 0 && refinement.variant != Variant::WorstBlend {
+            return 0;
+        }
+        (0..self.parents.len()).min_by_key(|&index| Reverse(values[index])).unwrap_or(0)
+    }
+}
+
+/// The new value of a leaf, in 100 * 5040ths; `None` is minus infinity.
+fn rescored(refinement: Refinement, v: i64, best: [Option<i32>; 7]) -> Option<i64> {
+    let living = best.iter().flatten().map(|&b| 5040 * (i64::from(b) - v));
+    let all = best.map(|b| 5040 * (i64::from(b.unwrap_or(DEATH)) - v));
+    let living_mean = living.clone().sum::<i64>().checked_div(living.count() as i64)?;
+    let (mean, worst) = (all.iter().sum::<i64>() / 7, *all.iter().min()?);
+    let w = i64::from(refinement.percent);
+    Some(
+        100 * 5040 * v
+            + match refinement.variant {
+                Variant::MeanSkipDead => w * living_mean,
+                Variant::MeanIncludeDead => w * mean,
+                Variant::WorstBlend => w * worst + (100 - w) * mean,
+            },
+    )
+}

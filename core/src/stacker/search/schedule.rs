@@ -1,0 +1,63 @@
+//! How a pass shares its work among the depths.
+
+use super::Settings;
+use crate::stacker::{Piece, Theta, Weight};
+
+/// Placements of each piece on a flat board.
+const PLACEMENTS: [u64; 7] = [17, 9, 34, 34, 34, 17, 17];
+/// Placements of the spare piece, guessed low so that a depth seldom runs out of survivors.
+const SPARE_PLACEMENTS: u64 = 18;
+/// The top of the bell. No depth gets less than a twentieth of it.
+const PEAK: i32 = 1000;
+
+/// A bell over the depths. Work that one depth cannot use is shared among the later ones.
+pub(in crate::stacker) struct Schedule<'a> {
+    /// Zero past the horizon.
+    bell: [u16; Settings::MAX_DEPTH + 1],
+    pieces: &'a [Piece],
+}
+
+/// The limits of one depth.
+pub(in crate::stacker) struct Share {
+    /// It expands survivors until it has done this much work.
+    pub(in crate::stacker) allowance: u64,
+    /// It keeps this many children, which is what the next depth can afford to expand.
+    pub(in crate::stacker) wanted: u64,
+}
+
+impl<'a> Schedule<'a> {
+    /// `pieces` are the known ones besides the spare.
+    pub(in crate::stacker) fn new(theta: &Theta, pieces: &'a [Piece], horizon: usize) -> Self {
+        let (mut bell, spread) = ([0; _], theta[Weight::BeamSpread].pow(2));
+        for (depth, height) in (1..).zip(&mut bell[..horizon]) {
+            let distance = 100 * depth / horizon as i32 - theta[Weight::BeamPeak];
+            *height = (PEAK * spread / (spread + distance.pow(2))).max(PEAK / 20) as u16;
+        }
+        Self { bell, pieces }
+    }
+
+    /// The share of the layer after `depth` placements, which has `parents` to expand, when `left`
+    /// work remains.
+    pub(in crate::stacker) fn share(
+        &self,
+        left: Option<u64>,
+        depth: usize,
+        parents: usize,
+    ) -> Share {
+        let Some(left) = left.map(|left| left.min(1 << 48)) else {
+            return Share { allowance: u64::MAX, wanted: u64::MAX };
+        };
+        let allowance = self.part(left, depth);
+        let after = left - allowance.min(parents as u64 * self.branching(depth));
+        Share { allowance, wanted: 1 + self.part(after, depth + 1) / self.branching(depth + 1) }
+    }
+
+    fn part(&self, work: u64, depth: usize) -> u64 {
+        let total: u64 = self.bell[depth..].iter().copied().map(u64::from).sum();
+        work * u64::from(self.bell[depth]) / total.max(1)
+    }
+
+    fn branching(&self, depth: usize) -> u64 {
+        SPARE_PLACEMENTS + self.pieces.get(depth).map_or(0, |&next| PLACEMENTS[next as usize])
+    }
+}
