@@ -90,7 +90,7 @@ impl<'a, S: Slot> TopK<'a, S> {
             self.prune();
         }
         let kept = &mut self.entries[..self.len];
-        kept.sort_unstable_by_key(|slot| Reverse(slot.entry().rank));
+        sort(kept);
         kept
     }
 
@@ -118,8 +118,7 @@ impl<'a, S: Slot> TopK<'a, S> {
 
     #[inline(never)]
     fn prune(&mut self) {
-        let (_, worst, _) = self.entries[..self.len]
-            .select_nth_unstable_by_key(self.k - 1, |slot| Reverse(slot.entry().rank));
+        let (_, worst, _) = self.entries[..self.len].select_nth_unstable_by_key(self.k - 1, key);
         (self.floor, self.len) = (worst.entry().rank, self.k);
     }
 
@@ -134,6 +133,22 @@ impl<'a, S: Slot> TopK<'a, S> {
             }
         }
     }
+}
+
+fn key<S: Slot>(slot: &S) -> Reverse<u64> {
+    Reverse(slot.entry().rank)
+}
+
+/// Best first. The library's sort takes over a kilobyte of stack for each level of its recursion, so
+/// on a microcontroller it gets only the short runs that it sorts by insertion.
+#[inline(never)]
+fn sort<S: Slot>(slots: &mut [S]) {
+    if slots.len() <= 20 || cfg!(all(target_pointer_width = "64", not(test))) {
+        return slots.sort_unstable_by_key(key);
+    }
+    let (better, _, worse) = slots.select_nth_unstable_by_key(slots.len() / 2, key);
+    sort(better);
+    sort(worse);
 }
 
 #[cfg(test)]

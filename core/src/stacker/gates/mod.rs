@@ -20,7 +20,7 @@ pub(crate) const GATES: &[Gate] = &[
     Gate {
         name: "stacker/placements",
         about: "the generators against a walk of every step",
-        cases: [16, 160, 1600],
+        cases: [24, 240, 1600],
         check: |case, workspace| moves::placements(&SHIPPED, case, &mut workspace.stacker),
     },
     Gate {
@@ -32,13 +32,13 @@ pub(crate) const GATES: &[Gate] = &[
     Gate {
         name: "stacker/evaluation",
         about: "the status of every child, under random weights",
-        cases: [4, 48, 1200],
+        cases: [16, 160, 1200],
         check: |case, workspace| searches::evaluation(&SHIPPED, case, &mut workspace.stacker),
     },
     Gate {
         name: "stacker/beam",
         about: "line, status and work against a sorted list of whole boards",
-        cases: [2, 12, 120],
+        cases: [4, 36, 120],
         check: |case, workspace| searches::beam(&SHIPPED, case, &mut workspace.stacker),
     },
     Gate {

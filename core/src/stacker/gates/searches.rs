@@ -49,6 +49,7 @@ pub(super) fn evaluation(subject: &Subject, case: &mut Case, storage: &mut Stora
     }
 }
 
+#[inline(never)]
 fn problem(case: &mut Case) -> (Problem, Bot) {
     let (pieces, width) =
         (2 + case.below(case.scale.pick([1, 2, 4])), case.scale.pick([3, 4, WIDTH]));

@@ -48,6 +48,7 @@ impl Node {
     }
 
     /// The node after `placement`, when the queue's next piece is `next` and `later` follow it.
+    #[inline(never)]
     pub(in crate::stacker) fn child(
         &self,
         theta: &Theta,
@@ -130,6 +131,7 @@ pub(in crate::stacker) fn safe_placements(
     });
 }
 
+#[inline(never)]
 fn keep(frontier: &mut Frontier, child: Node, cap: usize) {
     if let Some(twin) = frontier.iter().position(|node| node.is_same_state(&child)) {
         if frontier[twin].order() < child.order() {
@@ -173,6 +175,7 @@ impl Beam {
         Self { walk: Walk::EMPTY, parents: Frontier::new(), children: Frontier::new() };
 
     /// The position must have at least one preview.
+    #[inline(never)]
     pub(in crate::stacker) fn search(&mut self, problem: &Problem) -> Answer {
         let Problem { position, theta, settings, .. } = problem;
         let visible = &position.queue[usize::from(position.hold.is_none())..];
@@ -221,7 +224,8 @@ impl Beam {
             if self.children.is_empty() {
                 break;
             }
-            self.parents.clone_from(&self.children);
+            self.parents.clear();
+            self.parents.extend(self.children.iter().cloned());
             let best = match settings.refinement {
                 Some(refinement) if is_last => self.refine(theta, refinement, later),
                 _ => 0,
@@ -238,6 +242,7 @@ impl Beam {
         answer
     }
 
+    #[inline(never)]
     fn refine(&mut self, theta: &Theta, refinement: Refinement, later: &[Piece]) -> usize {
         let mut values = [None; LEAVES];
         for (value, leaf) in values.iter_mut().zip(&self.parents) {

@@ -238,6 +238,7 @@ impl<'a> Beam<'a, '_> {
     }
 
     /// The index of the leaf that is best once re-scored; the earliest among equals.
+    #[inline(never)]
     fn refine(
         &mut self,
         refinement: Refinement,
@@ -263,6 +264,7 @@ impl<'a> Beam<'a, '_> {
         choice.0
     }
 
+    #[inline(never)]
     fn adopt(&mut self, line: &[Placement], status: i32) {
         self.plan.line = line.iter().copied().collect();
         self.plan.status = status;
