@@ -14,4 +14,6 @@ mod stacker_positions;
 #[cfg(unix)]
 mod stacker_programs;
 mod stacker_tbp;
+#[cfg(unix)]
+mod stacker_terminal;
 mod support;

@@ -20,7 +20,10 @@ use crate::units;
 
 /// The share of the time that a search plans to use. The rest absorbs errors in its speed, because
 /// a pass that the clock cuts short loses its deepest layers.
-const PLANNED_SHARE: f64 = 0.9;
+const PLANNED_SHARE: f64 = 0.88;
+
+/// A search stops this fraction of its time early, because sorting a depth cannot be interrupted.
+const RESERVE_DIVISOR: u32 = 50;
 
 /// The flags that shape a search.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -277,7 +280,8 @@ impl Engine {
         let affordable = (time.zip(self.speed))
             .map(|(time, speed)| (PLANNED_SHARE * speed * time.as_secs_f64()) as u64);
         let work = nodes.into_iter().chain(affordable).min();
-        let mut stop = || cancelled() || time.is_some_and(|time| watch.has_reached(time));
+        let deadline = time.map(|time| time - time / RESERVE_DIVISOR);
+        let mut stop = || cancelled() || deadline.is_some_and(|time| watch.has_reached(time));
         let budget = work.map_or(Budget::unlimited(), Budget::work).with_stop(&mut stop);
         let storage = Storage::new(&mut self.survivors, &mut self.candidates);
         let plan = self.bot.search(position, storage, budget);

@@ -8,6 +8,7 @@
 
 mod analyze;
 mod count;
+mod deal;
 mod duel;
 mod engine;
 mod fumen;

@@ -1,14 +1,15 @@
 //! `pocketply stacker solo`: games with no opponent, for attack per piece and survival.
 
-use pocketply_core::stacker::{Player, Settings, seed_pair};
+use pocketply_core::stacker::Settings;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::deal::Deal;
 use super::duel::{self, figure};
 use super::engine::SearchArgs;
-use super::notation::{self, seed_text};
+use super::notation::seed_text;
 use super::seat::{Entrant, Patience, Seated, Side, Usage, Words};
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::output::{grouped, json_line, outln, printable};
 use crate::run::{MAX_GAMES, Outcome, Plan, RunArgs, Stop};
 use crate::stats::Estimate;
@@ -23,7 +24,7 @@ const KIND: &str = "stacker-solo";
   pocketply stacker solo mine.toml --time 100ms --json
   pocketply stacker solo ./their-bot --time 100ms")]
 #[command(mut_arg("merge", |merge| merge.conflicts_with_all(
-    ["bot", "theta", "games", "pieces", "seed", "previews", "SearchArgs"]
+    ["bot", "theta", "games", "pieces", "Deal", "SearchArgs"]
 )))]
 pub(crate) struct Args {
     /// `default` (the shipped weights), a theta file, or the command of a Tetris Bot Protocol bot
@@ -38,12 +39,8 @@ pub(crate) struct Args {
     /// A game that lasts this many pieces has survived
     #[arg(long, value_name = "N", default_value = "250", value_parser = units::count_in::<u64>(1, 1 << 40))]
     pieces: u64,
-    /// The run's seed: a number, or training, tuning or testing
-    #[arg(long, default_value = "tuning", value_parser = notation::seed)]
-    seed: u64,
-    /// Pieces shown after the active one
-    #[arg(long, value_name = "N", default_value = "5", value_parser = duel::previews)]
-    previews: usize,
+    #[command(flatten)]
+    deal: Deal,
     #[command(flatten)]
     patience: Patience,
     /// Write one JSON object a game, then one with `summary`
@@ -60,8 +57,8 @@ pub(crate) struct Args {
 struct Solo {
     bot: Entrant,
     pieces: u64,
-    seed: String,
-    previews: usize,
+    #[serde(flatten)]
+    deal: Deal,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -73,8 +70,7 @@ struct Game {
 
 impl Solo {
     fn play(&self, seat: &mut Seated, index: u64, stop: &Stop) -> Result<Game> {
-        let [seed, _] = seed_pair(notation::seed(&self.seed).context("the run's seed")?, index);
-        let mut player = Player::with_previews(seed, self.previews);
+        let ([seed, _], [mut player, _]) = self.deal.game(index);
         let (mut side, mut last) = (Side::default(), None);
         while player.top_out().is_none()
             && player.totals().pieces < self.pieces
@@ -135,8 +131,7 @@ impl Args {
         let solo = Solo {
             bot: words.entrant(&search, Settings::LIVE)?,
             pieces: self.pieces,
-            seed: self.seed.to_string(),
-            previews: self.previews,
+            deal: self.deal,
         };
         let outcome = self.run.play(
             &Plan { kind: KIND, settings: &solo, games: self.games },
@@ -159,7 +154,7 @@ fn summarise(solo: &Solo, outcome: &Outcome<Game>, usage: Usage, as_json: bool) 
     if as_json {
         let mut summary = json!({
             "name": solo.bot.name(),
-            "seed": solo.seed,
+            "seed": solo.deal.seed.to_string(),
             "games": games,
             "planned": outcome.planned,
             "complete": outcome.is_complete(),

@@ -5,19 +5,20 @@
 
 use std::path::PathBuf;
 
-use pocketply_core::stacker::{Refinement, Settings, Variant, seed_pair};
+use pocketply_core::stacker::{Refinement, Settings, Variant};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::SEAT_CHECK_OFFSET;
 use super::game::Game;
 use super::score::{Score, Verdict, figure};
-use crate::error::{Context, Result, bail};
+use crate::error::{Result, bail};
 use crate::output::{Table, grouped, json_line, outln, printable};
 use crate::run::{MAX_GAMES, Outcome, Plan, RunArgs, Stop};
+use crate::stacker::deal::Deal;
 use crate::stacker::engine::{Clock, Engine, Limit, SearchArgs, Setup, refinement_text};
 use crate::stacker::seat::{Seated, Usage};
-use crate::stacker::{notation, theta};
+use crate::stacker::theta;
 use crate::stats::Estimate;
 use crate::units;
 
@@ -37,8 +38,9 @@ const WEIGHTS: [(Variant, [u16; 3]); 3] = [
   pocketply stacker experiments --out experiments.jsonl
   pocketply stacker experiments --games 2500 --nodes 20000 --shard 3/8 --out part-3.jsonl")]
 #[command(mut_arg("merge", |merge| merge.conflicts_with_all(
-    ["games", "nodes", "seed", "previews", "theta"]
+    ["games", "nodes", "Deal", "theta"]
 )))]
+#[command(mut_arg("seed", |seed| seed.default_value("testing")))]
 pub(crate) struct Args {
     /// Games a row
     #[arg(long, value_name = "N", default_value = "1000", value_parser = units::count_in::<u64>(1, MAX_GAMES / 20))]
@@ -46,12 +48,8 @@ pub(crate) struct Args {
     /// Children that the beam scores for a move; refinement comes on top
     #[arg(long, value_name = "N", default_value = "2000", value_parser = units::count_in::<u64>(1, 1 << 40))]
     nodes: u64,
-    /// The run's seed: a number, or training, tuning or testing
-    #[arg(long, default_value = "testing", value_parser = notation::seed)]
-    seed: u64,
-    /// Pieces shown after the active one
-    #[arg(long, value_name = "N", default_value = "5", value_parser = super::previews)]
-    previews: usize,
+    #[command(flatten)]
+    deal: Deal,
     /// A theta file of weights for both seats [default: the shipped ones]
     #[arg(long, value_name = "FILE")]
     theta: Option<PathBuf>,
@@ -94,8 +92,8 @@ impl Change {
 struct Experiments {
     plain: Setup,
     rows: Vec<Change>,
-    seed: String,
-    previews: usize,
+    #[serde(flatten)]
+    deal: Deal,
 }
 
 #[derive(Debug, Serialize)]
@@ -136,8 +134,8 @@ impl Experiments {
     ) -> Result<Game> {
         let (game, row) = (index / self.rows.len() as u64, index as usize % self.rows.len());
         let game = if row == 0 { SEAT_CHECK_OFFSET + game } else { game };
-        let seeds = seed_pair(notation::seed(&self.seed).context("the run's seed")?, game);
-        Game::play([&mut changed[row], plain], seeds, self.previews, stop)
+
+        Game::play([&mut changed[row], plain], self.deal, game, stop)
     }
 
     fn results(&self, outcome: &Outcome<Game>) -> Vec<Row> {
@@ -179,9 +177,9 @@ impl Args {
         let printed = if self.json {
             rows.iter().try_for_each(json_line).and_then(|()| {
                 json_line(&json!({"summary": {
-                    "seed": experiments.seed,
+                    "seed": experiments.deal.seed.to_string(),
                     "nodes": experiments.plain.limit.nodes,
-                    "previews": experiments.previews,
+                    "previews": experiments.deal.previews,
                     "games": outcome.records.len(),
                     "complete": outcome.is_complete(),
                 }}))
@@ -197,8 +195,7 @@ impl Args {
         let experiments = Experiments {
             plain: search.setup(&theta::read(self.theta.as_deref())?, Settings::BATTLE),
             rows: Change::all(),
-            seed: self.seed.to_string(),
-            previews: self.previews,
+            deal: self.deal,
         };
         let games = self.games * experiments.rows.len() as u64;
         let outcome = self.run.play(
@@ -249,13 +246,9 @@ fn print(experiments: &Experiments, rows: &[Row], outcome: &Outcome<Game>) -> Re
         ]);
     }
     table.print()?;
-    let Experiments { plain, seed, previews, .. } = experiments;
+    let Experiments { plain, deal, .. } = experiments;
     let (played, planned) = (grouped(outcome.records.len()), grouped(outcome.planned));
-    outln!(
-        "\n{played} of {planned} games; {} a move, {previews} previews, seed {}",
-        plain.limit,
-        printable(seed)
-    )?;
+    outln!("\n{played} of {planned} games; {} a move, {deal}", plain.limit)?;
     outln!(
         "nodes and time are the extra cost a move; by luck alone, one row in 22 has a z beyond 2"
     )

@@ -1,10 +1,11 @@
 //! One game between two seats.
 
-use pocketply_core::stacker::{Player, Seat, Versus};
+use pocketply_core::stacker::{Seat, Versus};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::run::Stop;
+use crate::stacker::deal::Deal;
 use crate::stacker::notation::seed_text;
 use crate::stacker::seat::{Seated, Side};
 
@@ -17,11 +18,12 @@ pub(super) struct Game {
 impl Game {
     pub(super) fn play(
         seats: [&mut Seated; 2],
-        seeds: [u64; 2],
-        previews: usize,
+        deal: Deal,
+        number: u64,
         stop: &Stop,
     ) -> Result<Self> {
-        let mut versus = Versus::between(seeds.map(|seed| Player::with_previews(seed, previews)));
+        let (seeds, players) = deal.game(number);
+        let mut versus = Versus::between(players);
         let (mut sides, mut last) = ([Side::default(), Side::default()], [None; 2]);
         while versus.outcome().is_none() {
             let mut moves = [None; 2];

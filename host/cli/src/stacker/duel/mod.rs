@@ -9,16 +9,16 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use game::Game;
-use pocketply_core::stacker::{Preset, Queue, Settings, seed_pair};
+use pocketply_core::stacker::{Preset, Settings};
 use report::Report;
 pub(super) use score::figure;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::deal::Deal;
 use super::engine::{Limit, SearchArgs};
-use super::notation;
 use super::seat::{Entrant, Patience, Seated, Words};
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::output::{check_distinct, check_writable, json_line};
 use crate::plot::{self, Curve, Panel};
 use crate::run::{MAX_GAMES, Outcome, Plan, RunArgs, Stop};
@@ -43,7 +43,7 @@ const PROGRAM_TIME: Duration = Duration::from_millis(30);
   pocketply stacker duel 'default --refine worst-blend:0.25' default
   pocketply stacker duel 'default --deduction on' './their-bot --config fast.json' --time 30ms")]
 #[command(mut_arg("merge", |merge| merge.conflicts_with_all(
-    ["first", "games", "seat_games", "seed", "previews", "hide_garbage", "SearchArgs"]
+    ["first", "games", "seat_games", "Deal", "hide_garbage", "SearchArgs"]
 )))]
 pub(crate) struct Args {
     /// The seat that is scored
@@ -58,12 +58,8 @@ pub(crate) struct Args {
     /// Games of the first seat against itself, for the seat-adjusted z [default and most: --games]
     #[arg(long, value_name = "N", value_parser = units::count_in::<u64>(0, MAX_GAMES))]
     seat_games: Option<u64>,
-    /// The run's seed: a number, or training, tuning or testing
-    #[arg(long, default_value = "tuning", value_parser = notation::seed)]
-    seed: u64,
-    /// Pieces shown after the active one
-    #[arg(long, value_name = "N", default_value = "5", value_parser = previews)]
-    previews: usize,
+    #[command(flatten)]
+    deal: Deal,
     /// Hide pending garbage from our engine; it always is if a seat is a command, which cannot see it
     #[arg(long)]
     hide_garbage: bool,
@@ -79,10 +75,6 @@ pub(crate) struct Args {
     search: SearchArgs,
     #[command(flatten)]
     run: RunArgs,
-}
-
-pub(super) fn previews(text: &str) -> Result<usize, String> {
-    units::count_in(0, Queue::CAPACITY as u64 - 1)(text)
 }
 
 /// The limit of a run that names none.
@@ -108,8 +100,8 @@ struct Duel {
     second: Entrant,
     /// `None` for as many as the duel has.
     seat_games: Option<u64>,
-    seed: String,
-    previews: usize,
+    #[serde(flatten)]
+    deal: Deal,
     garbage_shown: bool,
 }
 
@@ -131,12 +123,11 @@ impl Duel {
     }
 
     fn play(&self, seats: &mut Seats, index: u64, timeout: Duration, stop: &Stop) -> Result<Round> {
-        let seed = notation::seed(&self.seed).context("the run's seed")?;
         let [first, second, twin] = seats;
         let first = self.seated(first, &self.first, timeout, stop)?;
         let mut play = |opponent, entrant, number| {
             let seats = [&mut *first, self.seated(opponent, entrant, timeout, stop)?];
-            Game::play(seats, seed_pair(seed, number), self.previews, stop)
+            Game::play(seats, self.deal, number, stop)
         };
         let game = play(second, &self.second, index)?;
         let checks = self.seat_games.is_none_or(|games| index < games);
@@ -212,8 +203,7 @@ impl Args {
             first: first.entrant(&shared, Settings::BATTLE)?,
             second: second.entrant(&shared, Settings::BATTLE)?,
             seat_games: self.seat_games,
-            seed: self.seed.to_string(),
-            previews: self.previews,
+            deal: self.deal,
             garbage_shown: !has_program && !self.hide_garbage,
         };
 

@@ -6,8 +6,9 @@ use super::game::Game;
 use super::score::{Score, figure};
 use super::{Duel, Round};
 use crate::error::{Error, Result};
-use crate::output::{outln, printable};
+use crate::output::outln;
 use crate::run::Outcome;
+use crate::stacker::deal::Deal;
 use crate::stacker::engine::Limit;
 use crate::stacker::seat::Usage;
 use crate::stats::Estimate;
@@ -29,7 +30,8 @@ pub(super) struct Report<'a> {
     duel: &'a Duel,
     #[serde(skip)]
     pub(super) scores: Vec<f64>,
-    seed: &'a str,
+    #[serde(flatten)]
+    deal: Deal,
     #[serde(flatten)]
     score: Score,
     seat_games: usize,
@@ -62,7 +64,7 @@ impl<'a> Report<'a> {
         });
         Self {
             duel,
-            seed: &duel.seed,
+            deal: duel.deal,
             score: Score::of(&scores, outcome.planned, mean(seat_scores.clone())),
             scores,
             seat_games: seat_scores.count(),
@@ -81,8 +83,8 @@ impl<'a> Report<'a> {
             line(label, format!("{} ({} a move)", seat.name, seat.limit))?;
         }
         let garbage = if duel.garbage_shown { "shown" } else { "hidden" };
-        let (seed, previews) = (printable(&duel.seed), duel.previews);
-        line("rules", format!("seed {seed}, {previews} previews, pending garbage {garbage}"))?;
+
+        line("rules", format!("{}, pending garbage {garbage}", duel.deal))?;
         outln!()?;
         if score.games > 0 {
             line(

@@ -3,13 +3,14 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use pocketply_core::stacker::{Key, Player, Step, seed_pair};
+use pocketply_core::stacker::{Key, Step};
 use ratatui::crossterm::event::KeyCode;
 
 use super::person::{self, Person};
 use super::pilot::Pilot;
 use super::thinker::Thinker;
 use super::well::Well;
+use crate::stacker::deal::Deal;
 
 /// In pieces a second. A frame places at most one.
 pub(super) const PACES: RangeInclusive<f64> = 0.1..=50.0;
@@ -32,8 +33,7 @@ pub(super) enum Mode {
 
 #[derive(Debug)]
 pub(super) struct Rules {
-    pub(super) seed: u64,
-    pub(super) previews: usize,
+    pub(super) deal: Deal,
     /// `None` for the guideline's.
     pub(super) gravity: Option<Duration>,
     pub(super) lock_delay: Duration,
@@ -69,8 +69,7 @@ impl Game {
     }
 
     fn start(&mut self) {
-        let [first, second] = seed_pair(self.rules.seed, self.round)
-            .map(|seed| Player::with_previews(seed, self.rules.previews));
+        let (_, [first, second]) = self.rules.deal.game(self.round);
         let bots = if self.mode == Mode::Versus { second } else { first.clone() };
         self.yours.start(first, self.yours.is_advised() && self.mode != Mode::Watch);
         self.bots.start(bots, self.mode != Mode::Solo);

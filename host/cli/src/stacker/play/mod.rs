@@ -14,13 +14,14 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
 use game::{Game, Mode, Rules};
-use pocketply_core::stacker::{Player, seed_pair};
+use pocketply_core::stacker::Player;
 use ratatui::crossterm::event::KeyCode;
 use thinker::Thinker;
 
+use super::deal::{self, Deal};
 use super::engine::EngineArgs;
+use super::notation;
 use super::picture::{self, Frame};
-use super::{duel, notation};
 use crate::error::{Error, Result};
 use crate::output::{note, outln};
 use crate::terminal::{self, Input, Screen};
@@ -56,7 +57,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "TIME", default_value = "500ms", value_parser = units::duration)]
     lock_delay: Duration,
     /// Pieces shown after the active one
-    #[arg(long, value_name = "N", default_value = "5", value_parser = duel::previews)]
+    #[arg(long, value_name = "N", default_value = "5", value_parser = deal::previews)]
     previews: usize,
     /// The seed of the pieces: a number, or training, tuning or testing [default: a new one]
     #[arg(long, value_parser = notation::seed)]
@@ -82,7 +83,7 @@ impl Args {
 
     fn play(&self, seed: u64) -> Result {
         let Self { mode, pace, gravity, lock_delay, previews, .. } = *self;
-        let rules = Rules { seed, previews, gravity, lock_delay };
+        let rules = Rules { deal: Deal { seed, previews }, gravity, lock_delay };
         let thinkers =
             [Thinker::start(self.engine.engine()?)?, Thinker::start(self.engine.engine()?)?];
         let mut game = Game::new(rules, mode, pace, thinkers);
@@ -111,7 +112,7 @@ impl Args {
         let mut engine = self.engine.engine()?;
         note!("there is no terminal, so the bot plays one game alone");
         outln!("seed {seed}")?;
-        let mut player = Player::with_previews(seed_pair(seed, 0)[0], self.previews);
+        let (_, [mut player, _]) = Deal { seed, previews: self.previews }.game(0);
         engine.bot.bag.start_game(player.position());
         for number in 1..=self.pieces {
             let position = player.position().clone();

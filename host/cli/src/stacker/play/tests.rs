@@ -13,7 +13,7 @@ const QUICK: Limit = Limit { nodes: Some(2000), time: None };
 fn game_with(mode: Mode, limit: Limit) -> Game {
     let setup = SearchArgs::default().or_limit(limit).setup(&Theta::DEFAULT, Settings::LIVE);
     let thinker = || Thinker::start(Engine::new(&setup, Clock::Wall).unwrap()).unwrap();
-    let rules = Rules { seed: 1, previews: 5, gravity: None, lock_delay: 500 * MS };
+    let rules = Rules { deal: Deal { seed: 1, previews: 5 }, gravity: None, lock_delay: 500 * MS };
     Game::new(rules, mode, 2.0, [thinker(), thinker()])
 }
 
@@ -112,7 +112,7 @@ fn the_bot_keeps_its_pace_and_buries_a_careless_person() {
 fn an_endless_search_holds_up_nothing() {
     let mut game =
         game_with(Mode::Versus, Limit { nodes: None, time: Some(Duration::from_secs(3600)) });
-    game.rules.previews = 20;
+    game.rules.deal.previews = 20;
     game.press(KeyCode::Char('r'));
     game.advance(1000 * MS);
     game.press(KeyCode::Char(' '));
@@ -146,7 +146,7 @@ proptest! {
         (width, height) in (0..100u16, 20..30u16),
     ) {
         let mut game = game(Mode::Solo);
-        game.rules.previews = previews;
+        game.rules.deal.previews = previews;
         game.press(KeyCode::Char('r'));
         let arrows = [KeyCode::Left, KeyCode::Right, KeyCode::Down].repeat(4);
         let codes: Vec<KeyCode> = "    xxzzchm+".chars().map(KeyCode::Char).chain(arrows).collect();
@@ -158,6 +158,7 @@ proptest! {
             }
             game.advance(pause * MS);
         }
-        prop_assert_eq!(screen(&game, width, height).1.area.width, width);
+        let fits = height >= 24 && width >= if game.mode == Mode::Versus { 80 } else { 38 };
+ prop_assert_eq!(screen(&game, width, height).0.contains('└'), fits);
     }
 }
