@@ -36,6 +36,7 @@ pub(crate) struct External {
     link: Link,
     limit: Limit,
     timeout: Duration,
+    has_played: bool,
     /// Its CPU time up to here is paid for.
     charged: Duration,
     /// What earlier moves of this game used beyond the limit, which later moves make up for.
@@ -63,7 +64,7 @@ impl External {
         link.receive("info", stop)?;
         link.send(&[json!(Order::Rules { randomizer: "seven_bag".into() })], stop)?;
         link.receive("ready", stop)?;
-        if link.group.read().is_none() && !cfg!(target_os = "linux") {
+        if !cfg!(target_os = "linux") {
             static NOTED: Once = Once::new();
             NOTED.call_once(|| {
                 note!("only Linux shows another program's CPU time; using wall time")
@@ -71,7 +72,16 @@ impl External {
         }
         link.group.freeze();
         let (charged, time_debt) = (Duration::ZERO, Duration::ZERO);
-        Ok(Self { link, limit, timeout, charged, time_debt, node_debt: 0, played: None })
+        Ok(Self {
+            link,
+            limit,
+            timeout,
+            has_played: false,
+            charged,
+            time_debt,
+            node_debt: 0,
+            played: None,
+        })
     }
 
     pub(super) fn choose(
@@ -112,7 +122,7 @@ impl External {
 
     /// Starting up and clearing away are free, because the bot has seen nothing of this game yet.
     fn new_game(&mut self, stop: &Stop) -> Result {
-        if self.played.take().is_some() || !self.charged.is_zero() {
+        if std::mem::replace(&mut self.has_played, true) {
             self.link.send(&[json!(Order::Stop)], stop)?;
         }
         self.link.group.recount();

@@ -80,7 +80,10 @@ impl Link {
         let last_words = Arc::new(Mutex::new(VecDeque::new()));
         let log = last_words.clone();
         in_background(move || {
-            for line in lines_of(stderr).filter(|line| !line.trim().is_empty()) {
+            // The indented lines of a backtrace would push out its cause.
+            for line in
+                lines_of(stderr).filter(|line| line.starts_with(|c: char| !c.is_whitespace()))
+            {
                 let mut log = log.lock().unwrap_or_else(PoisonError::into_inner);
                 log.push_back(printable(&line.chars().take(200).collect::<String>()));
                 if log.len() > LAST_WORDS {

@@ -59,7 +59,7 @@ impl Words {
         let path = Path::new(first);
         let is_theta = matches!(&**first, "default" | "-")
             || path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("toml"))
-            || process::is_executable(path) == Some(false);
+            || process::is_data_file(path);
         Ok(Self { words, is_command: !is_theta })
     }
 

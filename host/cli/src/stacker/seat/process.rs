@@ -3,6 +3,7 @@
 //! The program leads a process group of its own, so a wrapper script, the bot that it starts and
 //! any helpers are frozen, charged and ended together.
 
+use std::fs::Metadata;
 use std::io;
 use std::path::Path;
 use std::process::{Child, Command};
@@ -13,19 +14,23 @@ use nix::sys::signal::{Signal, killpg};
 #[cfg(unix)]
 use nix::unistd::Pid;
 
-/// `None` if `path` is no file, or the system has no such notion.
-pub(super) fn is_executable(path: &Path) -> Option<bool> {
-    let file = path.metadata().ok().filter(|found| found.is_file())?;
-    cfg_select! {
-        unix => Some(std::os::unix::fs::PermissionsExt::mode(&file.permissions()) & 0o111 != 0),
-        _ => file.is_dir().then_some(false),
-    }
+/// Whether `path` is a file that the system would refuse to run.
+pub(super) fn is_data_file(path: &Path) -> bool {
+    let is_data = |file: Metadata| {
+        cfg_select! {
+            unix => std::os::unix::fs::PermissionsExt::mode(&file.permissions()) & 0o111 == 0,
+            // Nothing marks a program there.
+            _ => { let _ = file; false }
+        }
+    };
+    path.is_file() && path.metadata().is_ok_and(is_data)
 }
 
 /// A running program and all that it started. Dropping it ends them.
 pub(super) struct Group {
     pub(super) leader: Child,
     /// Process ids, as of the last [`Self::recount`].
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux reads them"))]
     members: Vec<i32>,
     /// The most that was ever read, because a process takes its count with it when it is orphaned.
     cpu: Duration,
@@ -76,7 +81,7 @@ impl Group {
     pub(super) fn read(&mut self) -> Option<Reading> {
         let now: Option<Reading> = cfg_select! {
             target_os = "linux" => linux::read(&self.members),
-            _ => self.members.first().and(None),
+            _ => None,
         };
         self.cpu = self.cpu.max(now?.cpu);
         Some(Reading { cpu: self.cpu, ..now? })
