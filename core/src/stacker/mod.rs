@@ -32,6 +32,8 @@ mod falling;
 #[cfg(any(test, feature = "gates"))]
 pub(crate) mod gates;
 mod generator;
+#[cfg(any(test, feature = "gates"))]
+pub mod inspect;
 mod kernel;
 mod keys;
 mod paint;
