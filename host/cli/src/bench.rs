@@ -20,7 +20,7 @@ use crate::stats::Estimate;
 use crate::{allocations, units};
 
 /// Each game's races.
-const GAMES: &[fn(&mut Bench) -> Result] = &[crate::drop7::bench];
+const GAMES: &[fn(&mut Bench) -> Result] = &[crate::drop7::bench, crate::stacker::bench];
 
 const MIN_TURNS: usize = 3;
 

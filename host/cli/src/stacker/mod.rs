@@ -7,6 +7,7 @@
 //! | Commands | the rest |
 
 mod analyze;
+mod bench;
 mod count;
 mod deal;
 mod duel;
@@ -21,6 +22,7 @@ mod tbp;
 mod theta;
 mod vectors;
 
+pub(crate) use bench::bench;
 pub(crate) use vectors::VECTORS;
 
 use crate::error::Result;

@@ -46,7 +46,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value = "1000", value_parser = units::count_in::<u64>(1, MAX_GAMES / 20))]
     games: u64,
     /// Children that the beam scores for a move; refinement comes on top
-    #[arg(long, value_name = "N", default_value = "2000", value_parser = units::count_in::<u64>(1, 1 << 40))]
+    #[arg(long, value_name = "N", default_value = "1500", value_parser = units::count_in::<u64>(1, 1 << 40))]
     nodes: u64,
     #[command(flatten)]
     deal: Deal,

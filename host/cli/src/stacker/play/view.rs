@@ -141,7 +141,7 @@ fn draw_field(canvas: &mut Canvas<'_>, well: &Well) {
     for y in 0..ROWS {
         if y < Board::VISIBLE_HEIGHT {
             let (wall, style) = if (y as u32) < incoming {
-                ("█", Style::new().fg(colour(Piece::Z)))
+                ("▌", Style::new().fg(colour(Piece::Z)))
             } else {
                 ("│", FAINT)
             };
