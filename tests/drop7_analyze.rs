@@ -47,6 +47,15 @@ fn seven_rows_are_the_same_board() {
 }
 
 #[test]
+fn a_printed_board_can_be_pasted_back() {
+    let printed = run(&format!("drop7 analyze --board {BOARD} --next 2 --rise 3 --depth 1")).text();
+    let rows: Vec<&str> = printed.lines().skip(2).take(7).collect();
+    assert!(rows[6].contains('#') && rows[6].contains('+'), "{printed}");
+    assert_eq!(analyze(&format!("'{}'", rows.join("\n")), "--depth 1")["board"], BOARD);
+    run("drop7 analyze --board 6.5E+27 --next 2 --rise 3").fails(2, "lost digits");
+}
+
+#[test]
 fn a_table_reads_the_same_however_it_was_saved() {
     let analyze_table = |table: &[u8]| {
         Folder::new().feed("drop7 analyze --positions - --depth 1 --json", table).json()

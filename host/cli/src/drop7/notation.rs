@@ -45,6 +45,14 @@ pub(super) fn board(text: &str) -> Result<Board, String> {
     })
 }
 
+/// As [`board`], and also a [`picture`] pasted back. Tables cannot: there `#` starts a comment.
+fn board_or_picture(text: &str) -> Result<Board, String> {
+    if is_scientific(text.trim()) {
+        return board(text);
+    }
+    board(&text.replace(symbol(Cell::Solid), "8").replace(symbol(Cell::Cracked), "9"))
+}
+
 /// Such as `6.5E+27` or `6,5e27`.
 fn is_scientific(text: &str) -> bool {
     text.contains(['e', 'E']) && text.replace(',', ".").parse::<f64>().is_ok()
@@ -134,8 +142,8 @@ pub(super) fn position_in(row: &Row<'_>, engine: Engine) -> Result<Position> {
 pub(super) struct PositionArgs {
     /// 49 digits or seven rows, top row first: 0 empty, 1-7 discs, 8 solid and 9 cracked covers
     ///
-    /// Rows may be split by slashes, spaces or lines. `startpos` is the opening board, and `-` reads
-    /// the board from standard input.
+    /// Rows may be split by slashes, spaces or lines, and cells written `.`, `#` and `+` as they are
+    /// printed. `startpos` is the opening board, and `-` reads the board from standard input.
     #[arg(long, num_args = 1..=49, requires_all = ["next", "rise"])]
     board: Vec<String>,
     /// The disc to drop, 1 to 7
@@ -154,7 +162,7 @@ impl PositionArgs {
             dash if dash == "-" => input::read_text(Path::new("-"), MAX_BOARD_BYTES)?,
             text => text,
         };
-        let position = Position::new(board(&text).context("--board")?, next, rise);
+        let position = Position::new(board_or_picture(&text).context("--board")?, next, rise);
         check(position, engine)
             .map(Some)
             .map_err(|cause| Error::input(format_args!("--board: {cause}")))
