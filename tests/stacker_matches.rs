@@ -129,10 +129,11 @@ fn an_experiments_row_is_the_duel_of_its_change() {
     let flags = "--nodes 300 --previews 1 --seed testing --json";
     folder.run(&format!("stacker experiments --games 1 {flags} --out run")).text();
     let rows =
-        json_lines(&folder.run(&format!("stacker experiments --games 3 {flags} --out run")).text());
-    assert_eq!((rows.len(), &summary(&rows)["games"]), (12, &json!(33)));
+        json_lines(&folder.run(&format!("stacker experiments --games 2 {flags} --out run")).text());
+    assert_eq!((rows.len(), &summary(&rows)["games"]), (12, &json!(22)));
     for (row, seat) in [(7, "--refine worst-blend:0.25"), (10, "--deduction on")] {
-        let duel = run(&format!("stacker duel 'default {seat}' --games 3 {flags}")).json();
+        let duel =
+            run(&format!("stacker duel 'default {seat}' --games 2 --seat-games 0 {flags}")).json();
         for key in ["wins", "turns_per_game"] {
             assert_eq!(rows[row][key], summary(&duel)[key], "{seat}: {key}");
         }

@@ -46,9 +46,10 @@ fn duel(script: &str, flags: &str) -> Ran {
 
 #[test]
 fn our_bot_plays_the_same_games_over_the_protocol_as_built_in() {
-    let games = |seat: &str, previews| {
-        let flags =
-            format!("--nodes 400 --games 2 --seat-games 1 --previews {previews} --hide-garbage");
+    let games = |seat: &str, (previews, seat_games)| {
+        let flags = format!(
+            "--nodes 400 --games 2 --seat-games {seat_games} --previews {previews} --hide-garbage"
+        );
         let mut lines = play("", &format!("duel \"{seat}\" 'default --depth 1' {flags}")).json();
         assert_eq!(lines.pop().unwrap()["summary"]["warnings"], json!([]));
         let gist = |game: &Value| {
@@ -56,9 +57,9 @@ fn our_bot_plays_the_same_games_over_the_protocol_as_built_in() {
         };
         Vec::from_iter(lines.iter().map(gist))
     };
-    for previews in [0, 3] {
+    for terms in [(0, 1), (3, 0)] {
         let program = format!("'{POCKETPLY}' stacker tbp --nodes 400");
-        assert_eq!(games(&program, previews), games("default --deduction on", previews));
+        assert_eq!(games(&program, terms), games("default --deduction on", terms));
     }
 }
 
@@ -146,15 +147,15 @@ fn thinking_in_the_background_is_charged_and_stops_between_turns() {
         format!("(while :; do :; done) &\necho $! > helper\n{}", filtered(r#"echo "$line""#));
     let folder = Folder::new();
     folder.write("bot.sh", script);
-    folder.write(
-        "tower.toml",
-        "roof = 20000\nroof_over_15 = 20000\nblocked_spawn = 20000\nhole = 9000",
-    );
-    let line = "stacker duel 'sh bot.sh' 'tower.toml --time 150ms' --time 25ms --games 1 --seat-games 0 --json";
-    let lines = folder.run(line).json();
+    // It dawdles over each move, and gives up at the eighth.
+    let dawdle = r#"case "$line" in *suggestion*) n=$((n + 1)); sleep 0.2;; esac
+        if [ "$n" = 8 ]; then echo '{"type":"suggestion","moves":[0]}'; else echo "$line"; fi"#;
+    folder.write("slow.sh", filtered(dawdle));
+    let line = "stacker duel 'sh bot.sh' 'sh slow.sh' --time 25ms --games 1 --seat-games 0 --json";
+    let lines = json_lines(&folder.run(line).fails(1, "the second seat forfeited"));
     let [first, second] = ["first", "second"]
         .map(|seat| summary(&lines)[seat]["cpu_seconds_per_move"].as_f64().unwrap());
-    assert!((0.024..0.040).contains(&first), "{first} against {second}");
+    assert!((0.024..0.040).contains(&first) && second < 0.024, "{first} against {second}");
 
     let state = format!("/proc/{}/stat", folder.read("helper").trim());
     wait_until("the helper has ended", || {

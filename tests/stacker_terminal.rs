@@ -49,7 +49,7 @@ fn converse(flags: &str, script: &[(&str, &str)]) {
 #[test]
 fn a_person_plays_in_colour_against_the_bot() {
     converse(
-        "--mode versus --gravity 1h --lock-delay 1h --pace 0.1 --time 1h --previews 20",
+        "--mode versus --gravity 1h --lock-delay 1h --pace 0.1 --time 1h --previews 19",
         &[("38;5;", ""), ("deduced", "c\x1b[D \x1b[Ax q"), ("you: 2 pieces", ""), ("bot: ", "")],
     );
 }
