@@ -39,7 +39,7 @@ pub enum Step {
 /// }
 /// assert_eq!(piece.landing(&board).to_string(), "0,1,2,3:n");
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Falling {
     pub(super) piece: Piece,
