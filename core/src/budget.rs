@@ -133,7 +133,8 @@ impl<'a> Meter<'a> {
         self.poll()
     }
 
-    fn poll(&mut self) -> Result<(), Stopped> {
+    /// Asks the stop callback now.
+    pub(crate) fn poll(&mut self) -> Result<(), Stopped> {
         let next_poll = (self.work | (Budget::POLL_INTERVAL - 1)).saturating_add(1);
         self.checkpoint = next_poll.min(self.budget.max_work);
         if self.budget.poll() { Err(Stopped) } else { Ok(()) }
