@@ -5,6 +5,13 @@
 
 use core::cmp::Reverse;
 
+use crate::budget::Stopped;
+
+/// Handling this many states takes a desktop about a tenth of a millisecond.
+pub(crate) const POLL_RUN: usize = 2048;
+
+type Poll<'a> = &'a mut dyn FnMut() -> Result<(), Stopped>;
+
 /// One place in the buffer.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry<T> {
@@ -85,13 +92,18 @@ impl<'a, S: Slot> TopK<'a, S> {
     }
 
     /// The states kept, best first.
-    pub(crate) fn into_sorted(mut self) -> &'a [S] {
+    pub(crate) fn into_sorted(self) -> &'a [S] {
+        self.into_sorted_polling(&mut || Ok(())).unwrap_or_default()
+    }
+
+    /// As [`Self::into_sorted`]. With more than [`POLL_RUN`] states, it calls `poll` as it goes.
+    pub(crate) fn into_sorted_polling(mut self, poll: Poll<'_>) -> Result<&'a [S], Stopped> {
         if self.len > self.k {
             self.prune();
         }
         let kept = &mut self.entries[..self.len];
-        sort(kept);
-        kept
+        sort(kept, poll)?;
+        Ok(kept)
     }
 
     #[inline(always)]
@@ -139,16 +151,22 @@ fn key<S: Slot>(slot: &S) -> Reverse<u64> {
     Reverse(slot.entry().rank)
 }
 
-/// Best first. The library's sort takes over a kilobyte of stack for each level of its recursion, so
-/// on a microcontroller it gets only the short runs that it sorts by insertion.
+/// Splits at medians until the runs are short enough for the library's sort.
 #[inline(never)]
-fn sort<S: Slot>(slots: &mut [S]) {
-    if slots.len() <= 20 || cfg!(all(target_pointer_width = "64", not(test))) {
-        return slots.sort_unstable_by_key(key);
+fn sort<S: Slot>(slots: &mut [S], poll: Poll<'_>) -> Result<(), Stopped> {
+    // That sort takes over a kilobyte of stack for each level of its recursion, so on a
+    // microcontroller it gets only runs that it sorts by insertion.
+    const RUN: usize = if cfg!(target_pointer_width = "64") { POLL_RUN } else { 20 };
+    if slots.len() <= RUN {
+        slots.sort_unstable_by_key(key);
+        return Ok(());
+    }
+    if slots.len() > POLL_RUN {
+        poll()?;
     }
     let (better, _, worse) = slots.select_nth_unstable_by_key(slots.len() / 2, key);
-    sort(better);
-    sort(worse);
+    sort(better, poll)?;
+    sort(worse, poll)
 }
 
 #[cfg(test)]
@@ -167,6 +185,20 @@ mod tests {
         fn entry_mut(&mut self) -> &mut Self {
             self
         }
+    }
+
+    #[test]
+    fn a_long_sort_polls_and_can_be_stopped() {
+        let mut entries = vec![Entry::vacant(0); 20_000];
+        let mut sorted = |poll: Poll<'_>| {
+            let mut top = TopK::new(&mut entries, 10_000);
+            for n in 1..=30_000 {
+                top.offer(n * 7919 % 30_011, n.wrapping_mul(0x9e37_79b9_7f4a_7c15), n);
+            }
+            top.into_sorted_polling(poll).map(|kept| (kept.len(), kept.is_sorted_by_key(key)))
+        };
+        assert_eq!(sorted(&mut || Ok(())), Ok((10_000, true)));
+        assert_eq!(sorted(&mut || Err(Stopped)), Err(Stopped));
     }
 
     proptest! {

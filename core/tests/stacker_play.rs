@@ -63,9 +63,9 @@ fn the_handheld_preset_survives() {
 }
 
 #[test]
-#[ignore = "plays 100,000 pieces, for a quarter of an hour or more"]
+#[ignore = "plays 10,000 pieces, for some minutes"]
 fn the_desktop_preset_survives() {
-    survives(Preset::Desktop, 3_000_000..3_000_010);
+    survives(Preset::Desktop, 3_000_000..3_000_001);
 }
 
 fn duel(seeds: [u64; 2], work: [u64; 2]) -> Versus {

@@ -12,6 +12,7 @@ pub(in crate::stacker) const KERNEL_ROWS: u32 = 23;
 /// Of those, 11 do not lock out, and a T has three spins: that and another piece make 44 a pair. One
 /// piece with its lock-outs has at most 13 landings a pair, which makes 39.
 const CAPACITY: usize = 34 * 44;
+const _: () = assert!(CAPACITY < crate::top_k::POLL_RUN, "a first depth must never be stopped");
 
 /// What to do with placements that lock out.
 #[derive(Clone, Copy, PartialEq, Eq)]

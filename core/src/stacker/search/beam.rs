@@ -10,7 +10,7 @@ use crate::budget::{Meter, Stopped};
 use crate::stacker::generator::Landings;
 use crate::stacker::kernel::{Isa, List, LockOuts};
 use crate::stacker::{Piece, Placement, Placements, Position, Queue, Spins};
-use crate::top_k::{Slot, TopK};
+use crate::top_k::{POLL_RUN, Slot, TopK};
 
 /// The work of the first of several passes. Each later one has three times as much.
 const FIRST_PASS: u64 = 2_000;
@@ -125,7 +125,8 @@ impl<'a> Beam<'a, '_> {
             } else {
                 self.expand(&layer, &parents[..len], allowance, limit, &mut top)?
             };
-            let kept = top.into_sorted();
+            // The first depth is too small to poll here or below, so it always gives a move.
+            let kept = top.into_sorted_polling(&mut || self.meter.poll())?;
             if !whole || !is_last && cap < width && kept.len() == cap {
                 narrowed = Narrowed::ByWork;
             }
@@ -134,7 +135,10 @@ impl<'a> Beam<'a, '_> {
             }
             len = kept.len();
             let ranks = kept.iter().map(|candidate| Rank(candidate.entry().rank));
-            for (child, rank) in next.iter_mut().zip(ranks.clone()) {
+            for (built, (child, rank)) in (1usize..).zip(next.iter_mut().zip(ranks.clone())) {
+                if built.is_multiple_of(POLL_RUN) {
+                    self.meter.poll()?;
+                }
                 *child = parents[rank.parent()].child(&layer, rank.placement());
             }
             core::mem::swap(&mut parents, &mut next);

@@ -103,8 +103,8 @@ impl Plan {
     }
 
     /// The planned placements, the move first. Each is on the board that the one before leaves,
-    /// without garbage. The last may place the piece left over in hold, and the deduced piece may be
-    /// among them.
+    /// without garbage and without cells that started above row 22. The last may place the piece
+    /// left over in hold, and the deduced piece may be among them.
     pub fn line(&self) -> &[Placement] {
         &self.line
     }
