@@ -23,11 +23,12 @@ mod usb;
 use core::cell::Cell;
 
 use cortex_m::peripheral::NVIC;
-pub use cortex_m_rt::entry;
 use critical_section::Mutex;
 use defmt_rtt as _;
 use embedded_hal::delay::DelayNs;
 use pocketply_app::{FrameMemory, Interface, Link, Parts, SearchMemory, TICK_MICROS, Worker};
+// Unlike that of cortex-m-rt, it frees the spinlocks, which outlive a debugger's reset.
+pub use rp2040_hal::entry;
 use rp2040_hal::fugit::MicrosDurationU32;
 use rp2040_hal::pac::{self, Interrupt, interrupt};
 use rp2040_hal::timer::{Alarm, Alarm0};

@@ -32,6 +32,7 @@ const NEGATIVE_GAMMA: &[u8] = b"\xd0\x04\x0c\x11\x13\x2c\x3f\x44\x51\x2f\x1f\x1f
 pub struct Panel {
     spi: &'static spi0::RegisterBlock,
     dma: DMA,
+    select: Output,
     command: Output,
     buffer: &'static mut [u16],
 }
@@ -50,15 +51,13 @@ impl Panel {
     ) -> Self {
         let spi = start_controller(setup, &dma, resets);
         let command = pins::output(setup.command, PinState::Low);
-        let mut select = pins::output(setup.select, PinState::High);
+        let select = pins::output(setup.select, PinState::High);
         let mut reset = pins::output(setup.reset, PinState::Low);
         delay.delay_ms(100); // As Pimoroni does.
         let Ok(()) = reset.set_high();
         delay.delay_ms(120); // Until then the panel may not be woken.
-        // Nothing else is on the bus, so the panel stays selected.
-        let Ok(()) = select.set_low();
 
-        let mut panel = Self { spi, dma, command, buffer };
+        let mut panel = Self { spi, dma, select, command, buffer };
         let settings: [(u8, &[u8]); _] = [
             (0x36, &[setup.orientation]),
             (0x3a, &[0x55]),                         // RGB565
@@ -126,11 +125,14 @@ impl Panel {
     }
 
     /// The controller must be idle. Words go high bit first, which is the panel's order for pixels.
-    fn set_word_bits(&self, bits: u8) {
+    fn set_word_bits(&mut self, bits: u8) {
+        // Deselected, the panel ignores a glitch on the clock, and forgets any stray bit.
+        let Ok(()) = self.select.set_high();
         self.spi.sspcr1().reset();
         // SAFETY: the controller takes words of 4 to 16 bits. The other fields' zeros mean mode 0.
         self.spi.sspcr0().write(|w| unsafe { w.dss().bits(bits - 1) });
         self.spi.sspcr1().write(|w| w.sse().set_bit());
+        let Ok(()) = self.select.set_low();
     }
 }
 

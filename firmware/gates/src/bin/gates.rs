@@ -8,19 +8,22 @@ use core::hint::black_box;
 
 use pocketply_core::drop7::{Fair, Instructions, Profile, inspect};
 use pocketply_core::gate::{self, Scale, Workspace};
+use pocketply_core::stacker::{self, Bot, HandheldStorage, Player};
 use pocketply_gates::{Counter, Storage, entry, exit};
 
 static mut WORKSPACE: Workspace = Workspace::new();
 static mut STORAGE: Storage = Storage::EMPTY;
+static mut BEAM: HandheldStorage = HandheldStorage::new();
 
 #[entry]
 fn main() -> ! {
-    let workspace = &raw mut WORKSPACE;
-    let storage = &raw mut STORAGE;
+    let statics = (&raw mut WORKSPACE, &raw mut STORAGE, &raw mut BEAM);
     // SAFETY: `main` runs once, and nothing else names the statics.
-    let (workspace, storage) = unsafe { (&mut *workspace, &mut *storage) };
+    let (workspace, storage, beam) = unsafe { (&mut *statics.0, &mut *statics.1, &mut *statics.2) };
     run_gates(workspace);
-    count_instructions(storage);
+    let counter = Counter::start();
+    count_drop7(&counter, storage);
+    count_stacker(&counter, beam);
     exit(0)
 }
 
@@ -41,8 +44,7 @@ fn run_gates(workspace: &mut Workspace) {
 }
 
 /// Logs means over the probe positions.
-fn count_instructions(storage: &mut Storage) {
-    let counter = Counter::start();
+fn count_drop7(counter: &Counter, storage: &mut Storage) {
     let probes = inspect::probes().count() as u64;
     let log =
         |what: &str, total: u64| defmt::info!("instructions {=u64} {=str}", total / probes, what);
@@ -68,4 +70,19 @@ fn count_instructions(storage: &mut Storage) {
         });
         log(what, total);
     }
+}
+
+/// Logs the mean over the first pieces of a solo game.
+fn count_stacker(counter: &Counter, beam: &mut HandheldStorage) {
+    const PIECES: u64 = 12;
+    let (mut player, mut bot, mut total) = (Player::new(1), Bot::default(), 0);
+    bot.bag.start_game(player.position());
+    for turn in 0..PIECES {
+        bot.bag.observe(player.position(), turn > 0);
+        let (budget, mut best) = (stacker::Preset::Handheld.budget(), None);
+        total += counter
+            .instructions(|| best = bot.search(player.position(), beam.storage(), budget).best());
+        player.play(best.expect("the game has just begun")).expect("the bot's move is legal");
+    }
+    defmt::info!("instructions {=u64} stacker decision", total / PIECES);
 }

@@ -5,13 +5,13 @@
  * Times are nanoseconds since power-up. A reply with `error` is the last.
  */
 
-import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
 import { BOARDS } from './boards.js';
 import { MISS_CYCLES } from './flash-cache.js';
 import { Handheld } from './handheld.js';
 import { encodePng } from './png.js';
+import { readUf2 } from './uf2.js';
 
 /** @type {Record<string, (handheld: Handheld, request: any) => unknown>} */
 const REQUESTS = {
@@ -50,7 +50,7 @@ for await (const line of createInterface({ input: process.stdin })) {
   const request = JSON.parse(line);
   let value, error;
   try {
-    handheld ??= new Handheld(BOARDS[board], readFileSync(uf2), Number(noise));
+    handheld ??= new Handheld(BOARDS[board], readUf2(uf2), Number(noise));
     value = REQUESTS[request.do](handheld, request);
   } catch (thrown) {
     error = thrown instanceof Error ? thrown.message : String(thrown);

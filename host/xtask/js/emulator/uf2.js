@@ -1,11 +1,24 @@
 /** Does what the boot ROM does with a UF2 file, and refuses what it would. */
 
+import { readFileSync, statSync } from 'node:fs';
+
 export const FLASH_START = 0x10000000;
 const BLOCK = 512;
 const PAGE = 256;
 const MAGIC = [[0, 0x0a324655], [4, 0x9e5d5157], [508, 0x0ab16f30]];
 const HAS_FAMILY = 0x2000;
 const RP2040_FAMILY = 0xe48bff56;
+
+/**
+ * @param {string} path
+ * @returns {Buffer}
+ */
+export function readUf2(path) {
+  const file = statSync(path);
+  if (!file.isFile()) throw new Error('this is not a file');
+  if (file.size > 32 << 20) throw new Error('a UF2 for the largest flash has 32 MiB, and this has more');
+  return readFileSync(path);
+}
 
 /**
  * @param {Buffer} file

@@ -92,7 +92,9 @@ fn take(step: &Step, handheld: &mut Emulator, image: &Image, out: &Path) -> Resu
         Step::Shot(name) => {
             let path = out.join(format!("{name}.png"));
             handheld.screenshot(&path)?;
-            return Ok(format!("wrote {}\n", path.display()));
+            let dark = format!(", which is dark: is the image for --board {}?", image.board);
+            let remark = if handheld.brightness()? == 0.0 { &dark } else { "" };
+            return Ok(format!("wrote {}{remark}\n", path.display()));
         }
         Step::Profile => {
             let layout = Layout::read(&image.elf())?;

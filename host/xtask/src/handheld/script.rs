@@ -25,12 +25,14 @@ pub enum Step {
 /// Reads steps, which end at `;` or at the end of a line. A line that starts with `#` is a comment.
 pub fn parse(script: &str) -> Result<Vec<Step>> {
     let mut steps = Vec::new();
-    for (number, line) in (1..).zip(script.trim_start_matches('\u{feff}').lines()) {
+    let script = script.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    for (number, line) in (1..).zip(script.split(['\n', '\r'])) {
         let line = if line.trim_start().starts_with('#') { "" } else { line };
-        for text in line.split([';', '\r']).map(str::trim).filter(|text| !text.is_empty()) {
+        for text in line.split(';').map(str::trim).filter(|text| !text.is_empty()) {
             steps.push(step(text).with_context(|| format!("line {number}, `{text}`"))?);
         }
     }
+    ensure!(!steps.is_empty(), "there are no steps");
     Ok(steps)
 }
 
@@ -89,7 +91,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_script_as_windows_saves_it_is_read() {
+    fn a_script_is_read_however_it_was_saved() {
         let script =
             "\u{feff}# Start; then look\r\n\r\nPress A  down;WAIT 1.5 s;\r\nhold\tleft 250ms\r\n";
         let expected = [
@@ -98,6 +100,8 @@ mod tests {
             Step::Hold(Button::Left, Duration::from_millis(250)),
         ];
         assert_eq!(parse(script).unwrap(), expected);
+        assert_eq!(parse(&script.replace('\n', "")).unwrap(), expected);
+        assert!(parse("# Nothing\n").is_err());
     }
 
     #[test]
@@ -126,7 +130,8 @@ mod tests {
         #[test]
         fn any_text_is_read_or_refused_by_line(text in "((press|hold|wait|shot|a|nan|1e400|ms|s|\\PC)[ ;\n]?){0,8}") {
             if let Err(error) = parse(&text) {
-                prop_assert!(error.to_string().starts_with("line "));
+                let error = error.to_string();
+                prop_assert!(error.starts_with("line ") || error == "there are no steps");
             }
         }
     }
