@@ -14,7 +14,7 @@ use crate::units;
 
 /// Show the move that the bot would play, and the line it plans
 ///
-/// A fumen with a quiz comment, such as #Q=[T](S)ZLO, brings its own hold and queue.
+/// A fumen with a quiz comment, such as `#Q=[T](S)ZLO`, brings its own hold and queue.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   pocketply stacker analyze --board='####.#####/###...####/####......' --queue TIOLJS
