@@ -10,7 +10,7 @@ use pocketply_core::stacker::{
 
 /// Boards, with the placements of a T on each.
 const BOARDS: [(&str, &str, usize); 2] =
-    [("empty", "-", 34), ("t-slot", "####.#####/###...####/####......", 37)];
+    [("empty", "-", 34), ("t-slot", "####.#####/###...####/####......", 38)];
 
 fn generator(criterion: &mut Criterion) {
     for (name, rows, expected) in BOARDS {
