@@ -22,7 +22,7 @@ use crate::units;
 /// a pass that the clock cuts short loses its deepest layers.
 const PLANNED_SHARE: f64 = 0.88;
 
-/// A search stops this fraction of its time early, because sorting a depth cannot be interrupted.
+/// A search stops this fraction of its time early, because it reads the clock only so often.
 const RESERVE_DIVISOR: u32 = 50;
 
 /// The flags that shape a search.
