@@ -158,3 +158,22 @@ fn a_wrong_vector_fails_with_its_line() {
     folder.write("perft.tsv", "board\tqueue\tspins\tnodes\n-\tIO\tno\t154\n");
     assert!(gate("perft").fails(1, "1 of 1").contains("is 153, not 154"));
 }
+
+#[test]
+fn a_line_is_cut_where_rows_from_above_the_look_ahead_come_down() {
+    let board = "##########/##########/#######.##/##########/.#######.#/#######.##/##########/\
+        ##########/##########/##########/########.#/######.###/#########./#####.###./#.########/\
+        ##########/#####.#..#/########.#/#.......##/#.......##/#.......##/#.......##/#........#/\
+        #.......##";
+    let plan = analyze(&format!(
+        "--board={board} --queue OILSJZZZSSLISS --nodes 3000 --width 1 --refine skip-dead:100"
+    ));
+    assert_eq!(plan["line"][0]["placement"], plan["placement"]);
+    assert!(plan["line"].as_array().unwrap().len() < plan["depth"].as_u64().unwrap() as usize);
+}
+
+#[test]
+fn the_last_page_of_a_plan_loads_when_its_piece_comes_from_hold() {
+    let fumen = "v115@vhFRQYZAFLDmClcJSAVDEHBEooRBUoAVBJHUPCzAAAATtBKpBGsBvfBFqB";
+    assert!(analyze(&format!("--board {fumen} --page 6"))["placement"].is_string());
+}

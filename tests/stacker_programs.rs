@@ -192,3 +192,35 @@ fn ctrl_c_ends_a_wait_for_a_hung_bot_and_the_bot_too() {
             .is_err()
     );
 }
+
+#[test]
+fn a_first_seat_that_cheats_is_blamed_alone_and_gets_a_summary() {
+    let ran = play(&suggesting(FLOATING), "duel 'sh bot.sh' 'default --nodes 500' --games 2");
+    let lines = json_lines(&ran.fails(1, "the first seat forfeited 2 of its games"));
+    assert_eq!(
+        (&summary(&lines)["losses"], &summary(&lines)["interval"]),
+        (&json!(2), &Value::Null)
+    );
+}
+
+#[test]
+fn a_forfeit_against_itself_fails_the_run() {
+    // Only the second copy to start cheats, and that one plays the seat check.
+    let honest = format!("exec '{POCKETPLY}' stacker tbp --nodes 100");
+    let script = format!("if mkdir first; then {honest}; fi\n{}", suggesting(FLOATING));
+    play(&script, "duel 'sh bot.sh' 'default --depth 1' --games 1 --nodes 100")
+        .fails(1, "the first seat, against itself, forfeited");
+}
+
+#[test]
+fn a_bot_that_leaves_its_time_unused_is_pointed_out() {
+    let lines =
+        play(&filtered(r#"echo "$line""#), "solo 'sh bot.sh' --games 1 --pieces 3 --time 2s")
+            .json();
+    assert!(summary(&lines)["warnings"][0].as_str().unwrap().contains("under half"));
+}
+
+#[test]
+fn a_script_that_is_not_executable_is_told_so() {
+    play(&mock("exit"), "duel default ./bot.sh").fails(2, "make it executable");
+}

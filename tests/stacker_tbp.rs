@@ -94,3 +94,10 @@ fn bad_lines_are_explained_and_skipped() {
     assert_eq!(types(&replies), ["info", "suggestion", "suggestion"]);
     assert!(replies[1]["moves"] == json!([]) && replies[2]["moves"][0].is_object());
 }
+
+#[test]
+fn a_bad_field_of_start_is_named() {
+    let start = r#"{"type":"start","queue":["T"],"board":[],"combo":null}"#;
+    let ran = Folder::new().feed("stacker tbp --preset handheld", start);
+    assert!(ran.stderr.contains("combo: invalid type"), "{}", ran.stderr);
+}

@@ -22,7 +22,7 @@ fn to_the_horizon() -> Bot {
 
 fn any_refinement() -> impl Strategy<Value = Refinement> {
     (prop::sample::select(Variant::ALL), prop_oneof![0..300u16, Just(u16::MAX)])
-        .prop_map(|(variant, percent)| Refinement { variant, percent })
+        .prop_map(|(variant, percent)| Refinement::new(variant, percent))
 }
 
 /// The shipped weights, or ones at the ends of their ranges.
@@ -82,7 +82,7 @@ proptest! {
     fn a_mean_of_weight_zero_is_the_plain_search(position in any_position(18), variant in 0..2usize) {
         let mut bot = Bot::default();
         let plain = search(&bot, &position, 24, Budget::work(1000));
-        bot.settings.refinement = Some(Refinement { variant: Variant::ALL[variant], percent: 0 });
+        bot.settings.refinement = Some(Refinement::new(Variant::ALL[variant], 0));
         prop_assert_eq!(search(&bot, &position, 24, Budget::work(1000)), plain);
     }
 }
@@ -93,7 +93,7 @@ fn every_variant_of_refinement_changes_some_moves_at_a_cost() {
     for &variant in Variant::ALL {
         let (mut player, mut refined, mut changed) =
             (Player::with_previews(4, 1), Bot::default(), 0);
-        refined.settings.refinement = Some(Refinement { variant, percent: 100 });
+        refined.settings.refinement = Some(Refinement::new(variant, 100));
         for _ in 0..40 {
             let [plain, plan] = [&Bot::default(), &refined]
                 .map(|bot| search(bot, player.position(), 100, Budget::work(2000)));

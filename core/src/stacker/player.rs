@@ -57,11 +57,11 @@ pub struct Totals {
 /// [`Falling`] piece, perhaps [`Self::hold`], and then `play` with [`Falling::landing`]. For a match
 /// in real time, pass each turn's [`Turn::sent`] to the other player's [`Self::receive`].
 #[derive(Clone, Debug)]
-pub struct Player {
+pub struct Player<R = SplitMix64> {
     position: Position,
     previews: u8,
-    bag: Bag<SplitMix64>,
-    holes: SplitMix64,
+    bag: Bag<R>,
+    holes: R,
     packets: heapless::Deque<u16, MAX_PACKETS>,
     held_this_turn: bool,
     top_out: Option<TopOut>,
@@ -80,11 +80,19 @@ impl Player {
     /// A new game that shows `previews` pieces after the active one, or as many as a [`Queue`] holds.
     pub fn with_previews(seed: u64, previews: usize) -> Self {
         let mut seeds = SplitMix64::new(seed);
+        let [pieces, holes] = [(); 2].map(|()| SplitMix64::new(seeds.next_u64()));
+        Self::with_generators(pieces, holes, previews)
+    }
+}
+
+impl<R: RngCore + Clone> Player<R> {
+    /// A new game in which any generators shuffle the bags and place the holes of garbage.
+    pub fn with_generators(pieces: R, holes: R, previews: usize) -> Self {
         let mut player = Self {
             position: Position::default(),
             previews: previews.min(Queue::CAPACITY - 1) as u8,
-            bag: Bag::new(SplitMix64::new(seeds.next_u64())),
-            holes: SplitMix64::new(seeds.next_u64()),
+            bag: Bag::new(pieces),
+            holes,
             packets: heapless::Deque::new(),
             held_this_turn: false,
             top_out: None,

@@ -42,11 +42,19 @@ impl Default for Settings {
 /// change them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
 pub struct Refinement {
     /// How the seven changes are combined.
     pub variant: Variant,
     /// The weight w, in hundredths. For the two means, 0 gives exactly the plain search.
     pub percent: u16,
+}
+
+impl Refinement {
+    /// `variant` with a weight of `percent` hundredths.
+    pub const fn new(variant: Variant, percent: u16) -> Self {
+        Self { variant, percent }
+    }
 }
 
 /// How chance refinement adds a leaf's seven changes m to its status.

@@ -69,7 +69,10 @@ fn stages(position: &Position, plan: &Plan) -> Result<Vec<Stage>> {
         lock.used_hold |= from_hold;
         Ok(Stage { before, lock })
     };
-    plan.line().iter().map(stage).collect()
+    // The look-ahead does not see the highest rows, which may come down into a later step's way.
+    let mut steps = plan.line().iter().map(stage);
+    let first = steps.next().transpose()?;
+    Ok(first.into_iter().chain(steps.map_while(Result::ok)).collect())
 }
 
 impl Args {
@@ -85,7 +88,7 @@ impl Args {
         let mut shown = position.clone();
         // A full queue is longer than any line.
         let _ = thought.plan.deduced.map(|piece| shown.queue.push(piece));
-        let fumen = fumen::encode(&shown, thought.plan.line());
+        let fumen = fumen::encode(&shown, &thought.plan.line()[..stages.len()]);
         if self.json {
             json_line(&to_json(&position, &thought, &stages, fumen))
         } else {

@@ -84,11 +84,11 @@ fn refinement(text: &str) -> Result<Option<Refinement>, String> {
         .map(|weight| weight * 100.0)
         .filter(|percent| (percent - percent.round()).abs() < 1e-6)
         .ok_or_else(|| format!("the weight must be from 0 to {most}, in steps of 0.01"))?;
-    Ok(Some(Refinement { variant, percent: percent.round() as u16 }))
+    Ok(Some(Refinement::new(variant, percent.round() as u16)))
 }
 
 pub(super) fn refinement_text(refinement: Option<Refinement>) -> String {
-    refinement.map_or("off".into(), |Refinement { variant, percent }| {
+    refinement.map_or("off".into(), |Refinement { variant, percent, .. }| {
         format!("{}:{}", variant.name(), f64::from(percent) / 100.0)
     })
 }
@@ -367,7 +367,7 @@ mod tests {
 
         #[test]
         fn a_refinement_reads_back(variant in prop::sample::select(Variant::ALL), percent in 0..=100u16) {
-            let written = Some(Refinement { variant, percent });
+            let written = Some(Refinement::new(variant, percent));
             prop_assert_eq!(refinement(&refinement_text(written)), Ok(written));
         }
     }

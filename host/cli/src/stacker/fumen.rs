@@ -42,6 +42,8 @@ pub(super) fn decode(text: &str, page: usize) -> Result<Position, String> {
     let own_piece =
         || Quiz { hold: None, queue: reader.action.piece.iter().map(|p| p.0).collect() };
     let Quiz { hold, queue } = reader.quiz.clone().unwrap_or_else(own_piece);
+    // Once the queue is spent, the piece in hold is the one to place.
+    let (hold, queue) = if queue.is_empty() { (None, Vec::from_iter(hold)) } else { (hold, queue) };
     // The search looks no further than this anyway.
     let queue = Queue::from_slice(&queue[..queue.len().min(Queue::CAPACITY)]).unwrap_or_default();
     let mut position = Position::new(board, queue);

@@ -73,7 +73,7 @@ impl Change {
         let change =
             |refinement, deduction| Self { refine: refinement_text(refinement), deduction };
         let refinements = WEIGHTS.into_iter().flat_map(|(variant, weights)| {
-            weights.map(|percent| change(Some(Refinement { variant, percent }), false))
+            weights.map(|percent| change(Some(Refinement::new(variant, percent)), false))
         });
         [change(None, false)].into_iter().chain(refinements).chain([change(None, true)]).collect()
     }

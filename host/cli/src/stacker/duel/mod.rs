@@ -130,9 +130,17 @@ impl Duel {
             Game::play(seats, self.deal, number, stop)
         };
         let game = play(second, &self.second, index)?;
-        let checks = self.seat_games.is_none_or(|games| index < games);
+        // A seat that has just forfeited would do so twice over against itself.
+        let checks =
+            self.seat_games.is_none_or(|games| index < games) && game.sides[0].forfeit.is_none();
         let seat_check = checks.then(|| play(twin, &self.first, SEAT_CHECK_OFFSET + index));
-        Ok(Round { game, seat_check: seat_check.transpose()? })
+        let seat_check = seat_check.transpose().map_err(|error| match error {
+            Error::Check(cause) => {
+                Error::check(format_args!("the first seat against itself: {cause}"))
+            }
+            other => other,
+        })?;
+        Ok(Round { game, seat_check })
     }
 
     fn seated<'a>(

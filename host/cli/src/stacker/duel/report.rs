@@ -40,6 +40,9 @@ pub(super) struct Report<'a> {
     first: SeatReport,
     second: SeatReport,
     warnings: Vec<String>,
+    /// How the first seat forfeited against itself, if it did.
+    #[serde(skip)]
+    seat_complaint: Option<String>,
 }
 
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
@@ -62,7 +65,16 @@ impl<'a> Report<'a> {
                 usage: usage.shown(duel.repeats_exactly()),
             }
         });
+        let checks = outcome.records.iter().flat_map(|(&index, round)| {
+            round
+                .seat_check
+                .iter()
+                .flat_map(move |game| game.sides.iter().map(move |side| (index, side)))
+        });
+        let seat_complaint = Usage::of(checks).complaint("the first seat, against itself,");
+        warnings.extend(seat_complaint.clone());
         Self {
+            seat_complaint,
             duel,
             deal: duel.deal,
             score: Score::of(&scores, outcome.planned, mean(seat_scores.clone())),
@@ -124,6 +136,7 @@ impl<'a> Report<'a> {
             .into_iter()
             .zip(SEATS)
             .filter_map(|(seat, who)| seat.usage.complaint(who))
+            .chain(self.seat_complaint.clone())
     }
 
     /// A forfeit counts as a loss, and fails the run: its result says little of strength.

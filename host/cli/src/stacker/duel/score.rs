@@ -64,7 +64,9 @@ impl Score {
             losses,
             mean: estimate.map(|estimate| estimate.mean),
             standard_error: estimate.and_then(|estimate| estimate.standard_error),
-            interval: estimate
+            // Equal scores show no spread, and an interval of no width would claim certainty.
+            interval: z_against(0.5)
+                .and(estimate)
                 .and_then(|estimate| Some(estimate.interval?.map(|end| end.clamp(0.0, 1.0)))),
             z: z_against(0.5),
             seat_mean,
@@ -137,6 +139,7 @@ mod tests {
             (Score::of(&[], 10, None), Verdict::Partial, "0 of 10"),
         ] {
             assert_eq!((found.verdict, found.z, found.seat_adjusted_z), (verdict, None, None));
+            assert_eq!(found.interval, None);
             assert!(found.verdict_text().contains(text), "{}", found.verdict_text());
         }
     }

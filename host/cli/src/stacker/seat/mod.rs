@@ -85,7 +85,15 @@ impl Words {
                 printable(cause)
             ))
         })?;
-        let theta = theta::read((self.words[0] != "default").then(|| Path::new(&self.words[0])))?;
+        let file = (self.words[0] != "default").then(|| Path::new(&self.words[0]));
+        let theta = theta::read(file).map_err(|error| match file {
+            Some(file)
+                if file.is_file() && file.extension().is_none_or(|suffix| suffix != "toml") =>
+            {
+                Error::input(format_args!("{error}; if it is a program, make it executable"))
+            }
+            _ => error,
+        })?;
         let setup = flags.search.or(shared).setup(&theta, usual);
         Ok(Entrant::Engine { name: short_name(&self.words), setup })
     }

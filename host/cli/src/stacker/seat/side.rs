@@ -166,6 +166,11 @@ impl Usage {
                     "{who} used more than its {limit} a move; give its command that limit"
                 ));
             }
+            // A bot that sleeps between spells of thought looks idle, and is asked too soon.
+            let time = limit.time.filter(|_| limit.nodes.is_none());
+            if exceeds(time.map(|time| time.as_secs_f64() / 2.0), self.cpu_seconds_per_move) {
+                warnings.push(format!("{who} used under half of its {limit} a move"));
+            }
         }
         if self.refused > 0 {
             warnings

@@ -76,7 +76,14 @@ impl Session {
         };
         // Even a `start` that cannot be read ends the last game, whose moves would now be wrong.
         self.in_game &= kind != "start";
-        (Order::deserialize(&message).map_err(|cause| cause.to_string()))
+        // A tagged enum loses the name of the field at fault, and `start` has several.
+        let explain =
+            |cause: serde_json::Error| match serde_path_to_error::deserialize::<_, Start>(&message)
+            {
+                Err(cause) if kind == "start" && cause.path().iter().len() > 0 => cause.to_string(),
+                _ => cause.to_string(),
+            };
+        (Order::deserialize(&message).map_err(explain))
             .and_then(|order| self.obey(order))
             .unwrap_or_else(|cause| Reply::remark(format!("skipped {}: {cause}", quoted(kind))))
     }
