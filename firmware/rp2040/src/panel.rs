@@ -49,10 +49,11 @@ impl Panel {
         delay: &mut impl DelayNs,
         buffer: &'static mut [u16],
     ) -> Self {
+        // First, so that the panel ignores the rest of a transfer that a panic has interrupted.
+        let mut reset = pins::output(setup.reset, PinState::Low);
         let spi = start_controller(setup, &dma, resets);
         let command = pins::output(setup.command, PinState::Low);
         let select = pins::output(setup.select, PinState::High);
-        let mut reset = pins::output(setup.reset, PinState::Low);
         delay.delay_ms(100); // As Pimoroni does.
         let Ok(()) = reset.set_high();
         delay.delay_ms(120); // Until then the panel may not be woken.

@@ -121,7 +121,7 @@ export class Handheld {
 
     let word = 0;
     // The panel looks at its select and command pins when a word ends, not when it is queued.
-    const wordEnds = clock.createAlarm(() => {
+    const receive = () => {
       if (mcu.gpio[pins.select].value !== GPIOPinState.Low) {
         throw new Error('the panel was not selected for the whole of a word');
       }
@@ -130,6 +130,9 @@ export class Handheld {
         if (isData) panel.receiveData((word >> shift) & 0xff, clock.nanos);
         else panel.receiveCommand((word >> shift) & 0xff, clock.nanos);
       }
+    };
+    const wordEnds = clock.createAlarm(() => {
+      if (mcu.gpio[pins.reset].value !== GPIOPinState.Low) receive();
       spi.completeTransmit(0);
     });
     spi.onTransmit = (value) => {

@@ -2,7 +2,7 @@
  * `node main.js BOARD UF2 NOISE`: a handheld that xtask operates.
  *
  * Each line of standard input is a JSON request, `{"do": NAME, ...}`, and gets one line in reply.
- * Times are nanoseconds since power-up. A reply with `error` is the last.
+ * Times are nanoseconds since power-up. After a reply with `error`, the screen can still be read.
  */
 
 import { createInterface } from 'node:readline';
@@ -59,5 +59,4 @@ for await (const line of createInterface({ input: process.stdin })) {
   const log = handheld?.log.splice(0) ?? [];
   const serial = handheld?.serial.received.splice(0) ?? [];
   console.log(JSON.stringify({ now, log, serial, value, error }));
-  if (error) break;
 }

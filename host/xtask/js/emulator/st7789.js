@@ -64,6 +64,7 @@ export class St7789 {
     this.wokeAt = Infinity;
     this.settings.clear();
     this.command = -1;
+    this.cursor.highByte = -1;
   }
 
   /**

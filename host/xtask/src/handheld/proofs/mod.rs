@@ -101,7 +101,7 @@ impl<'a> Trial<'a> {
         ensure!(before.hertz == 125_000_000, "the chip runs at {} Hz", before.hertz);
         trial.handheld.take_profile()?;
         if let Err(error) = proof(&mut trial) {
-            // The emulator may have ended, and the first error matters more.
+            // The first error matters more than one in this.
             let _ = trial.screenshot(&format!("failed-{name}"));
             return Err(error);
         }
