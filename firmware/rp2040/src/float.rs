@@ -1,6 +1,6 @@
 //! `f64` addition and multiplication for a Cortex-M0+, with the bits of IEEE 754.
 //!
-//! Half of a Drop7 search goes on these two. The compiler's own routines work in `u64`, which on
+//! Much of a Drop7 search goes on these two. The compiler's own routines work in `u64`, which on
 //! this processor costs a call for each shift, product and count of zeros; these work in halves.
 //! They return `None` for what a search never meets: subnormals, infinities and NaN.
 
