@@ -127,3 +127,13 @@ fn people_get_bars_for_each_depth() {
         "{text}"
     );
 }
+
+#[test]
+fn the_probe_table_lists_the_cores_probes() {
+    let table = include_str!("../seeds/drop7-probes.tsv");
+    let rows = Folder::new().feed("drop7 analyze --positions - --depth 1 --json", table).json();
+    let listed = rows.iter().map(|row| json!([row["board"], row["next"], row["rise"]]));
+    let probes = pocketply_core::drop7::inspect::probes()
+        .map(|probe| json!([probe.board().to_string(), probe.next().number(), probe.rise()]));
+    assert_eq!(Vec::from_iter(listed), Vec::from_iter(probes));
+}
