@@ -4,6 +4,7 @@ mod conventions;
 mod drop7_analyze;
 mod drop7_d7p;
 mod drop7_games;
+mod drop7_learned;
 mod drop7_runs;
 #[cfg(unix)]
 mod drop7_terminal;

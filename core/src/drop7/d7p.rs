@@ -144,6 +144,7 @@ impl fmt::Display for Reply<'_> {
                 f.write_str("id name pocketply ")?;
                 match engine {
                     Engine::Fair(fair) => write!(f, "fair d{}s{}", fair.depth, fair.strata)?,
+                    Engine::Learned(learned) => write!(f, "learned d{}", learned.depth)?,
                     Engine::Exact(exact) => {
                         write!(f, "exact d{} {}", exact.depth, exact.profile.name())?;
                     }

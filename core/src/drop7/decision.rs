@@ -1,6 +1,8 @@
 //! What a search found, and what that took.
 
 use super::Column;
+use crate::budget::Meter;
+use crate::table::Table;
 
 /// The last depth that a search completed, with its present counters.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -15,8 +17,8 @@ pub struct Decision {
     pub depth: u8,
     /// Whether that is the depth asked for.
     pub complete: bool,
-    /// Each column's value: `None` if it is full, and for all columns if the fair search has
-    /// completed no depth.
+    /// Each column's value: `None` if it is full, and for all columns if the fair or the learned
+    /// search has completed no depth.
     pub values: [Option<f64>; 7],
     /// The expected points of the move alone, by column. Only the exact search gives them.
     pub expected_points: [Option<f64>; 7],
@@ -50,7 +52,8 @@ impl Decision {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Counters {
-    /// What a budget limits: moves and leaves in the fair search, ticks in the exact one.
+    /// What a budget limits: moves and leaves in the fair search, ticks in the exact one, and moves
+    /// in the learned one.
     pub work: u64,
     /// Positions whose value was asked for, the root apart.
     pub nodes: u64,
@@ -64,4 +67,11 @@ pub struct Counters {
     pub entries: u32,
     /// Entries pushed out of the table.
     pub evictions: u64,
+}
+
+impl Counters {
+    /// With the counters that the meter and the table keep.
+    pub(crate) fn with(self, meter: &Meter<'_>, table: &Table<'_>) -> Self {
+        Self { work: meter.work(), entries: table.entries(), evictions: table.evictions(), ..self }
+    }
 }

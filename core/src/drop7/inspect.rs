@@ -7,6 +7,8 @@ use super::fair::Memo;
 use super::kernel::{Kernel, with_kernel};
 use super::key::PackedBoard;
 use super::leaf::{self, BoardValue, EXACT_LOSS, Terms};
+use super::learned::Model;
+use super::learned::network::Network;
 use super::turn::Turn;
 use super::{
     Board, Column, Disc, Fair, Game, Instructions, Mode, Position, Profile, Seeded, Solver,
@@ -69,6 +71,32 @@ impl<'a> MemoLeaf<'a> {
     /// The calls that had the board and rise of the call before.
     pub fn hits(&self) -> u64 {
         self.memo.hits
+    }
+}
+
+/// The learned leaf as a search has it, with the sums of the board before.
+pub struct LearnedLeaf<'a> {
+    network: Network<'a>,
+    instructions: Instructions,
+}
+
+impl<'a> LearnedLeaf<'a> {
+    /// A leaf that has seen no board.
+    pub fn new(model: &Model<'a>, instructions: Instructions) -> Self {
+        Self { network: Network::new(model), instructions }
+    }
+
+    /// The same value as [`Model::value`]. It is 0 for a finished game or a board with a gap.
+    pub fn value(&mut self, position: &Position) -> u32 {
+        let Position { board, rise, over, .. } = position;
+        if *over || board.has_gaps() {
+            return 0;
+        }
+        with_kernel!(self.instructions, |kernel| kernel.learned_value(
+            &mut self.network,
+            board,
+            *rise
+        ))
     }
 }
 

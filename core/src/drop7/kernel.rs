@@ -1,8 +1,10 @@
 //! The steps that searches spend their time in, so that a processor may have its own version.
 
 use super::leaf::Terms;
+use super::learned::network::Network;
+use super::learned::tables::Select;
 use super::nibbles::{self, Rows};
-use super::{Board, Squares, leaf, wave};
+use super::{Board, Squares, leaf, learned, wave};
 
 /// The methods given here define the answers. An override must give the same bits.
 pub(crate) trait Kernel: Copy {
@@ -82,6 +84,18 @@ pub(crate) trait Kernel: Copy {
     #[inline(always)]
     fn squares(self, flags: &Rows) -> Squares {
         Squares::from_flags(flags)
+    }
+
+    /// See [`learned::survey`].
+    #[inline(always)]
+    fn features(self, board: &Board, rise: u8, mut select: impl Select) {
+        learned::survey(board, rise, &mut select);
+    }
+
+    /// See [`Network::value`].
+    #[inline(always)]
+    fn learned_value(self, network: &mut Network<'_>, board: &Board, rise: u8) -> u32 {
+        network.value(board, rise)
     }
 
     /// The leaf's terms for a board with no gaps.

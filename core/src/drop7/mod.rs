@@ -1,7 +1,8 @@
-//! Drop7: the rules of Hardcore and Classic, and two searches for Hardcore.
+//! Drop7: the rules of Hardcore and Classic, and three searches for Hardcore.
 //!
 //! A [`Game`] plays by the rules with some [`Luck`]. A [`Solver`] takes the game's [`Position`] and
-//! gives a [`Decision`], by the [`Fair`] or the [`Exact`] search. Rules and searches follow
+//! gives a [`Decision`], by the [`Fair`], the [`Exact`] or the [`learned`] search. The rules and
+//! the first two follow
 //! keshavsaharia/drop7-bench to the last bit.
 //!
 //! ```
@@ -37,6 +38,8 @@ pub mod inspect;
 mod kernel;
 mod key;
 mod leaf;
+mod leaf_cache;
+pub mod learned;
 mod luck;
 mod mode;
 mod nibbles;
@@ -55,10 +58,10 @@ pub use board::{Board, FloatingDisc, ParseBoardError};
 pub use cell::{Cell, Deal, Disc};
 pub use decision::{Counters, Decision};
 pub use event::{End, Event, Played, Wave};
-pub use fair::LeafSlot;
 pub use game::{Game, MoveError};
 pub use kernel::Instructions;
 pub use leaf::Profile;
+pub use leaf_cache::LeafSlot;
 pub use luck::{Luck, Origin, Reveal, Script, Seeded, Stream};
 pub use mode::Mode;
 pub use position::{Position, Rise};

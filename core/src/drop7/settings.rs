@@ -3,8 +3,9 @@
 use core::fmt;
 
 use super::Profile;
+use super::learned::Learned;
 
-/// The greatest depth of either search.
+/// The greatest depth of any search.
 pub const MAX_DEPTH: u8 = 8;
 
 /// The most strata that the fair search takes. Each ply keeps a byte of stack for each.
@@ -92,6 +93,8 @@ pub enum Engine {
     Fair(Fair),
     /// See [`Exact`].
     Exact(Exact),
+    /// See [`Learned`].
+    Learned(Learned<'static>),
 }
 
 impl Engine {

@@ -1,8 +1,11 @@
 //! The searches' front door: borrowed storage, reused from one decision to the next.
 
 use super::kernel::with_kernel;
+use super::learned::network::Network;
+use super::learned::{self, Learned};
 use super::{
-    Decision, Engine, Exact, Fair, FloatingDisc, Instructions, LeafSlot, Position, exact, fair,
+    Column, Decision, Engine, Exact, Fair, FloatingDisc, Instructions, LeafSlot, Position, exact,
+    fair,
 };
 use crate::table::Table;
 use crate::{Budget, TableSlot};
@@ -33,7 +36,7 @@ impl<'a> Solver<'a> {
     /// Either slice may have any length, zero included, and may have been used before.
     ///
     /// The length of `table` is the table's capacity, which shows in the counters. `leaves` caches
-    /// the fair leaf, and changes nothing but speed.
+    /// leaves, and changes nothing but speed.
     pub fn new(table: &'a mut [TableSlot], leaves: &'a mut [LeafSlot]) -> Self {
         Self { table: Table::new(table), leaves, instructions: Instructions::Detected }
     }
@@ -44,7 +47,7 @@ impl<'a> Solver<'a> {
         Self { instructions, ..self }
     }
 
-    /// Runs either search. Firmware that needs only one saves flash by calling that one.
+    /// Runs any search. Firmware that needs only one saves flash by calling that one.
     ///
     /// # Errors
     /// If the board has a gap and the engine does not [accept](Engine::accepts_gaps) that.
@@ -57,6 +60,7 @@ impl<'a> Solver<'a> {
     ) -> Result<Decision, FloatingDisc> {
         match engine {
             Engine::Fair(settings) => self.fair(position, settings, budget, on_depth),
+            Engine::Learned(settings) => self.learned(position, settings, budget, on_depth),
             Engine::Exact(settings) => Ok(self.exact(position, settings, budget, on_depth)),
         }
     }
@@ -72,12 +76,36 @@ impl<'a> Solver<'a> {
         budget: Budget<'_>,
         on_depth: &mut dyn FnMut(&Decision),
     ) -> Result<Decision, FloatingDisc> {
-        position.board.check_grounded()?;
         self.table.clear();
         let Self { table, leaves, instructions } = self;
-        Ok(with_kernel!(*instructions, |kernel| {
-            fair::Search::new(kernel, settings, table, leaves, budget).decide(position, on_depth)
-        }))
+        from_canonical_side(position, on_depth, |root, fallback, on_depth| {
+            with_kernel!(*instructions, |kernel| {
+                let search = fair::Search::new(kernel, settings, table, leaves, budget);
+                search.decide(root, fallback, on_depth)
+            })
+        })
+    }
+
+    /// Runs the learned search. It needs about 3 KiB more stack than the fair one.
+    ///
+    /// # Errors
+    /// If the board has a gap.
+    pub fn learned(
+        &mut self,
+        position: &Position,
+        settings: Learned<'_>,
+        budget: Budget<'_>,
+        on_depth: &mut dyn FnMut(&Decision),
+    ) -> Result<Decision, FloatingDisc> {
+        self.table.clear();
+        let Self { table, leaves, instructions } = self;
+        from_canonical_side(position, on_depth, |root, fallback, on_depth| {
+            let network = &mut Network::new(&settings.model);
+            with_kernel!(*instructions, |kernel| {
+                let search = learned::Search::new(kernel, settings, network, table, leaves, budget);
+                search.decide(root, fallback, on_depth)
+            })
+        })
     }
 
     /// Runs the exact search, on any board.
@@ -93,4 +121,25 @@ impl<'a> Solver<'a> {
             exact::Search::new(kernel, settings, &mut self.table, budget).decide(position, on_depth)
         })
     }
+}
+
+/// Gives `search` whichever of the position and its mirror image has the smaller text, and what to
+/// answer if it completes no depth. Its decisions are turned back to the side that was given.
+fn from_canonical_side(
+    position: &Position,
+    on_depth: &mut dyn FnMut(&Decision),
+    search: impl FnOnce(&Position, Decision, &mut dyn FnMut(&Decision)) -> Decision,
+) -> Result<Decision, FloatingDisc> {
+    position.board.check_grounded()?;
+    let root = Position { board: position.board.canonical(), ..*position };
+    let as_given = |decision: Decision| match root.board == position.board {
+        true => decision,
+        false => decision.mirrored(),
+    };
+    let column = Column::CENTRE_FIRST.into_iter().find(|&column| root.is_legal(column));
+    let fallback = Decision { column, ..Decision::default() };
+    Ok(match column {
+        Some(_) => as_given(search(&root, fallback, &mut |so_far| on_depth(&as_given(*so_far)))),
+        None => fallback,
+    })
 }

@@ -26,6 +26,11 @@ pub(crate) fn open(path: &Path) -> Result<Box<dyn BufRead>> {
 
 /// A whole text file of at most `limit` bytes, with no byte-order mark and `\n` ending its lines.
 pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
+    decode(&read_bytes(path, limit)?).context(name(path))
+}
+
+/// A whole file of at most `limit` bytes.
+pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let name = name(path);
     let mut bytes = Vec::new();
     open(path)?
@@ -35,7 +40,7 @@ pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
     if bytes.len() as u64 > limit {
         bail!("{name}: larger than the limit of {}", size_text(limit));
     }
-    decode(&bytes).context(name)
+    Ok(bytes)
 }
 
 /// Reads UTF-8, and UTF-16 as Windows saves it. Every value that we read is ASCII, so the bytes of

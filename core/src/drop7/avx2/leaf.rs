@@ -1,14 +1,13 @@
 //! The leaf's terms. Exponents become fixed-point values a row at a time, with shifts for products,
 //! and only the terms that round are finished a cell at a time.
-//!
-//! Sets of cells are `u64`s with a byte a row, floor lowest.
 
 use core::arch::x86_64::*;
 use core::ops::Range;
 
 use super::chances::{Axis, Chances, FRACTION_BITS, Plane};
 use super::rows;
-use super::vector::{Vector, and, bytes, from_vector, spread, to_vector, without, words, xor};
+use super::sets::{Sets, members, spread_rows};
+use super::vector::{Vector, and, from_vector, spread, to_vector, without, words, xor};
 use crate::drop7::leaf::{Census, Readiness, Terms, falling};
 
 const ONE: u32 = 1 << FRACTION_BITS;
@@ -91,12 +90,6 @@ fn readiness<const N: usize>(
     })
 }
 
-#[inline]
-#[target_feature(enable = "avx2")]
-fn spread_rows(board: Vector) -> [Vector; 2] {
-    [spread(_mm256_castsi256_si128(board)), spread(_mm256_extracti128_si256::<1>(board))]
-}
-
 /// The sum of eight unsigned lanes.
 #[inline]
 #[target_feature(enable = "avx2")]
@@ -115,38 +108,6 @@ fn total_of_four(lanes: Vector) -> u64 {
 #[inline(always)]
 fn real(fixed: u64) -> f64 {
     fixed as i64 as f64 * UNIT
-}
-
-/// The bit numbers of a set, rising.
-#[inline(always)]
-fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let bit = core::num::NonZero::new(set)?.trailing_zeros();
-        set &= set - 1;
-        Some(bit as usize)
-    })
-}
-
-struct Sets {
-    numbered: u64,
-    solid: u64,
-    cracked: u64,
-    ones: u64,
-    twos: u64,
-}
-
-impl Sets {
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    fn of([lower, upper]: [Vector; 2]) -> Self {
-        let holding = |code: u8| {
-            let half = |cells| _mm256_movemask_epi8(_mm256_cmpeq_epi8(cells, bytes(code))) as u32;
-            u64::from(half(lower)) | u64::from(half(upper)) << 32
-        };
-        let (solid, cracked) = (holding(8), holding(9));
-        let numbered = !(holding(0) | solid | cracked);
-        Self { numbered, solid, cracked, ones: holding(1), twos: holding(2) }
-    }
 }
 
 #[inline]

@@ -5,12 +5,18 @@
 #![expect(unsafe_code, reason = "SIMD that is chosen at run time")]
 
 mod chances;
+mod growth;
 mod leaf;
+mod network;
 mod rows;
+mod sets;
+mod survey;
 mod vector;
 
 use super::kernel::Kernel;
 use super::leaf::{Terms, grounded_terms};
+use super::learned::network::Network;
+use super::learned::tables::Select;
 use super::nibbles::Rows;
 use super::{Board, Squares};
 use vector::{from_vector, to_vector};
@@ -108,6 +114,18 @@ impl Kernel for Avx2 {
     fn hash(self, rows: &Rows) -> u32 {
         // SAFETY: as in `run`.
         unsafe { rows::hash(to_vector(*rows)) }
+    }
+
+    #[inline(always)]
+    fn features(self, board: &Board, rise: u8, mut select: impl Select) {
+        // SAFETY: as in `run`.
+        unsafe { survey::survey(to_vector(board.rows), rise, &mut select) }
+    }
+
+    #[inline(always)]
+    fn learned_value(self, network: &mut Network<'_>, board: &Board, rise: u8) -> u32 {
+        // SAFETY: as in `run`.
+        unsafe { network::value(network, to_vector(board.rows), rise) }
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ pub(super) type Vector = __m256i;
 pub(super) trait Lanes: Copy {}
 impl Lanes for [u8; 32] {}
 impl Lanes for [u32; 8] {}
+impl Lanes for [i32; 8] {}
 impl Lanes for [u64; 4] {}
 impl Lanes for [[u8; 8]; 4] {}
 

@@ -53,12 +53,7 @@ impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
     }
 
     fn counters(&self) -> Counters {
-        Counters {
-            work: self.meter.work(),
-            entries: self.table.entries(),
-            evictions: self.table.evictions(),
-            ..self.counters
-        }
+        self.counters.with(&self.meter, self.table)
     }
 
     /// Weighs each open column of the root.

@@ -5,7 +5,6 @@ mod node;
 mod sampler;
 mod search;
 
-pub use memo::LeafSlot;
 #[cfg(any(test, feature = "gates"))]
 pub(crate) use memo::Memo;
 pub(crate) use search::Search;

@@ -1,6 +1,6 @@
 //! Iterative deepening over the sampled tree.
 
-use super::memo::{LeafSlot, Memo};
+use super::memo::Memo;
 use super::node::Node;
 use crate::Budget;
 use crate::budget::{Meter, Stopped};
@@ -8,7 +8,7 @@ use crate::drop7::kernel::Kernel;
 use crate::drop7::key::PackedBoard;
 use crate::drop7::leaf::{BoardValue, plus};
 use crate::drop7::turn::Turn;
-use crate::drop7::{Board, Column, Counters, Decision, Disc, Fair, MAX_STRATA, Position};
+use crate::drop7::{Board, Column, Counters, Decision, Disc, Fair, LeafSlot, MAX_STRATA, Position};
 use crate::table::Table;
 
 /// The value of a move that ends the game, besides its points.
@@ -36,45 +36,29 @@ impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
         Self { kernel, settings, table, memo, meter, counters: Counters::default() }
     }
 
-    /// `position` has no gaps.
+    /// `root` is canonical, has no gaps and has a legal move.
     pub(crate) fn decide(
         mut self,
-        position: &Position,
+        root: &Position,
+        mut decision: Decision,
         on_depth: &mut dyn FnMut(&Decision),
     ) -> Decision {
-        let root = Position { board: position.board.canonical(), ..*position };
-        let as_given = |decision: Decision| match root.board == position.board {
-            true => decision,
-            false => decision.mirrored(),
-        };
-        let column = Column::CENTRE_FIRST.into_iter().find(|&column| root.is_legal(column));
-        let mut decision = Decision { column, ..Decision::default() };
-        if column.is_none() {
-            return decision;
-        }
         for depth in 1..=self.settings.depth {
             let mut totals = [None; 7];
-            if self.expand(&root, depth, Some(&mut totals)).is_err() {
+            if self.expand(root, depth, Some(&mut totals)).is_err() {
                 break;
             }
             decision.values = totals.map(|total| total.map(|total| self.mean(total)));
             decision.choose();
             (decision.depth, decision.complete) = (depth, depth == self.settings.depth);
             decision.counters = self.counters();
-            on_depth(&as_given(decision));
+            on_depth(&decision);
         }
-        decision.counters = self.counters();
-        as_given(decision)
+        Decision { counters: self.counters(), ..decision }
     }
 
     fn counters(&self) -> Counters {
-        Counters {
-            work: self.meter.work(),
-            memo_hits: self.memo.hits,
-            entries: self.table.entries(),
-            evictions: self.table.evictions(),
-            ..self.counters
-        }
+        Counters { memo_hits: self.memo.hits, ..self.counters.with(&self.meter, self.table) }
     }
 
     fn mean(&self, total: f64) -> f64 {

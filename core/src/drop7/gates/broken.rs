@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::Budget;
-use crate::drop7::inspect::{self, MemoLeaf, Outcome};
+use crate::drop7::inspect::{self, LearnedLeaf, MemoLeaf, Outcome};
 use crate::drop7::*;
 use crate::gate::{Scale, Workspace};
 use crate::random::Mulberry32;
@@ -185,4 +185,22 @@ fn the_full_scale_completes_depth_four_with_evictions() {
     });
     assert!(mismatches::<Broken>("fair-search", Scale::Full, 5) > 0);
     assert!(mismatches::<Broken>("exact-search", Scale::Full, 4) > 0);
+}
+
+#[test]
+fn learned_gates_catch_a_wrong_rise_and_an_ignored_margin() {
+    struct Rise4;
+    impl Subject for Rise4 {
+        fn learned_leaf(leaf: &mut LearnedLeaf<'_>, position: &Position) -> u32 {
+            leaf.value(&Position { rise: position.rise.min(4), ..*position })
+        }
+    }
+    deciding!(Wide, |solver, position, engine, budget, on_depth| {
+        let Engine::Learned(settings) = engine else { unreachable!() };
+        let engine = Engine::Learned(settings.with_margin(u32::MAX));
+        let engine = if settings.margin.is_some() { engine } else { Engine::Learned(settings) };
+        Fast::decide(solver, position, engine, budget, on_depth)
+    });
+    assert_caught::<Rise4>("learned-leaf");
+    assert_caught::<Wide>("learned-search");
 }

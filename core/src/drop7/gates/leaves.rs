@@ -7,7 +7,7 @@ use crate::drop7::{Fair, Position, Profile, reference};
 use crate::gate::{Case, Workspace};
 
 /// Each position of a game, its mirror image, and as many boards of towers.
-fn for_each_board(case: &mut Case, mut check: impl FnMut(&mut Case, &Position)) {
+pub(super) fn for_each_board(case: &mut Case, mut check: impl FnMut(&mut Case, &Position)) {
     let skipped = case.scale.pick([6, 0, 0]);
     for position in positions::game(case).skip(skipped).take(case.scale.pick([4, 40, 200])) {
         let towers = positions::towers(case);

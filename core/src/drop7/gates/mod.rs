@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 mod broken;
+mod learned;
 mod leaves;
 mod moves;
 mod positions;
@@ -40,7 +41,7 @@ impl Storage {
     };
 }
 
-const fn gates<S: Subject>() -> [Gate; 12] {
+const fn gates<S: Subject>() -> [Gate; 14] {
     [
         Gate {
             name: "drop7/rules",
@@ -113,6 +114,18 @@ const fn gates<S: Subject>() -> [Gate; 12] {
             about: "mirrored positions give mirrored answers and one key",
             cases: [1, 4, 100],
             check: searches::mirror::<S>,
+        },
+        Gate {
+            name: "drop7/learned-leaf",
+            about: "features and value, afresh and from the board before",
+            cases: [1, 4, 200],
+            check: learned::leaf::<S>,
+        },
+        Gate {
+            name: "drop7/learned-search",
+            about: "margins, limits, evictions, callbacks and mirroring",
+            cases: [1, 8, 48],
+            check: searches::learned::<S>,
         },
     ]
 }

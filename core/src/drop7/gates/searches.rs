@@ -2,6 +2,7 @@
 
 use super::{CAPACITY, KERNELS, Storage, Subject, leaves, moves, positions};
 use crate::Budget;
+use crate::drop7::learned::Learned;
 use crate::drop7::{
     Decision, Engine, Exact, Fair, Instructions, MAX_DEPTH, Position, Profile, Rise, Solver,
     inspect, reference,
@@ -93,6 +94,9 @@ impl Trial {
             Engine::Fair(fair) => {
                 reference::fair(position, fair, list, budget, &mut |d| log.push(d))
             }
+            Engine::Learned(learned) => {
+                reference::learned(position, learned, list, budget, &mut |d| log.push(d))
+            }
             Engine::Exact(exact) => {
                 reference::exact(position, exact, list, budget, &mut |d| log.push(d))
             }
@@ -182,6 +186,7 @@ fn aborted<S: Subject>(case: &mut Case, storage: &mut Storage, engine: Engine, m
             first.engine = match engine {
                 Engine::Fair(fair) => Engine::Fair(Fair { depth: 1, ..fair }),
                 Engine::Exact(exact) => Engine::Exact(Exact { depth: 1, ..exact }),
+                Engine::Learned(learned) => Engine::Learned(Learned { depth: 1, ..learned }),
             };
             trial.max_work = first.fast::<S>(storage, KERNELS[0]).counters.work + work % 3 - 1;
         }
@@ -255,10 +260,7 @@ pub(super) fn memo_off<S: Subject>(case: &mut Case, workspace: &mut Workspace) {
 pub(super) fn mirror<S: Subject>(case: &mut Case, workspace: &mut Workspace) {
     let (trial, _) = fair_against_itself(case);
     let (position, storage) = (trial.position, &mut workspace.drop7);
-    let image = Trial { position: position.mirrored(), ..trial };
-    let decision = trial.fast::<S>(storage, KERNELS[0]);
-    let expected = if image.position == position { decision } else { decision.mirrored() };
-    compare_decisions(case, &image.fast::<S>(storage, KERNELS[0]), &expected);
+    let image = compare_with_image::<S>(case, storage, &trial);
     let keys = [position, image.position].map(|position| inspect::packed_key(&position, 1));
     for (one, other) in keys[0].into_iter().zip(keys[1]) {
         case.compare("packed key", one.into(), other.into());
@@ -266,4 +268,26 @@ pub(super) fn mirror<S: Subject>(case: &mut Case, workspace: &mut Workspace) {
     // The exact search's last bits depend on the side it starts from, so the reference judges it.
     let max_work = case.scale.pick([100, 1_000, 5_000]);
     Trial { engine: exact(case, 2), max_work, ..image }.compare::<S>(case, storage);
+}
+
+/// Checks that the mirror image gets the mirrored decision, and returns its trial.
+fn compare_with_image<S: Subject>(case: &mut Case, storage: &mut Storage, trial: &Trial) -> Trial {
+    let image = Trial { position: trial.position.mirrored(), ..*trial };
+    let decision = trial.fast::<S>(storage, KERNELS[0]);
+    let expected = if image.position == trial.position { decision } else { decision.mirrored() };
+    compare_decisions(case, &image.fast::<S>(storage, KERNELS[0]), &expected);
+    image
+}
+
+pub(super) fn learned<S: Subject>(case: &mut Case, workspace: &mut Workspace) {
+    let shapes = [(2, None), (3, Some(6_000)), (4, Some(1_500)), (1, None), (3, None)];
+    let (depth, margin) = shapes[case.index as usize % shapes.len()];
+    let engine = Engine::Learned(Learned { model: super::learned::model(case), depth, margin });
+    let position = any_stage(case);
+    let most_work = case.scale.pick([24, 600, 20_000]);
+    let max_work = (most_work - case.below(most_work / 2)).into();
+    let late_poll = if case.index % 7 == 6 { 2 } else { u64::MAX };
+    let trial = Trial { max_work, late_poll, ..Trial::new(case, position, engine) };
+    trial.compare::<S>(case, &mut workspace.drop7);
+    compare_with_image::<S>(case, &mut workspace.drop7, &trial);
 }

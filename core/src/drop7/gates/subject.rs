@@ -1,7 +1,7 @@
 //! The side of a gate that is on trial. Tests put broken variants in its place.
 
 use crate::Budget;
-use crate::drop7::inspect::{self, MemoLeaf, Outcome};
+use crate::drop7::inspect::{self, LearnedLeaf, MemoLeaf, Outcome};
 use crate::drop7::{
     Column, Decision, Engine, Event, Game, Instructions, MoveError, Played, Position, Profile,
     Solver, Stream,
@@ -36,6 +36,10 @@ pub(super) trait Subject {
 
     fn memo_leaf(memo: &mut MemoLeaf<'_>, position: &Position) -> f64 {
         memo.value(position)
+    }
+
+    fn learned_leaf(leaf: &mut LearnedLeaf<'_>, position: &Position) -> u32 {
+        leaf.value(position)
     }
 
     fn decide(

@@ -9,13 +9,14 @@ use crate::drop7::{Board, Disc};
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(crate) struct BoardValue {
-    total: f64,
+    /// The bits of an `f64`, as bytes so that a cache slot needs no padding.
+    total: [u8; 8],
     /// Nibble h counts the columns of height h, in which a disc numbered h + 1 would pop.
     columns_by_height: u32,
 }
 
 impl BoardValue {
-    pub(crate) const ZERO: Self = Self { total: 0.0, columns_by_height: 0 };
+    pub(crate) const ZERO: Self = Self { total: [0; 8], columns_by_height: 0 };
 
     /// The value of a board with no gaps.
     #[inline(never)]
@@ -39,14 +40,14 @@ impl BoardValue {
         total = plus(total, f64::from(-85 * census.low_number_height_risk as i32));
         total = plus(total, f64::from(-1250 * danger_height_squared(columns_by_height) as i32));
         total += -35.0 * rise_pressure(census.heights, rise);
-        Self { total, columns_by_height }
+        Self { total: total.to_ne_bytes(), columns_by_height }
     }
 
     /// The whole leaf.
     #[inline(always)]
     pub(crate) fn with_next(&self, next: Disc) -> f64 {
         static PRODUCTS: [f64; 8] = [0.0, 220.0, 440.0, 660.0, 880.0, 1100.0, 1320.0, 1540.0];
-        plus(self.total, PRODUCTS[self.vertical_options(next) as usize & 7])
+        plus(f64::from_ne_bytes(self.total), PRODUCTS[self.vertical_options(next) as usize & 7])
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ mod census;
 mod exact;
 mod fair;
 mod readiness;
+mod windows;
 
 use arithmetic::{Fixed, Float};
 pub(crate) use census::Census;
@@ -18,9 +19,8 @@ pub(crate) use exact::{EXACT_LOSS, exact};
 #[cfg(any(test, feature = "gates"))]
 pub(crate) use fair::fair_terms;
 pub(crate) use fair::{BoardValue, plus};
-pub(crate) use readiness::Readiness;
-#[cfg(target_arch = "x86_64")]
-pub(crate) use readiness::falling;
+pub(crate) use readiness::{Readiness, falling};
+pub(crate) use windows::Windows;
 
 use super::Board;
 

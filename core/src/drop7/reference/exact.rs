@@ -3,6 +3,7 @@
 use super::grid::State;
 use super::rules::{CLEAR_BONUS, HARDCORE_RISE_BONUS, wave_points};
 use super::table::{Entry, Table};
+use super::tick;
 use crate::Budget;
 use crate::budget::Stopped;
 use crate::drop7::inspect::Outcome;
@@ -160,7 +161,9 @@ impl Search<'_, '_> {
     ) -> Result<(f64, f64), Stopped> {
         let (mut q, mut e) = (0.0, 0.0);
         Branch::enumerate(state, column, &mut |step| {
-            let Step::Reached { state, points, probability } = step else { return self.tick() };
+            let Step::Reached { state, points, probability } = step else {
+                return tick(&mut self.counters, &mut self.budget);
+            };
             for next in if state.over { state.next..=state.next } else { 1..=7 } {
                 let value = self.value(&State { next, ..state }, depth - 1)?;
                 q += probability * (f64::from(points) + value);
@@ -174,7 +177,7 @@ impl Search<'_, '_> {
     /// V: the table's entry, the leaf, or the greatest Q.
     fn value(&mut self, state: &State, depth: u8) -> Result<f64, Stopped> {
         self.counters.nodes += 1;
-        self.tick()?;
+        tick(&mut self.counters, &mut self.budget)?;
         let depth = if state.over { 0 } else { depth };
         let next = if depth == 0 { 0 } else { state.next };
         let key = State { grid: state.grid.canonical(), next, ..*state };
@@ -196,14 +199,5 @@ impl Search<'_, '_> {
         }
         self.table.store(key, depth, value);
         Ok(value)
-    }
-
-    fn tick(&mut self) -> Result<(), Stopped> {
-        if Some(self.counters.work) == self.budget.max_work() {
-            return Err(Stopped);
-        }
-        self.counters.work += 1;
-        let due = self.counters.work.is_multiple_of(Budget::POLL_INTERVAL);
-        if due && self.budget.poll() { Err(Stopped) } else { Ok(()) }
     }
 }

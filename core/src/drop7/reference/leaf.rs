@@ -92,7 +92,7 @@ impl<'a> Survey<'a> {
         let mut survey = Self { grid, heights, discs: [[Disc::default(); 7]; 7] };
         for (place @ (row, column), n) in numbered(grid) {
             let av = if n > heights[column] { rho(n - heights[column]) } else { 0.0 };
-            let ah = survey.least_window_cost(place, n).map_or(0.0, rho);
+            let ah = grid.least_window_cost(&heights, place, n).map_or(0.0, rho);
             survey.discs[row][column] = Disc { av, ah, a: union(ah, av), ..Disc::default() };
         }
         for (place @ (row, column), n) in numbered(grid) {
@@ -102,20 +102,6 @@ impl<'a> Survey<'a> {
             (disc.rv, disc.rh, disc.r) = (rv, rh, union(rh, rv));
         }
         survey
-    }
-
-    /// A window is n adjacent columns that hold the whole row run, and beside which no column
-    /// reaches the disc's elevation. It costs the discs needed to bring all n up to there.
-    fn least_window_cost(&self, place: Place, n: usize) -> Option<usize> {
-        let (run, e) = (self.grid.row_run(place), elevation(place));
-        let reaches = |column: usize| self.heights.get(column).is_some_and(|&h| h >= e);
-        (0..=7 - n)
-            .map(|left| left..left + n)
-            .filter(|window| n > run.len() && window.start <= run.start && run.end <= window.end)
-            .filter(|window| !reaches(window.start.wrapping_sub(1)) && !reaches(window.end))
-            .map(|window| window.map(|column| e.saturating_sub(self.heights[column])).sum())
-            .filter(|&cost| cost > 0)
-            .min()
     }
 
     fn release(&self, own: Place, n: usize, run: impl ExactSizeIterator<Item = Place>) -> f64 {
@@ -259,6 +245,25 @@ impl State {
 }
 
 impl Grid {
+    /// A window is n adjacent columns that hold the whole row run, and beside which no column
+    /// reaches the disc's elevation. It costs the discs needed to bring all n up to there.
+    pub(super) fn least_window_cost(
+        &self,
+        heights: &[usize; 7],
+        place: Place,
+        n: usize,
+    ) -> Option<usize> {
+        let (run, e) = (self.row_run(place), elevation(place));
+        let reaches = |column: usize| heights.get(column).is_some_and(|&h| h >= e);
+        (0..=7 - n)
+            .map(|left| left..left + n)
+            .filter(|window| n > run.len() && window.start <= run.start && run.end <= window.end)
+            .filter(|window| !reaches(window.start.wrapping_sub(1)) && !reaches(window.end))
+            .map(|window| window.map(|column| e.saturating_sub(heights[column])).sum())
+            .filter(|&cost| cost > 0)
+            .min()
+    }
+
     fn exact_terms(&self) -> [f64; 14] {
         let shared = Survey::new(self).shared_terms();
         let is_near = |&(place, n): &(Place, usize)| {

@@ -2,10 +2,11 @@
 
 use std::hint::black_box;
 
-use pocketply_core::drop7::inspect::{self, MemoLeaf};
+use pocketply_core::drop7::inspect::{self, LearnedLeaf, MemoLeaf};
+use pocketply_core::drop7::learned::Model;
 use pocketply_core::drop7::{
-    Column, Decision, Disc, Exact, Fair, Instructions, LeafSlot, Position, Preset, Profile, Solver,
-    reference,
+    Column, Decision, Disc, Exact, Fair, Instructions, LeafSlot, Position, Preset, Profile, Rise,
+    Solver, reference,
 };
 use pocketply_core::{Budget, TableSlot};
 
@@ -26,6 +27,7 @@ pub(crate) fn bench(bench: &mut Bench) -> Result {
         });
     }
     leaves(bench, &calls)?;
+    learned_leaves(bench, &calls[..calls.len() / 4])?;
     moves(bench, &calls[..calls.len() / 4])?;
     fair_searches(bench, &probes, fair(2, 7)?, fair(3, 7)?)?;
     exact_search(bench, &probes, Exact::new(2, Profile::Combined).map_err(Error::input)?)?;
@@ -67,6 +69,30 @@ fn leaves(bench: &mut Bench, calls: &[Position]) -> Result {
         race("drop7/exact-leaf", "reference"),
         || each(calls, |leaf| inspect::exact_leaf(leaf, Profile::Combined, BEST).to_bits()),
         || each(calls, |leaf| reference::exact_leaf(leaf, Profile::Combined).to_bits()),
+    )
+}
+
+fn learned_leaves(bench: &mut Bench, calls: &[Position]) -> Result {
+    // The learned leaf does not see the next disc, so each board counts once.
+    let mut boards = calls.to_vec();
+    boards.dedup_by_key(|call| *call.board());
+    let (model, boards) = (Model::shipped(), &boards);
+    let fast = |instructions| {
+        move || {
+            let mut leaf = LearnedLeaf::new(&model, instructions);
+            each(boards, |call| leaf.value(call).into())
+        }
+    };
+    let plain = |call: &Position| {
+        Rise::new(call.rise()).map_or(0, |rise| reference::learned_leaf(&model, call.board(), rise))
+    };
+    let race = |name, against| Race { name, unit: "leaf calls", against };
+    let plain = || each(boards, |call| plain(call).into());
+    bench.race(race("drop7/learned-leaf", "reference"), fast(BEST), plain)?;
+    bench.race(
+        race("drop7/learned-leaf-simd", "portable"),
+        fast(BEST),
+        fast(Instructions::Portable),
     )
 }
 

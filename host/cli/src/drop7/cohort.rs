@@ -6,6 +6,7 @@ use pocketply_core::drop7::{Game, Mode, Seeded};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::luck::{self, Judge};
 use super::notation::{self, seed_text};
 use super::player::{Description, Player, PlayerArgs, Seat};
 use crate::error::{Result, bail};
@@ -82,14 +83,18 @@ impl Games {
     pub(super) fn play(&self, seat: &mut Seat, index: u64, stop: &Stop) -> Result<Score> {
         let seed = self.first_seed + index as u32;
         let mut game = Game::new(Mode::Hardcore, Seeded::new(seed));
-        let (mut work, mut peak_entries) = (0, 0);
+        let (mut work, mut peak_entries, mut judge) = (0, 0, Judge::new(seed));
         seat.play(&mut game, self.max_moves, stop, |next| {
+            if let Some([before, after]) = &next.positions {
+                judge.see_move(before, next.column, after);
+            }
             work += next.counters.work;
             peak_entries = next.counters.entries.max(peak_entries);
             Ok(())
         })?;
         let (score, moves, censored) = (game.score(), game.moves(), game.end().is_none());
-        Ok(Score { seed: seed_text(seed), score, moves, censored, work, peak_entries })
+        let luck = judge.luck();
+        Ok(Score { seed: seed_text(seed), score, moves, censored, work, peak_entries, luck })
     }
 
     pub(super) fn settings(&self, player: &Player) -> Settings {
@@ -128,6 +133,15 @@ pub(super) struct Score {
     pub(super) work: u64,
     /// The most entries that the table held after any decision.
     pub(super) peak_entries: u32,
+    /// Zero on average, whoever plays.
+    #[serde(default)]
+    pub(super) luck: i64,
+}
+
+impl Score {
+    pub(super) fn adjusted(&self) -> f64 {
+        luck::adjusted(self.score, self.luck)
+    }
 }
 
 /// How to report a run.
@@ -166,6 +180,8 @@ pub(super) struct Summary<'a> {
     pub(super) player: &'a Description,
     #[serde(flatten)]
     pub(super) score: Estimate,
+    /// Of the scores less their luck: the same expectation, with a narrower interval.
+    pub(super) adjusted: Estimate,
     pub(super) mean_moves: f64,
     pub(super) work_per_move: f64,
     pub(super) censored: usize,
@@ -183,6 +199,7 @@ impl<'a> Summary<'a> {
         Some(Self {
             player,
             score: Estimate::of(scores.iter().copied())?,
+            adjusted: Estimate::of(games.clone().map(Score::adjusted))?,
             mean_moves: moves / scores.len() as f64,
             work_per_move: games.clone().map(|game| game.work as f64).sum::<f64>() / moves,
             censored: games.filter(|game| game.censored).count(),
@@ -193,6 +210,7 @@ impl<'a> Summary<'a> {
     pub(super) fn print(&self) -> Result {
         let Estimate { median, min, max, .. } = self.score;
         outln!("  mean score {}", mean_text(&self.score))?;
+        outln!("  less luck  {}", mean_text(&self.adjusted))?;
         outln!("  median {}, from {} to {}", grouped(median), grouped(min), grouped(max))?;
         let work = grouped(self.work_per_move.round());
         outln!("  {:.1} moves a game, work {work} a move", self.mean_moves)?;

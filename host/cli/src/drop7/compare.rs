@@ -191,6 +191,8 @@ struct Comparison<'a> {
     b: Summary<'a>,
     /// Of A's score less B's, seed by seed.
     difference: Estimate,
+    /// The same, of the scores less their luck. It does not decide the verdict.
+    adjusted_difference: Estimate,
     wins: usize,
     ties: usize,
     losses: usize,
@@ -223,7 +225,9 @@ impl<'a> Comparison<'a> {
         };
         let a = Summary::of(&settings.cohort.player, pairs.iter().map(|pair| &pair.a))?;
         let b = Summary::of(&settings.against, pairs.iter().map(|pair| &pair.b))?;
-        Some(Self { a, b, difference, wins, ties, losses, verdict })
+        let adjusted_difference =
+            Estimate::of(pairs.iter().map(|pair| pair.a.adjusted() - pair.b.adjusted()))?;
+        Some(Self { a, b, difference, adjusted_difference, wins, ties, losses, verdict })
     }
 
     fn print(&self) -> Result {
@@ -232,6 +236,7 @@ impl<'a> Comparison<'a> {
             summary.print()?;
         }
         outln!("A - B, paired by seed:\n  mean {}", cohort::mean_text(&self.difference))?;
+        outln!("  less luck {}", cohort::mean_text(&self.adjusted_difference))?;
         outln!("  A ahead on {}, level on {}, behind on {}", self.wins, self.ties, self.losses)?;
         outln!(
             "verdict: {}",

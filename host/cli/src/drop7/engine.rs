@@ -1,13 +1,15 @@
 //! The engine flags, and the search that they describe.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use pocketply_core::drop7::learned::{Learned, Model, POINTS_PER_UNIT};
 use pocketply_core::drop7::{Engine, Exact, Fair, MAX_DEPTH, MAX_STRATA, Preset, Profile};
 
-use crate::error::{Error, Result, bail};
-use crate::units;
+use crate::error::{Context, Error, Result, bail};
+use crate::{input, units};
 
 /// About half a gigabyte on each thread.
 pub(super) const MAX_CAPACITY: u64 = 10_000_000;
@@ -18,6 +20,8 @@ enum EngineName {
     Fair,
     /// Expectimax over every outcome
     Exact,
+    /// Expectimax with a trained network as its leaf; the strongest
+    Learned,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -46,6 +50,12 @@ pub(super) struct EngineArgs {
     /// The leaf's weights, for the exact search [default: combined]
     #[arg(long, value_parser = profile_parser())]
     profile: Option<Profile>,
+    /// A model from `drop7 train`, for the learned search [default: the one that ships]
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// The learned search drops a column this far behind at depth 1, half that at 2, and so on
+    #[arg(long, value_name = "POINTS", value_parser = units::count_in::<u32>(0, 1_000_000))]
+    margin: Option<u32>,
     /// Work limit of one decision; with no depth or preset, search until it is spent
     #[arg(long, value_name = "N", value_parser = units::count_in::<u64>(1, 1 << 53))]
     max_work: Option<u64>,
@@ -64,6 +74,12 @@ fn profile_parser() -> impl TypedValueParser<Value = Profile> {
 
 pub(super) fn profile_named(name: &str) -> Result<Profile, &'static str> {
     Profile::ALL.iter().copied().find(|profile| profile.name() == name).ok_or("no such profile")
+}
+
+/// The bytes are kept until the process ends, so that every thread can read them in place.
+fn read_model(path: &Path) -> Result<Model<'static>> {
+    const MAX_BYTES: u64 = 4 << 20;
+    Model::parse(input::read_bytes(path, MAX_BYTES)?.leak()).context(input::name(path))
 }
 
 /// An engine with its limits and the sizes of its storage.
@@ -94,19 +110,41 @@ impl EngineArgs {
         *self != Self::default()
     }
 
+    /// The engine asked for, if every other flag is one of its settings.
+    fn engine_name(&self) -> Result<EngineName> {
+        let implied = if self.model.is_some() { EngineName::Learned } else { EngineName::Fair };
+        let engine = self.engine.unwrap_or(implied);
+        for (flag, given, owner, name) in [
+            ("--strata", self.strata.is_some(), EngineName::Fair, "fair"),
+            ("--profile", self.profile.is_some(), EngineName::Exact, "exact"),
+            ("--model", self.model.is_some(), EngineName::Learned, "learned"),
+            ("--margin", self.margin.is_some(), EngineName::Learned, "learned"),
+        ] {
+            if given && engine != owner {
+                bail!("{flag} is a setting of the {name} search; add --engine {name}");
+            }
+        }
+        Ok(engine)
+    }
+
+    fn learned(&self, handheld: bool, depth: Option<u8>) -> Result<Learned<'static>> {
+        let model = self.model.as_deref().map_or(Ok(Model::shipped()), read_model)?;
+        let preset = if handheld { Learned::handheld(model) } else { Learned::desktop(model) };
+        let learned = Learned::new(model, depth.unwrap_or(preset.depth())).map_err(Error::input)?;
+        let given = self.margin.map(|points| (f64::from(points) / POINTS_PER_UNIT).round() as u32);
+        let margin = given.or(preset.margin().filter(|_| self.depth.is_none()));
+        Ok(margin.map_or(learned, |margin| learned.with_margin(margin)))
+    }
+
     pub(super) fn search(&self) -> Result<Search> {
         let handheld = self.preset == Some(PresetName::Handheld);
         let preset = if handheld { Preset::HANDHELD } else { Preset::DESKTOP };
         let until_spent = self.preset.is_none() && (self.time.is_some() || self.max_work.is_some());
         let depth = self.depth.or(until_spent.then_some(MAX_DEPTH));
-        let (engine, capacity, leaf_slots) = match self.engine.unwrap_or(EngineName::Fair) {
-            EngineName::Fair if self.profile.is_some() => {
-                bail!("--profile is a setting of the exact search; add --engine exact")
-            }
-            EngineName::Exact if self.strata.is_some() => {
-                bail!(
-                    "--strata is a setting of the fair search; the exact search takes every outcome"
-                )
+        let (engine, capacity, leaf_slots) = match self.engine_name()? {
+            EngineName::Learned => {
+                let learned = self.learned(handheld, depth)?;
+                (Ok(Engine::Learned(learned)), preset.capacity, preset.leaf_slots)
             }
             EngineName::Fair => {
                 let strata = self.strata.unwrap_or(preset.fair.strata());

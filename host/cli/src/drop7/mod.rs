@@ -8,6 +8,7 @@ mod cohort;
 mod compare;
 mod d7p;
 mod engine;
+mod luck;
 mod members;
 mod notation;
 mod play;
@@ -16,6 +17,7 @@ mod record;
 mod replay;
 mod round;
 mod script;
+mod train;
 mod transcript;
 
 pub(crate) use bench::bench;
@@ -32,6 +34,7 @@ pub(crate) enum Command {
     Compare(compare::Args),
     Round(round::Args),
     Replay(replay::Args),
+    Train(train::Args),
     D7p(d7p::Args),
 }
 
@@ -44,6 +47,7 @@ impl Command {
             Self::Compare(args) => args.run(),
             Self::Round(args) => args.run(),
             Self::Replay(args) => args.run(),
+            Self::Train(args) => args.run(),
             Self::D7p(args) => args.run(),
         }
     }

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use clap::{Parser, ValueEnum};
+use pocketply_core::drop7::learned::POINTS_PER_UNIT;
 use pocketply_core::drop7::{
     Column, Counters, Deal, Disc, Engine, Game, Luck, Position, Profile, Rise,
 };
@@ -123,6 +124,11 @@ pub(super) struct Description {
     depth: Option<u8>,
     strata: Option<u8>,
     profile: Option<String>,
+    /// The checksum of the learned search's model.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    model: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    margin: Option<u32>,
     max_work: Option<u64>,
     time_us: Option<u64>,
     pub(super) capacity: Option<usize>,
@@ -133,7 +139,8 @@ impl Description {
     pub(super) fn id(&self) -> String {
         let depth = self.depth.map(|depth| format!("d{depth}"));
         let strata = self.strata.map(|strata| format!("s{strata}"));
-        let parts = [Some(self.engine.clone()), depth, strata, self.profile.clone()];
+        let parts =
+            [Some(self.engine.clone()), depth, strata, self.profile.clone(), self.model.clone()];
         parts.into_iter().flatten().collect::<Vec<_>>().join("-")
     }
 }
@@ -145,6 +152,8 @@ impl fmt::Display for Description {
             self.depth.map(|depth| format!("depth {depth}")),
             self.strata.map(|strata| format!("{strata} strata")),
             self.profile.clone(),
+            self.model.as_ref().map(|model| format!("model {model}")),
+            self.margin.map(|margin| format!("margin {}", grouped(margin))),
             self.max_work.map(|work| format!("work {}", grouped(work))),
             self.time_us.map(|time| format!("time {:?}", Duration::from_micros(time))),
         ];
@@ -170,6 +179,14 @@ impl Player {
                 let (depth, profile) = (Some(exact.depth()), Some(exact.profile().name().into()));
                 Description { depth, profile, ..named("exact") }
             }
+            Engine::Learned(learned) => Description {
+                depth: Some(learned.depth()),
+                model: Some(format!("{:08x}", learned.model().checksum())),
+                margin: learned
+                    .margin()
+                    .map(|units| (f64::from(units) * POINTS_PER_UNIT).round() as u32),
+                ..named("learned")
+            },
             other => named(&format!("{other:?}")),
         };
         Description {
@@ -227,7 +244,8 @@ impl Seat {
             let legal = choice.filter(|&column| game.is_legal(column));
             let played =
                 Move::play(game, legal.unwrap_or(leftmost), &mut |_| {}).map_err(Error::input)?;
-            on_move(&Move { illegal_choice: legal.is_none(), counters, ..played })?;
+            let positions = game.position().map(|after| [position, after]);
+            on_move(&Move { illegal_choice: legal.is_none(), counters, positions, ..played })?;
         }
         Ok(())
     }

@@ -1,6 +1,8 @@
 //! The moves of a game as they are shown, and what they add up to.
 
-use pocketply_core::drop7::{Board, Column, Counters, End, Event, Game, Luck, MoveError, Played};
+use pocketply_core::drop7::{
+    Board, Column, Counters, End, Event, Game, Luck, MoveError, Played, Position,
+};
 use serde::Serialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -23,6 +25,8 @@ pub(super) struct Move {
     pub(super) illegal_choice: bool,
     /// Of the search that chose it.
     pub(super) counters: Counters,
+    /// What a Hardcore bot saw before it, and sees after it.
+    pub(super) positions: Option<[Position; 2]>,
 }
 
 impl Move {
@@ -42,6 +46,7 @@ impl Move {
             board: *game.board(),
             illegal_choice: false,
             counters: Counters::default(),
+            positions: None,
         })
     }
 

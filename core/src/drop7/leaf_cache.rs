@@ -1,0 +1,59 @@
+//! A direct-mapped cache of leaves, in storage that the caller owns.
+
+use super::Board;
+use super::kernel::Kernel;
+use super::leaf::BoardValue;
+use super::nibbles::Rows;
+
+/// Room for one board's leaf.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct LeafSlot {
+    /// The board's rows, with the rise in the spare word, plus 8 for a learned leaf. A rise is never
+    /// 0, so nothing matches an empty slot.
+    pub(super) key: Rows,
+    /// The fair leaf, less the term that depends on the next disc.
+    pub(super) fair: BoardValue,
+    learned: u32,
+}
+
+impl LeafSlot {
+    /// All zero bytes, so that a `static` array takes no flash.
+    pub const EMPTY: Self = Self { key: [0; 8], fair: BoardValue::ZERO, learned: 0 };
+
+    #[inline(always)]
+    pub(super) fn key(kernel: impl Kernel, mut board: Board, rise: u8) -> Rows {
+        kernel.put(&mut board, 7, rise.into());
+        board.rows
+    }
+
+    /// The one slot that may hold `key`, if there are any slots.
+    #[inline(always)]
+    pub(super) fn find<'a>(
+        kernel: impl Kernel,
+        slots: &'a mut [Self],
+        key: &Rows,
+    ) -> Option<&'a mut Self> {
+        let index = (u64::from(kernel.hash(key)) * u64::from(slots.len() as u32)) >> 32;
+        slots.get_mut(index as usize)
+    }
+
+    /// The learned leaf of a canonical board, from `slots` or else from `compute`.
+    #[inline(always)]
+    pub(super) fn learned(
+        kernel: impl Kernel,
+        slots: &mut [Self],
+        board: &Board,
+        rise: u8,
+        compute: impl FnOnce() -> u32,
+    ) -> u32 {
+        let key = Self::key(kernel, *board, 8 + rise);
+        let Some(slot) = Self::find(kernel, slots, &key) else { return compute() };
+        if !kernel.same(&slot.key, &key) {
+            (slot.key, slot.learned) = (key, compute());
+        }
+        slot.learned
+    }
+}
+
+const _: () = assert!(size_of::<LeafSlot>() == 48);

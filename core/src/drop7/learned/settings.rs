@@ -1,0 +1,60 @@
+//! How far the learned search looks.
+
+use super::Model;
+use crate::drop7::{MAX_DEPTH, SettingError};
+
+/// The learned search: expectimax over all seven discs and seven strata of reveals, with a network
+/// as its leaf.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Learned<'a> {
+    pub(crate) model: Model<'a>,
+    pub(crate) depth: u8,
+    pub(crate) margin: Option<u32>,
+}
+
+impl<'a> Learned<'a> {
+    /// Looks `depth` moves ahead in every column.
+    ///
+    /// # Errors
+    /// If `depth` is zero or above [`MAX_DEPTH`].
+    pub const fn new(model: Model<'a>, depth: u8) -> Result<Self, SettingError> {
+        match depth {
+            1..=MAX_DEPTH => Ok(Self { model, depth, margin: None }),
+            _ => Err(SettingError::Depth(depth)),
+        }
+    }
+
+    /// What a microcontroller has time for.
+    pub const fn handheld(model: Model<'a>) -> Self {
+        Self { model, depth: 2, margin: None }
+    }
+
+    /// What a desktop has time for.
+    pub const fn desktop(model: Model<'a>) -> Self {
+        // 24,000 points.
+        Self { model, depth: 3, margin: Some(28_913) }
+    }
+
+    /// Looks no deeper at a column that is more than `margin` behind the best after one move, half
+    /// that after two, and so on. It is in units of 1/[`ONE`](super::ONE).
+    #[must_use]
+    pub const fn with_margin(self, margin: u32) -> Self {
+        Self { margin: Some(margin), ..self }
+    }
+
+    /// The network.
+    pub const fn model(self) -> Model<'a> {
+        self.model
+    }
+
+    /// The moves it looks ahead.
+    pub const fn depth(self) -> u8 {
+        self.depth
+    }
+
+    /// See [`Self::with_margin`].
+    pub const fn margin(self) -> Option<u32> {
+        self.margin
+    }
+}

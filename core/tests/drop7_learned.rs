@@ -1,0 +1,54 @@
+//! Model files, and the one that ships.
+
+use pocketply_core::drop7::learned::{Model, ModelError};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+const FILE: &[u8] = include_bytes!("../models/drop7.model");
+
+#[test]
+fn the_shipped_file_is_whole_and_fits_a_handheld() {
+    assert_eq!(Model::parse(FILE), Ok(Model::shipped()));
+    assert!(FILE.len() <= 1 << 20);
+}
+
+#[test]
+fn a_later_version_is_named() {
+    let mut file = FILE.to_vec();
+    file[22] = 2;
+    assert_eq!(Model::parse(&file), Err(ModelError::Version(2)));
+}
+
+/// The gates' models are small and random. This is the same comparison at full size.
+#[cfg(feature = "gates")]
+#[test]
+fn the_shipped_model_has_one_value_on_every_path_and_from_both_sides() {
+    use pocketply_core::drop7::{Instructions, Rise, inspect, reference};
+
+    let model = Model::shipped();
+    let mut portable = inspect::LearnedLeaf::new(&model, Instructions::Portable);
+    for position in (0..8).flat_map(|seed| inspect::real_play(seed, 1)) {
+        let (board, rise) = (position.board(), Rise::new(position.rise()).unwrap());
+        let expected = reference::learned_leaf(&model, board, rise);
+        assert_eq!(model.value(board, rise), Ok(expected));
+        assert_eq!(model.value(&board.mirrored(), rise), Ok(expected));
+        assert_eq!(portable.value(&position), expected);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 48,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_damage_is_noticed(at in prop_oneof![0..64usize, 0..FILE.len()], bit in 0..8u32) {
+        let mut file = FILE.to_vec();
+        file[at] ^= 1u8 << bit;
+        prop_assert!(Model::parse(&file).is_err());
+        prop_assert!(Model::parse(&FILE[..at]).is_err());
+    }
+}

@@ -1,0 +1,165 @@
+//! `pocketply drop7 train`: a model for the learned search, by temporal-difference self-play.
+
+mod checkpoint;
+mod learner;
+mod session;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use pocketply_core::drop7::learned::Model;
+use serde_json::json;
+use session::{BATCH, Point, Recipe, Session};
+
+use crate::error::{Error, Result, bail};
+use crate::output::{self, grouped, json_line, note, outln};
+use crate::plot::{self, Curve, Panel};
+use crate::run::{Threads, progress_bar};
+use crate::{input, interrupt, units};
+
+/// Train a model for the learned search, by self-play at depth 1
+///
+/// The model and a checkpoint are saved as it goes. The same command resumes, and gives the same
+/// model as an unbroken run on any number of threads.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  pocketply drop7 train --moves 5,000,000 --out small.model --plot curve.svg
+  pocketply drop7 cohort --model small.model --depth 1")]
+pub(crate) struct Args {
+    /// The model file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Moves of self-play; until half of them are played, a resumed run may change this
+    #[arg(long, value_name = "N", default_value = "10,000,000", value_parser = units::count_in::<u64>(1, 1 << 40))]
+    moves: u64,
+    /// Sums in the first layer: 64, 128, 192 or 256
+    #[arg(long, value_name = "N", default_value_t = 64)]
+    width: usize,
+    /// Adam's step for the first half of the run; it then falls to a hundredth of that
+    #[arg(long, value_name = "STEP", default_value_t = 0.001)]
+    rate: f32,
+    /// Seed of the first weights and of all games, in hexadecimal
+    #[arg(long, default_value = "40000000", value_parser = super::notation::seed)]
+    seed: u32,
+    /// Where to keep the trainer's state [default: the model's name, plus .checkpoint]
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Save and stop once this many moves in all are played, to look at a run part-way
+    #[arg(long, value_name = "N", value_parser = units::count_in::<u64>(1, 1 << 40))]
+    stop_after: Option<u64>,
+    /// How often to save
+    #[arg(long, value_name = "T", default_value = "60s", value_parser = units::duration)]
+    save_every: Duration,
+    /// Draw the learning curve in this SVG file
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// Write one JSON object for each point of the curve, then one with `summary`
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result {
+        let checkpoint =
+            self.checkpoint.clone().unwrap_or(self.out.with_added_extension("checkpoint"));
+        self.check_files(&checkpoint)?;
+        let mut session = self.start(&checkpoint)?;
+        let pool = self.threads.pool()?;
+        interrupt::catch();
+        let bar = progress_bar(session.steps * BATCH, "moves").with_position(session.moves());
+        bar.reset_eta();
+        if !self.json {
+            outln!("        moves  moves a game  error")?;
+        }
+        session.progress.curve.iter().try_for_each(|point| self.print(point))?;
+        let mut saved = Instant::now();
+        let stop_after = self.stop_after.unwrap_or(u64::MAX);
+        while !session.is_finished() && session.moves() < stop_after && !interrupt::requested() {
+            if let Some(point) = pool.install(|| session.step())? {
+                bar.suspend(|| self.print(&point))?;
+            }
+            bar.inc(BATCH);
+            if saved.elapsed() >= self.save_every {
+                self.save(&session, &checkpoint)?;
+                saved = Instant::now();
+            }
+        }
+        bar.finish_and_clear();
+        self.save(&session, &checkpoint)?;
+        if !session.is_finished() {
+            let moves = grouped(session.moves());
+            return Err(Error::Interrupted(format!(
+                "{moves} moves are saved, and the same command resumes"
+            )));
+        }
+        let checksum = format!("{:08x}", session.learner.model()?.checksum());
+        match self.json {
+            true => json_line(&json!({"summary": {"moves": session.moves(), "model": checksum}})),
+            false => outln!("model {checksum} is in {}", self.out.display()),
+        }
+    }
+
+    fn check_files(&self, checkpoint: &PathBuf) -> Result {
+        let files: Vec<&PathBuf> = [&self.out, checkpoint].into_iter().chain(&self.plot).collect();
+        for (index, file) in files.iter().enumerate() {
+            if input::is_standard_stream(file) {
+                bail!("train saves as it goes, so it needs a file name in place of -");
+            }
+            output::check_distinct(file, files[..index].iter().copied())?;
+            output::check_writable(file)?;
+        }
+        Ok(())
+    }
+
+    fn start(&self, checkpoint: &Path) -> Result<Session> {
+        Model::weight_bytes(self.width).map_err(Error::input)?;
+        if !(self.rate > 0.0 && self.rate <= 0.1) {
+            bail!("--rate must be above 0 and at most 0.1, not {}", self.rate);
+        }
+        let recipe = Recipe { width: self.width, rate: self.rate, seed: self.seed };
+        let steps = self.moves.div_ceil(BATCH);
+        if checkpoint.exists() {
+            let session = checkpoint::load(checkpoint, &recipe, steps)?;
+            note!("resuming after {} moves", grouped(session.moves()));
+            Ok(session)
+        } else if self.out.metadata().is_ok_and(|found| found.len() > 0) {
+            bail!(
+                "{} exists and has no checkpoint; name another file, or remove it",
+                self.out.display()
+            )
+        } else {
+            Ok(Session::new(recipe, steps))
+        }
+    }
+
+    fn print(&self, point: &Point) -> Result {
+        if self.json {
+            return json_line(point);
+        }
+        let length = point.moves_a_game.map_or("-".into(), |length| format!("{length:.1}"));
+        outln!("{:>13}  {length:>12}  {:.4}", grouped(point.moves), point.error)
+    }
+
+    fn save(&self, session: &Session, checkpoint: &Path) -> Result {
+        checkpoint::save(checkpoint, session)?;
+        output::write_file(&self.out, &session.learner.model_file()?)?;
+        let Some(path) = &self.plot else { return Ok(()) };
+        let panel = |title: &str, y_label, y: fn(&Point) -> Option<f64>| {
+            let curve = session.progress.curve.iter();
+            let points = curve.filter_map(|point| Some((point.moves as f64, y(point)?))).collect();
+            let curves = vec![Curve { label: "self-play at depth 1".into(), points, band: vec![] }];
+            Panel { title: title.into(), x_label: "moves trained", y_label, curves, baseline: None }
+        };
+        plot::write(
+            path,
+            &[
+                panel("Length of a game", "moves", |point| point.moves_a_game),
+                panel("Root mean square of the error", "thousandths", |point| {
+                    Some(1e3 * point.error)
+                }),
+            ],
+        )
+    }
+}

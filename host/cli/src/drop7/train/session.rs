@@ -1,0 +1,132 @@
+//! Games that advance side by side, one move each for every step of the learner.
+
+use pocketply_core::Budget;
+use pocketply_core::drop7::learned::{Learned, ONE, POINTS_PER_UNIT};
+use pocketply_core::drop7::{Board, Disc, Instructions, Position, Rise, Solver, inspect};
+use pocketply_core::random::SplitMix64;
+use rand_core::RngCore;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::learner::{Learner, Lessons};
+use crate::error::{Error, Result};
+
+/// The games in flight, and so the moves of one step.
+pub(super) const BATCH: u64 = 1_024;
+/// Sums are made within fixed shards and then over them, so that threads change no bit.
+const SHARD: usize = 64;
+
+/// What a run depends on, besides its length.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Recipe {
+    pub(super) width: usize,
+    pub(super) rate: f32,
+    pub(super) seed: u32,
+}
+
+/// One point of the learning curve, over the moves since the last.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Point {
+    pub(super) moves: u64,
+    /// `None` if no game ended.
+    pub(super) moves_a_game: Option<f64>,
+    /// The root mean square of value less target.
+    pub(super) error: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Progress {
+    pub(super) step: u64,
+    pub(super) curve: Vec<Point>,
+    /// Since the last point of the curve.
+    games_ended: u64,
+    squared_error: f64,
+}
+
+/// A game between two moves, before its disc is dealt.
+pub(super) type Game = (Board, Rise);
+const OPENING: Game = (Board::OPENING, Rise::ALL[4]);
+
+pub(super) struct Session {
+    pub(super) recipe: Recipe,
+    pub(super) steps: u64,
+    pub(super) progress: Progress,
+    pub(super) games: Vec<Game>,
+    pub(super) learner: Learner,
+}
+
+impl Session {
+    pub(super) fn new(recipe: Recipe, steps: u64) -> Self {
+        let learner = Learner::new(recipe.width, &mut SplitMix64::new(recipe.seed.into()));
+        let games = vec![OPENING; BATCH as usize];
+        Self { recipe, steps, progress: Progress::default(), games, learner }
+    }
+
+    pub(super) fn moves(&self) -> u64 {
+        self.progress.step * BATCH
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        self.progress.step >= self.steps
+    }
+
+    /// Plays one move of each game, and moves each board's value towards that of its best column.
+    pub(super) fn step(&mut self) -> Result<Option<Point>> {
+        let player = Learned::new(self.learner.model()?, 1).map_err(Error::input)?;
+        // Luck follows from the seed and the step, so a checkpoint needs no generator.
+        let key = SplitMix64::new(self.recipe.seed.into()).next_u64() ^ self.progress.step << 8;
+        let shards = self.games.par_chunks_mut(SHARD).enumerate().map(|(shard, games)| {
+            let mut luck = SplitMix64::new(SplitMix64::new(key ^ shard as u64).next_u64());
+            let (mut lessons, mut ended) = (self.learner.lessons(), 0);
+            for game in games {
+                let (target, after) = play_move(*game, player, &mut luck)?;
+                self.learner.study(game, target, &mut lessons)?;
+                *game = after.unwrap_or(OPENING);
+                ended += u64::from(after.is_none());
+            }
+            Ok((lessons, ended))
+        });
+        let (lessons, ended): (Vec<Lessons>, Vec<u64>) = shards.collect::<Result<_>>()?;
+        let left = 1.0 - self.progress.step as f64 / self.steps as f64;
+        let rate = self.recipe.rate * (2.0 * left).clamp(0.01, 1.0) as f32;
+        self.progress.step += 1;
+        self.learner.learn(&lessons, rate, self.progress.step);
+        self.progress.games_ended += ended.iter().sum::<u64>();
+        self.progress.squared_error +=
+            lessons.iter().map(|l| f64::from(l.squared_error)).sum::<f64>();
+        Ok(self.end_period())
+    }
+
+    /// Points come every 256 steps at first, and then about 25 to each doubling.
+    fn end_period(&mut self) -> Option<Point> {
+        let Progress { step, curve, games_ended, squared_error } = &mut self.progress;
+        let moves = *step * BATCH - curve.last().map_or(0, |point| point.moves);
+        if moves < (*step / 32).max(256) * BATCH && *step < self.steps {
+            return None;
+        }
+        let moves_a_game = (*games_ended > 0).then(|| moves as f64 / *games_ended as f64);
+        let error = (*squared_error / moves as f64).sqrt();
+        (*games_ended, *squared_error) = (0, 0.0);
+        curve.push(Point { moves: *step * BATCH, moves_a_game, error });
+        curve.last().copied()
+    }
+}
+
+/// Deals a disc and plays its best column. Gives that column's value, and the game if it goes on.
+fn play_move(
+    (board, rise): Game,
+    player: Learned<'_>,
+    luck: &mut SplitMix64,
+) -> Result<(f32, Option<Game>)> {
+    let mut draw = || Disc::from_word(luck.next_u32());
+    let position = Position::new(board, draw(), rise);
+    let decision = Solver::new(&mut [], &mut [])
+        .learned(&position, player, Budget::unlimited(), &mut |_| {})
+        .map_err(Error::input)?;
+    let Some(column) = decision.column else { return Ok((0.0, None)) };
+    let value = decision.values[column.index()].unwrap_or(0.0) / POINTS_PER_UNIT / f64::from(ONE);
+    let after = inspect::play(&position, column, &mut draw, Instructions::Detected)
+        .filter(|(_, after)| !after.is_over())
+        .and_then(|(_, after)| Some((*after.board(), Rise::new(after.rise())?)));
+    Ok((value as f32, after))
+}

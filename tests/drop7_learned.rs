@@ -1,0 +1,62 @@
+//! Training a model, and playing with one.
+
+use std::fs;
+
+use crate::support::{Folder, run, summary};
+
+const OPENING: &str = "--board startpos --next 3 --rise 5";
+
+#[test]
+fn threads_and_resuming_change_no_byte_of_a_model() {
+    let folder = Folder::new();
+    let train = |flags: &str| folder.run(&format!("drop7 train --json {flags}"));
+    let whole = train("--moves 3072 --out whole.model --threads 1 --plot curve.svg").json();
+    assert_eq!(summary(&whole)["moves"], 3072);
+    assert!(folder.read("curve.svg").contains("moves trained"));
+
+    // Stopped after one step of three, as a kill would leave it.
+    train("--moves 3072 --out parts.model --threads 3 --stop-after 1024").fails(130, "resumes");
+    let resumed = train("--moves 3072 --out parts.model --threads 2").json();
+    assert_eq!(resumed, whole);
+    let [whole, parts] =
+        ["whole.model", "parts.model"].map(|name| fs::read(folder.path(name)).unwrap());
+    assert!(whole == parts);
+
+    train("--moves 3072 --out parts.model --seed 1").fails(2, "made with --width 64");
+    train("--moves 9000 --out parts.model").fails(2, "made with --moves 3,072");
+    let played =
+        folder.run(&format!("drop7 analyze --model parts.model --depth 1 --json {OPENING}"));
+    assert!(played.json()[0]["column"].is_u64());
+
+    let mut checkpoint = fs::read(folder.path("parts.model.checkpoint")).unwrap();
+    checkpoint[200_000] ^= 1;
+    folder.write("parts.model.checkpoint", checkpoint);
+    train("--moves 3072 --out parts.model").fails(2, "damaged checkpoint");
+    fs::remove_file(folder.path("parts.model.checkpoint")).unwrap();
+    train("--moves 3072 --out parts.model").fails(2, "exists and has no checkpoint");
+}
+
+#[test]
+fn a_bad_model_or_setting_is_refused_by_name() {
+    let folder = Folder::new();
+    folder.write("notes.model", "some text");
+    let analyze = |flags: &str| folder.run(&format!("drop7 analyze {OPENING} {flags}"));
+    analyze("--model notes.model").fails(2, "notes.model: not a pocketply Drop7 model");
+    analyze("--engine learned --strata 5").fails(2, "--strata is a setting of the fair search");
+    analyze("--engine fair --margin 9").fails(2, "--margin is a setting of the learned search");
+    folder.run("drop7 train --out a.model --width 100").fails(2, "64, 128, 192 or 256");
+    folder.run("drop7 train --out a.model --rate nan").fails(2, "--rate must be above 0");
+    folder.run("drop7 train --out a.model --plot a.model").fails(2, "named twice");
+}
+
+#[test]
+fn luck_narrows_the_interval_and_keeps_the_mean() {
+    let games = run("drop7 cohort --engine learned --depth 1 --games 200 --json").json();
+    let (raw, adjusted) = (summary(&games), &summary(&games)["adjusted"]);
+    let [raw, adjusted] = [raw, adjusted]
+        .map(|estimate| ["mean", "standard_error"].map(|key| estimate[key].as_f64().unwrap()));
+    assert!(adjusted[1] < 0.75 * raw[1], "{adjusted:?} against {raw:?}");
+    assert!((adjusted[0] - raw[0]).abs() < 3.0 * raw[1], "{adjusted:?} against {raw:?}");
+    // The fair leaf makes about half of this at depth 1.
+    assert!(adjusted[0] > 270_000.0, "{adjusted:?}");
+}
