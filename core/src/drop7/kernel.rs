@@ -141,6 +141,9 @@ macro_rules! with_kernel {
                 $body
             }
             _ => {
+                #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+                let $kernel = $crate::drop7::avx2::Avx2::WASM;
+                #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
                 let $kernel = $crate::drop7::kernel::Portable;
                 $body
             }

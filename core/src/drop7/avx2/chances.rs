@@ -1,8 +1,7 @@
 //! Every disc's readiness along each axis, as the exponents of its terms.
 
-use core::arch::x86_64::*;
-
 use super::growth::{NO_TERM, RowRun, grow_rows, rank_in_column, rank_in_row};
+use super::intrinsics::*;
 use super::vector::{Vector, and, bytes, from_vector, is_zero, or, to_vector};
 
 /// A byte for each cell of `4 * N` rows.
@@ -38,7 +37,7 @@ impl<const N: usize> Chances<N> {
     /// `cells` are the rows from the one at `elevation` up, and must hold every numbered disc.
     /// Returns whether every T fits [`FRACTION_BITS`].
     #[inline]
-    #[target_feature(enable = "avx2")]
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
     pub(super) fn fill(&mut self, cells: &[Vector; 2], elevation: u8, heights: Vector) -> bool {
         let zero = _mm256_setzero_si256();
         let growths = grow_rows::<N>(cells, elevation, heights);
@@ -61,7 +60,7 @@ impl<const N: usize> Axis<N> {
     /// U is 2^−`grown` where `k` is 0, and elsewhere ρ(k) times the A of `key`. Returns, modulo 64,
     /// the fraction bits that U needs.
     #[inline]
-    #[target_feature(enable = "avx2")]
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
     fn fill(&mut self, half: usize, grown: Vector, k: Vector, key: Vector) -> Vector {
         let shrinks = _mm256_cmpgt_epi8(k, _mm256_setzero_si256());
         let key = _mm256_blendv_epi8(or(_mm256_slli_epi16::<4>(grown), NO_TERM), key, shrinks);

@@ -4,8 +4,7 @@
 //! 2^−a + 2^−b − 2^−(a+b) with a ≤ b. Its *key* is the byte 16a + b, where 15 stands for no term. A
 //! smaller key is a larger A, so the k-th largest A is found by sorting bytes.
 
-use core::arch::x86_64::*;
-
+use super::intrinsics::*;
 use super::vector::{Vector, and, bytes, or, to_vector, without, xor};
 
 const NO_KEY: Vector = bytes(0xff);
@@ -43,7 +42,7 @@ pub(super) struct RowRun {
 
 /// `cells` are `4 * N` rows from the one at `elevation` up.
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 pub(super) fn grow_rows<const N: usize>(
     cells: &[Vector; 2],
     elevation: u8,
@@ -59,7 +58,7 @@ pub(super) fn grow_rows<const N: usize>(
 }
 
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 fn grow(cells: Vector, elevations: Vector, heights: Vector) -> Growth {
     let numbers = and(cells, _mm256_cmpgt_epi8(bytes(8), cells));
     let missing = _mm256_subs_epu8(elevations, heights);
@@ -83,7 +82,7 @@ fn grow(cells: Vector, elevations: Vector, heights: Vector) -> Growth {
 /// A window's score is its start's plus its end's, 200 − cost. A start or an end that has an
 /// occupied cell beyond it scores 0. A window that has neither holds the disc's whole run.
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 fn window_exponents(numbers: Vector, missing: Vector, occupied: Vector) -> Vector {
     let before = _mm256_slli_epi64::<8>(missing);
     let before = _mm256_add_epi8(before, _mm256_slli_epi64::<8>(before));
@@ -106,7 +105,7 @@ fn window_exponents(numbers: Vector, missing: Vector, occupied: Vector) -> Vecto
 }
 
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 pub(super) fn rank_in_row(growth: &Growth) -> RowRun {
     let &Growth { limits, occupied, keys, .. } = growth;
     let start = without(_mm256_add_epi8(COLUMN, bytes(1)), occupied);
@@ -154,7 +153,7 @@ const fn words_of_two(pair: u16) -> Vector {
 
 /// For one register's cells: k = h − n or 0, and the key of the k-th largest A in the other rows.
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 pub(super) fn rank_in_column<const N: usize>(
     growths: &[Growth; N],
     half: usize,

@@ -1,10 +1,10 @@
 //! The leaf's terms. Exponents become fixed-point values a row at a time, with shifts for products,
 //! and only the terms that round are finished a cell at a time.
 
-use core::arch::x86_64::*;
 use core::ops::Range;
 
 use super::chances::{Axis, Chances, FRACTION_BITS, Plane};
+use super::intrinsics::*;
 use super::rows;
 use super::sets::{Sets, members, spread_rows};
 use super::vector::{Vector, and, from_vector, spread, to_vector, without, words, xor};
@@ -15,7 +15,7 @@ const UNIT: f64 = 1.0 / ONE as f64;
 
 /// The terms of a board with no gaps, or nothing if they need more bits than there are here.
 #[inline]
-#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,bmi1,bmi2,popcnt"))]
 pub(super) fn terms(board: Vector) -> Option<Terms> {
     let cells = spread_rows(board);
     let packed_heights = rows::heights(board);
@@ -39,7 +39,7 @@ pub(super) fn terms(board: Vector) -> Option<Terms> {
 
 /// `band` holds the cells of `rows`, in `N` registers.
 #[inline]
-#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,bmi1,bmi2,popcnt"))]
 fn readiness<const N: usize>(
     band: &[Vector; 2],
     rows: Range<usize>,
@@ -92,14 +92,14 @@ fn readiness<const N: usize>(
 
 /// The sum of eight unsigned lanes.
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 fn total(lanes: Vector) -> u64 {
     let even = _mm256_blend_epi32::<0b1010_1010>(lanes, _mm256_setzero_si256());
     total_of_four(_mm256_add_epi64(even, _mm256_srli_epi64::<32>(lanes)))
 }
 
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 fn total_of_four(lanes: Vector) -> u64 {
     let two = _mm_add_epi64(_mm256_castsi256_si128(lanes), _mm256_extracti128_si256::<1>(lanes));
     _mm_cvtsi128_si64(_mm_add_epi64(two, _mm_unpackhi_epi64(two, two))) as u64
@@ -111,7 +111,7 @@ fn real(fixed: u64) -> f64 {
 }
 
 #[inline]
-#[target_feature(enable = "avx2,popcnt")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,popcnt"))]
 fn census(cells: [Vector; 2], sets: &Sets, heights: Vector, packed_heights: u32) -> Census {
     let zero = _mm256_setzero_si256();
     let loads = _mm256_shuffle_epi8(to_vector([[0u8, 1, 5, 14, 30, 55, 91, 140]; 4]), heights);

@@ -1,8 +1,10 @@
-//! The kernel for x86-64 processors with AVX2. A board is one register.
+//! The kernel for x86-64 processors with AVX2. A board is one register. Wasm with SIMD runs the same
+//! code, through `simd128`.
 //!
 //! `docs/performance.md` gives its gain over the portable kernel, whose bits it must match.
 
 #![expect(unsafe_code, reason = "SIMD that is chosen at run time")]
+#![cfg_attr(target_arch = "wasm32", expect(unused_unsafe, reason = "wasm's SIMD is safe"))]
 
 mod chances;
 mod growth;
@@ -10,17 +12,25 @@ mod leaf;
 mod network;
 mod rows;
 mod sets;
+#[cfg(target_arch = "wasm32")]
+mod simd128;
 mod survey;
 mod vector;
 
+#[cfg(target_arch = "x86_64")]
+use core::arch::x86_64 as intrinsics;
+
+#[cfg(target_arch = "wasm32")]
+use self::simd128 as intrinsics;
+use super::Board;
 use super::kernel::Kernel;
 use super::leaf::{Terms, grounded_terms};
 use super::learned::network::Network;
 use super::learned::tables::Select;
 use super::nibbles::Rows;
-use super::{Board, Squares};
 use vector::{from_vector, to_vector};
 
+#[cfg(target_arch = "x86_64")]
 cpufeatures::new!(features, "avx2", "bmi1", "bmi2", "popcnt");
 
 /// Proof that this processor has the features above.
@@ -28,6 +38,11 @@ cpufeatures::new!(features, "avx2", "bmi1", "bmi2", "popcnt");
 pub(crate) struct Avx2(());
 
 impl Avx2 {
+    /// A module that has SIMD does not load where there is none.
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) const WASM: Self = Self(());
+
+    #[cfg(target_arch = "x86_64")]
     pub(crate) fn detect() -> Option<Self> {
         features::get().then_some(Self(()))
     }
@@ -35,9 +50,10 @@ impl Avx2 {
 
 impl Kernel for Avx2 {
     fn name(self) -> &'static str {
-        "avx2"
+        if cfg!(target_arch = "wasm32") { "simd128" } else { "avx2" }
     }
 
+    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
@@ -104,10 +120,11 @@ impl Kernel for Avx2 {
         unsafe { rows::count(to_vector(*flags)) }
     }
 
+    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    fn squares(self, flags: &Rows) -> Squares {
+    fn squares(self, flags: &Rows) -> super::Squares {
         // SAFETY: as in `run`.
-        Squares::from_bits(unsafe { rows::squares(to_vector(*flags)) })
+        super::Squares::from_bits(unsafe { rows::squares(to_vector(*flags)) })
     }
 
     #[inline(always)]

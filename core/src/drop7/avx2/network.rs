@@ -1,12 +1,11 @@
 //! The learned leaf. With rows this cheap, summing them all beats finding which ones changed.
 
-use core::arch::x86_64::*;
-
+use super::intrinsics::*;
 use super::survey::survey;
 use super::vector::{Vector, from_vector, to_vector, words};
 use crate::drop7::learned::network::{HIDDEN, Network, WIDTH_STEP};
 
-#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,bmi1,bmi2,popcnt"))]
 pub(super) fn value(network: &mut Network<'_>, board: Vector, rise: u8) -> u32 {
     let Network { width, row_mask, layers, selected, .. } = network;
     let mut count = 0;

@@ -1,7 +1,6 @@
 //! Waves on all rows at once, a row of nibbles to a lane. `wave` is the portable twin.
 
-use core::arch::x86_64::*;
-
+use super::intrinsics::*;
 use super::vector::{Vector, and, is_zero, or, to_vector, without, words, xor};
 use crate::drop7::nibbles::{ALL, HASH_FACTORS};
 
@@ -11,33 +10,33 @@ const SEVENS: Vector = words(7 * ALL);
 
 /// Sets bit 3 of each nibble that is not zero, and spoils the other bits.
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 fn nonzero(cells: Vector) -> Vector {
     or(_mm256_add_epi32(and(cells, SEVENS), SEVENS), cells)
 }
 
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 fn occupied(board: Vector) -> Vector {
     _mm256_srli_epi32::<3>(and(nonzero(board), HIGH))
 }
 
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 fn whole(flags: Vector) -> Vector {
     _mm256_sub_epi32(_mm256_slli_epi32::<4>(flags), flags)
 }
 
 /// Each row takes the one above it.
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 fn lowered(rows: Vector) -> Vector {
     _mm256_permutevar8x32_epi32(rows, to_vector([1u32, 2, 3, 4, 5, 6, 7, 7]))
 }
 
 /// The sum of the lanes, in every lane.
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 fn total(lanes: Vector) -> Vector {
     let lanes = _mm256_add_epi32(lanes, _mm256_permute2x128_si256::<1>(lanes, lanes));
     let lanes = _mm256_add_epi32(lanes, _mm256_shuffle_epi32::<0b01_00_11_10>(lanes));
@@ -46,20 +45,20 @@ fn total(lanes: Vector) -> Vector {
 
 /// The columns' heights, in every lane.
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 pub(super) fn heights(board: Vector) -> Vector {
     total(occupied(board))
 }
 
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 pub(super) fn columns_holding(board: Vector, codes: u32) -> u32 {
     let matches = _mm256_srli_epi32::<3>(without(HIGH, nonzero(xor(board, words(codes)))));
     crate::drop7::nibbles::occupied(_mm256_cvtsi256_si32(total(matches)) as u32)
 }
 
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 pub(super) fn canonical(board: Vector) -> Vector {
     let (low, high) = (0x0405_0607_0001_0203u64, 0x0c0d_0e0f_0809_0a0b);
     let swapped = _mm256_shuffle_epi8(board, to_vector([low, high, low, high]));
@@ -71,14 +70,14 @@ pub(super) fn canonical(board: Vector) -> Vector {
 }
 
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 pub(super) fn put(board: Vector, row: usize, cells: u32) -> Vector {
     let lane = _mm256_cmpeq_epi32(words(row as u32), to_vector([0u32, 1, 2, 3, 4, 5, 6, 7]));
     or(board, and(lane, words(cells)))
 }
 
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 pub(super) fn pops(board: Vector) -> Vector {
     let flags = occupied(board);
     // Count each run from both ends by doubling. A gather from the run table is slower.
@@ -103,7 +102,7 @@ pub(super) fn pops(board: Vector) -> Vector {
 
 /// The board after the strike, and the flags of the revealed covers.
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 pub(super) fn strike(board: Vector, pops: Vector) -> (Vector, Vector) {
     let below = _mm256_permutevar8x32_epi32(pops, to_vector([7u32, 0, 1, 2, 3, 4, 5, 6]));
     let beside = _mm256_add_epi32(_mm256_slli_epi32::<4>(pops), _mm256_srli_epi32::<4>(pops));
@@ -116,7 +115,7 @@ pub(super) fn strike(board: Vector, pops: Vector) -> (Vector, Vector) {
 
 /// Each round closes the lowest hole of every column.
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 pub(super) fn fall(mut board: Vector, holes: Vector) -> Vector {
     let mut holes = whole(holes);
     loop {
@@ -133,13 +132,13 @@ pub(super) fn fall(mut board: Vector, holes: Vector) -> Vector {
 }
 
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 pub(super) fn same(a: Vector, b: Vector) -> bool {
     is_zero(xor(a, b))
 }
 
 #[inline]
-#[target_feature(enable = "avx2,popcnt")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,popcnt"))]
 pub(super) fn count(flags: Vector) -> u32 {
     let even = _mm256_movemask_epi8(_mm256_slli_epi32::<7>(flags));
     let odd = _mm256_movemask_epi8(_mm256_slli_epi32::<3>(flags));
@@ -147,6 +146,7 @@ pub(super) fn count(flags: Vector) -> u32 {
 }
 
 /// A byte a row, top row lowest.
+#[cfg(target_arch = "x86_64")]
 #[inline]
 #[target_feature(enable = "avx2,bmi2")]
 pub(super) fn squares(flags: Vector) -> u64 {
@@ -157,7 +157,7 @@ pub(super) fn squares(flags: Vector) -> u64 {
 }
 
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 pub(super) fn hash(rows: Vector) -> u32 {
     let folded = xor(rows, _mm256_srli_epi32::<15>(rows));
     _mm256_cvtsi256_si32(total(_mm256_mullo_epi32(folded, to_vector(HASH_FACTORS)))) as u32

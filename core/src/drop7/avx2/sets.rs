@@ -1,11 +1,10 @@
 //! A board as a byte a cell, and as sets of cells: `u64`s with a byte a row, floor lowest.
 
-use core::arch::x86_64::*;
-
+use super::intrinsics::*;
 use super::vector::{Vector, bytes, spread};
 
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 pub(super) fn spread_rows(board: Vector) -> [Vector; 2] {
     [spread(_mm256_castsi256_si128(board)), spread(_mm256_extracti128_si256::<1>(board))]
 }
@@ -30,7 +29,7 @@ pub(super) struct Sets {
 
 impl Sets {
     #[inline]
-    #[target_feature(enable = "avx2")]
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
     pub(super) fn of([lower, upper]: [Vector; 2]) -> Self {
         let holding = |code: u8| {
             let half = |cells| _mm256_movemask_epi8(_mm256_cmpeq_epi8(cells, bytes(code))) as u32;

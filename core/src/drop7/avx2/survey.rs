@@ -1,8 +1,7 @@
 //! Every cell's [`Traits`] at once, a byte lane each. `learned::survey` is the portable twin.
 
-use core::arch::x86_64::*;
-
 use super::growth::{Growth, ROW_START, grow_rows, rank_in_column, rank_in_row};
+use super::intrinsics::*;
 use super::rows;
 use super::sets::{Sets, members, spread_rows};
 use super::vector::{Vector, and, bytes, from_vector, spread, to_vector, words};
@@ -10,7 +9,7 @@ use crate::drop7::learned::tables::{self, Select, Traits, UNEXPOSED};
 
 /// Selects the rows of a board with no gaps.
 #[inline]
-#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,bmi1,bmi2,popcnt"))]
 pub(super) fn survey(board: Vector, rise: u8, select: &mut impl Select) {
     let packed_heights = rows::heights(board);
     tables::select_columns(_mm256_cvtsi256_si32(packed_heights) as u32, rise, select);
@@ -47,7 +46,7 @@ pub(super) fn survey(board: Vector, rise: u8, select: &mut impl Select) {
 
 /// Fills in four rows, all but their exposure. Returns 4 − each disc's delay, at least 0.
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 fn fill(
     planes: &mut Traits<[[u8; 32]; 2]>,
     half: usize,
@@ -92,7 +91,7 @@ fn fill(
 
 /// The state and the delay along one axis.
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 fn axis(excess: Vector, key: Vector, own: Vector) -> (Vector, Vector) {
     let others = and(_mm256_srli_epi16::<4>(key), bytes(15));
     let delay = _mm256_blendv_epi8(own, others, _mm256_cmpgt_epi8(excess, words(0)));
@@ -103,7 +102,7 @@ fn axis(excess: Vector, key: Vector, own: Vector) -> (Vector, Vector) {
 
 /// The lanes above, beneath, left and right. Off the board they are the eighth row's or column's.
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 fn neighbours(lanes: &[Vector; 2], half: usize) -> [Vector; 4] {
     let (own, other) = (lanes[half], lanes[1 - half]);
     [
@@ -115,14 +114,14 @@ fn neighbours(lanes: &[Vector; 2], half: usize) -> [Vector; 4] {
 }
 
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 fn look_up(low: [u8; 8], high: [u8; 8], index: Vector) -> Vector {
     _mm256_shuffle_epi8(to_vector([low, high, low, high]), index)
 }
 
 /// [`tables::pair`], for numbers up to 7.
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 fn pair(a: Vector, b: Vector) -> Vector {
     let triangle = look_up([0, 1, 3, 6, 10, 15, 21, 28], [0; 8], _mm256_max_epu8(a, b));
     _mm256_add_epi8(triangle, _mm256_min_epu8(a, b))

@@ -1,7 +1,8 @@
 //! Moving between arrays and registers, and short names for whole-register logic.
 
-use core::arch::x86_64::*;
 use core::mem::transmute_copy;
+
+use super::intrinsics::*;
 
 pub(super) type Vector = __m256i;
 
@@ -38,39 +39,39 @@ pub(super) const fn bytes(byte: u8) -> Vector {
 }
 
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 pub(super) fn and(a: Vector, b: Vector) -> Vector {
     _mm256_and_si256(a, b)
 }
 
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 pub(super) fn or(a: Vector, b: Vector) -> Vector {
     _mm256_or_si256(a, b)
 }
 
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 pub(super) fn xor(a: Vector, b: Vector) -> Vector {
     _mm256_xor_si256(a, b)
 }
 
 /// `a` without the bits of `b`.
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 pub(super) fn without(a: Vector, b: Vector) -> Vector {
     _mm256_andnot_si256(b, a)
 }
 
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 pub(super) fn is_zero(a: Vector) -> bool {
     _mm256_testz_si256(a, a) != 0
 }
 
 /// Four rows of nibbles as four rows of eight bytes.
 #[inline]
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 pub(super) fn spread(rows: __m128i) -> Vector {
     let pairs = _mm256_cvtepu8_epi16(rows);
     and(or(pairs, _mm256_slli_epi16::<4>(pairs)), bytes(15))
