@@ -5,5 +5,5 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' } },
   { files: ['web/**'], languageOptions: { globals: globals.browser } },
-  { files: ['xtask/**'], languageOptions: { globals: globals.node } },
+  { files: ['xtask/**', 'web/tests/**'], languageOptions: { globals: globals.node } },
 ];

@@ -19,6 +19,8 @@ jobs:
     timeout-minutes: 120
     env:
       CARGO_INCREMENTAL: 0
+      # The runner's own. Ubuntu's Chromium package only installs a snap.
+      POCKETPLY_CHROMIUM: google-chrome
       RUSTUP_TOOLCHAIN: 1.95.0
     steps:
       - uses: actions/checkout@v4
@@ -38,7 +40,13 @@ jobs:
           name: pocketply-firmware
           path: target/firmware/
           if-no-files-found: error
-      - name: Upload their screenshots
+      - name: Upload the page that was tested
+        uses: actions/upload-artifact@v4
+        with:
+          name: pocketply-web
+          path: target/web/
+          if-no-files-found: error
+      - name: Upload the handheld's screenshots
         if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:

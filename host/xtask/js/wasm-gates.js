@@ -2,10 +2,10 @@
 
 import { readFileSync } from 'node:fs';
 
-import { load, runGates } from '../../web/js/gates.js';
+import { Core } from '../../web/js/core.js';
 
 const [module, scale] = process.argv.slice(2);
-const core = await load(readFileSync(module));
-for (const { name, cases, mismatches, signature } of runGates(core, scale)) {
-  console.log(`gate ${name} cases ${cases} mismatches ${mismatches} signature ${signature}`);
-}
+const core = await Core.start(await WebAssembly.compile(readFileSync(module)));
+core.call({ name: 'run_gates', lines: [scale] }, ({ gate, cases, mismatches, signature }) => {
+  if (gate) console.log(`gate ${gate} cases ${cases} mismatches ${mismatches} signature ${signature}`);
+});

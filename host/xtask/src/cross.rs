@@ -17,6 +17,8 @@ pub struct Triple(pub &'static str);
 
 /// Browsers and Node.
 pub const WASM: Triple = Triple("wasm32-unknown-unknown");
+/// Every browser that runs the page has SIMD, and no visitor needs the names of functions.
+const WASM_FLAGS: [&str; 2] = ["-Ctarget-feature=+simd128", "-Cstrip=symbols"];
 
 impl Triple {
     /// A release-profile cargo command for this target, in the crate at `folder`.
@@ -29,8 +31,13 @@ impl Triple {
         command.env("CARGO_TARGET_DIR", build_folder()).env("DEFMT_LOG", "info");
         // Flags meant for the desktop would replace the target's own.
         command.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
-        if let Some(sysroot) = tools::sysroot::find(self.0)? {
-            command.env("CARGO_ENCODED_RUSTFLAGS", format!("--sysroot={}", sysroot.display()));
+        let sysroot = tools::sysroot::find(self.0)?;
+        let mut flags = Vec::from_iter(sysroot.map(|path| format!("--sysroot={}", path.display())));
+        if self.0 == WASM.0 {
+            flags.extend(WASM_FLAGS.map(String::from));
+        }
+        if !flags.is_empty() {
+            command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
         }
         Ok(command)
     }

@@ -11,6 +11,7 @@ mod project;
 mod suite;
 mod table;
 mod tools;
+mod web;
 
 use std::process::ExitCode;
 use std::{fmt, io};
@@ -23,7 +24,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Run every lint and test, emulators included
+    /// Run every lint and test, emulators and browser included
     #[command(after_help = "Example: cargo xtask test --only format,clippy")]
     Test(suite::Options),
     /// Run the parity gates natively, on three emulated microcontrollers and as wasm
@@ -38,6 +39,9 @@ enum Task {
     /// Run a UF2 in the emulator with scripted buttons, and write PNGs
     #[command(after_help = handheld::emulate::HELP)]
     Emulate(handheld::emulate::Options),
+    /// Write the browser page to target/web, and serve it if you like
+    #[command(after_help = "Example: cargo xtask web --serve")]
+    Web(web::Options),
 }
 
 /// An error in what the user gave us, as against a check that failed.
@@ -59,6 +63,7 @@ fn main() -> ExitCode {
         Task::Firmware => handheld::firmware(),
         Task::Handheld(options) => handheld::proofs::run(&options),
         Task::Emulate(options) => handheld::emulate::run(options),
+        Task::Web(options) => web::run(&options),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     // Without context, this can only be our own output, which nobody is reading.

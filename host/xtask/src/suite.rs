@@ -9,7 +9,7 @@ use crate::cross::{CHIPS, CORTEX_M0, WASM};
 use crate::handheld::proofs;
 use crate::process::{Run, side_by_side};
 use crate::table::Table;
-use crate::{distribution, embedding, gates, project, tools};
+use crate::{distribution, embedding, gates, project, tools, web};
 
 /// The crates that build only for a chip, each a workspace of its own.
 const CHIP_CRATES: [&str; 2] = ["firmware/gates", "firmware/rp2040"];
@@ -41,6 +41,8 @@ enum Step {
     CrossClippy,
     /// The gates on every target
     Gates,
+    /// The browser page, in headless Chromium
+    Web,
     /// Both UF2s in the emulator
     Handheld,
     /// The example in docs/embedding.md, built and run
@@ -67,6 +69,7 @@ impl Step {
             Self::Tests => tests(long),
             Self::CrossClippy => cross_clippy(),
             Self::Gates => gates::run(),
+            Self::Web => web::test(),
             Self::Handheld => proofs::run(&proofs::Options { long, ..Default::default() }),
             Self::Embedding => embedding::check(),
             Self::Package => distribution::package(),

@@ -10,10 +10,10 @@ use pocketply_core::gate::{self, Scale, Workspace};
 use pocketply_core::{Budget, TableSlot};
 
 use self::verdict::{Outcome, Run};
-use crate::cross::{CHIPS, Chip, SMALL_CORTEX_M0, WASM};
+use crate::cross::{CHIPS, Chip, SMALL_CORTEX_M0};
 use crate::process::{Run as _, side_by_side};
 use crate::table::{Table, grouped};
-use crate::{project, tools};
+use crate::{project, tools, web};
 
 /// The RAM in which the fair search must run at depth 3, stack included.
 const SMALL_RAM: u64 = 32 * 1024;
@@ -64,9 +64,8 @@ fn native() -> Run {
 }
 
 fn wasm() -> Result<Vec<String>> {
-    WASM.cargo(&project::path("host/web"), "build --locked")?.run()?;
     let (status, output) = tools::node::script("wasm-gates.js")?
-        .arg(WASM.output("pocketply_web.wasm"))
+        .arg(web::module()?)
         .arg(Scale::Small.name())
         .capture(Duration::from_secs(600))?;
     ensure!(status.success(), "the wasm gates ended with {status}");

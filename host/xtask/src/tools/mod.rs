@@ -1,5 +1,7 @@
 //! Finds the tools that cross-builds and emulators need, and sets up those that are missing.
 
+pub mod chromium;
+mod debian;
 pub mod node;
 pub mod qemu;
 pub mod sysroot;

@@ -1,0 +1,139 @@
+/** The dialog in which a position is drawn or pasted. */
+
+import { Refusal } from '../core.js';
+import { byId, make, onClick, say } from '../dom.js';
+import { sentence } from '../format.js';
+import { SIZE, cellName, disc, locate, paint } from './discs.js';
+import { replay, setupOf } from './game.js';
+import { BadText, addressIn, readAddress, readSetup, writeSetup } from './notation.js';
+
+/** @typedef {import('./notation.js').Setup} Setup */
+
+/** @type {Record<string, number | undefined>} */
+const ARROWS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -SIZE, ArrowDown: SIZE };
+/** @type {Record<string, string | undefined>} */
+const CODE_KEYS = { '.': '0', Backspace: '0', Delete: '0', '#': '8', '+': '9' };
+
+export class Editor {
+  #core;
+  #board = '';
+  #brush = '1';
+  #discs = Array.from({ length: SIZE * SIZE }, () => disc());
+  #cells = this.#discs.map((element) => make('button', 'cell', element));
+  #next = byId('edit-next', HTMLSelectElement);
+  #rise = byId('edit-rise', HTMLSelectElement);
+  #text = byId('edit-text', HTMLTextAreaElement);
+  dialog = byId('editor', HTMLDialogElement);
+
+  /**
+   * @param {import('../core.js').Core} core
+   * @param {(setup: Setup) => void} onUse
+   */
+  constructor(core, onUse) {
+    this.#core = core;
+    byId('brushes').append(...[...'1234567890'].map((code) => this.#brushButton(code)));
+    byId('edit-cells').append(...this.#cells);
+    for (const [place, cell] of this.#cells.entries()) {
+      cell.tabIndex = place === SIZE * (SIZE - 1) ? 0 : -1;
+      cell.addEventListener('click', () => this.#put(place, this.#board[place] === this.#brush ? '0' : this.#brush));
+      cell.addEventListener('keydown', (event) => this.#press(place, event));
+      cell.addEventListener('focus', () => this.#cells.forEach((other) => (other.tabIndex = other === cell ? 0 : -1)));
+    }
+    for (const menu of [this.#next, this.#rise]) menu.addEventListener('change', () => this.#change({}));
+    this.#text.addEventListener('input', () => this.#read());
+    onClick('edit-clear', () => this.#change({ board: '0'.repeat(SIZE * SIZE) }));
+    onClick('edit-opening', () => this.#change({ board: 'startpos' }));
+    onClick('edit-use', () => {
+      onUse(this.#setup());
+      this.dialog.close();
+    });
+  }
+
+  /**
+   * @param {import('./game.js').State} state
+   * @param {string} [pasted]
+   */
+  open(state, pasted) {
+    // A game that ended on a blocked rise has no rise left.
+    this.#change(setupOf({ ...state, rise: state.rise || state.levelMoves }));
+    this.dialog.showModal();
+    if (pasted === undefined) return;
+    this.#text.value = pasted;
+    this.#read();
+    this.#text.focus();
+  }
+
+  #setup() {
+    return { board: this.#board, next: this.#next.value, rise: this.#rise.value };
+  }
+
+  /** @param {string} code */
+  #brushButton(code) {
+    const radio = Object.assign(make('input'), { type: 'radio', name: 'brush', checked: code === this.#brush });
+    radio.ariaLabel = cellName(code);
+    radio.addEventListener('change', () => (this.#brush = code));
+    return Object.assign(make('label', 'cell', radio, disc(code)), { title: cellName(code) });
+  }
+
+  /**
+   * @param {number} place
+   * @param {KeyboardEvent} event
+   */
+  #press(place, event) {
+    if (event.ctrlKey || event.metaKey) return;
+    const [step, code] = [ARROWS[event.key], /^\d$/.test(event.key) ? event.key : CODE_KEYS[event.key]];
+    if (step) this.#cells[place + step]?.focus();
+    else if (code) this.#put(place, code);
+    else return;
+    event.preventDefault();
+  }
+
+  /**
+   * @param {number} place
+   * @param {string} code
+   */
+  #put(place, code) {
+    this.#change({ board: this.#board.slice(0, place) + code + this.#board.slice(place + 1) });
+  }
+
+  /** @param {Setup} parts */
+  #change(parts) {
+    this.#show({ seed: 0, start: { ...this.#setup(), ...parts }, moves: '' });
+    this.#text.value = writeSetup(this.#setup());
+  }
+
+  #read() {
+    try {
+      const [text, address] = [this.#text.value, addressIn(this.#text.value)];
+      this.#show(
+        address ? readAddress(address) : { seed: 0, start: { ...this.#setup(), ...readSetup(text) }, moves: '' },
+      );
+    } catch (error) {
+      if (!(error instanceof BadText || error instanceof Refusal)) throw error;
+      this.#judge(sentence(error.message), false);
+    }
+  }
+
+  /** @param {import('./notation.js').Score} score */
+  #show(score) {
+    const { board, next, rise, levelMoves, floating } = replay(this.#core, score).state;
+    [this.#board, this.#next.value, this.#rise.value] = [board, String(next), String(rise || levelMoves)];
+    for (const [place, cell] of this.#cells.entries()) {
+      const { row, column } = locate(place);
+      paint(this.#discs[place], board[place]);
+      cell.ariaLabel = `Row ${row + 1}, column ${column}: ${cellName(board[place])}`;
+      cell.classList.toggle('floating', place === floating?.place);
+    }
+    this.#judge(floating ? `${sentence(floating.cause)} Only the exact engine searches such a board.` : '', true);
+  }
+
+  /**
+   * @param {string} remark
+   * @param {boolean} usable
+   */
+  #judge(remark, usable) {
+    say(byId('edit-remark'), remark);
+    byId('edit-use', HTMLButtonElement).disabled = !usable;
+    this.#text.ariaInvalid = String(!usable);
+  }
+}

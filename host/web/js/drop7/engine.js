@@ -1,0 +1,98 @@
+/** The engine's settings, and a search with them. */
+
+import { byId } from '../dom.js';
+import { Job } from '../job.js';
+import { remembered } from '../preferences.js';
+import { positionLine } from './notation.js';
+
+/**
+ * @typedef {object} Decision
+ * @property {'depth' | 'result'} kind
+ * @property {number | null} column
+ * @property {number} depth
+ * @property {boolean} complete
+ * @property {(number | null)[]} values
+ * @property {number} work
+ * @property {number} millis
+ */
+
+/** @type {Record<string, { engine: string, preset: import('../assets.js').Preset, about: string }>} */
+const CHOICES = {
+  learned: {
+    engine: 'learned',
+    preset: 'handheld',
+    about: 'The handheld’s network judges each board. Values are points to come.',
+  },
+  large: {
+    engine: 'learned',
+    preset: 'desktop',
+    about: 'The desktop’s network, and the strongest. Values are points to come.',
+  },
+  fair: { engine: 'fair', preset: 'desktop', about: 'Samples chance evenly, and judges boards by a formula.' },
+  exact: {
+    engine: 'exact',
+    preset: 'desktop',
+    about: 'Weighs every outcome, however unlikely, so its time varies widely.',
+  },
+};
+
+export class Engine {
+  #assets;
+  #menus = ['engine', 'depth', 'time'].map((id) => remembered(byId(id, HTMLSelectElement)));
+
+  /**
+   * @param {import('../assets.js').Assets} assets
+   * @param {() => void} onChange
+   */
+  constructor(assets, onChange) {
+    this.#assets = assets;
+    byId('large').append(` (loads ${(assets.build.models.desktop.bytes / 1e6).toFixed(1)} MB)`);
+    const describe = () => (byId('engine-about').textContent = this.#settings().about);
+    for (const menu of this.#menus) menu.addEventListener('change', onChange);
+    this.#menus[0].addEventListener('change', describe);
+    describe();
+  }
+
+  /** A depth of 0 is the preset's. */
+  #settings() {
+    const [choice, depth, millis] = this.#menus.map((menu) => menu.value);
+    return { ...CHOICES[choice], depth: Number(depth), millis: Number(millis) };
+  }
+
+  /** The time limit. */
+  get millis() {
+    return this.#settings().millis;
+  }
+
+  /**
+   * Searches in a worker that belongs to this position alone.
+   * @param {import('./notation.js').Setup} setup
+   * @param {AbortSignal} signal
+   * @param {{ onStatus: (status: string) => void, onDepth: (decision: Decision) => void }} listeners
+   * @returns {Promise<Decision>}
+   */
+  async search(setup, signal, { onStatus, onDepth }) {
+    const { engine, preset, depth, millis } = this.#settings();
+    onStatus('Loading the model…');
+    const model = engine === 'learned' ? await this.#assets.model(preset) : undefined;
+    const job = new Job(this.#assets.module, signal);
+    onStatus('Thinking…');
+    const lines = [engine, preset, positionLine(setup)];
+    const onMessage = (/** @type {Decision} */ decision) => decision.kind === 'depth' && onDepth(decision);
+    try {
+      return await job.run({ name: 'drop7_search', numbers: [depth, 0, millis], lines, model }, onMessage);
+    } finally {
+      job.end();
+    }
+  }
+
+  /**
+   * The command that gives the same values, if time does not run out here.
+   * @param {import('./notation.js').Setup} setup
+   */
+  command({ board, next, rise }) {
+    const { engine, preset, depth } = this.#settings();
+    const flags = `--engine ${engine} --preset ${preset}${depth ? ` --depth ${depth}` : ''}`;
+    return `pocketply drop7 analyze --board ${board} --next ${next} --rise ${rise} ${flags}`;
+  }
+}

@@ -1,0 +1,45 @@
+/** The dialog that gives links to a position and a game. */
+
+import { byId, onClick } from '../dom.js';
+import { setupOf } from './game.js';
+import { writeAddress } from './notation.js';
+
+const KINDS = /** @type {const} */ (['position', 'game', 'command']);
+
+export class Share {
+  dialog = byId('sharing', HTMLDialogElement);
+
+  constructor() {
+    for (const kind of KINDS) onClick(`copy-${kind}`, () => copy(kind));
+  }
+
+  /**
+   * @param {import('./game.js').Game} game
+   * @param {import('./engine.js').Engine} engine
+   */
+  open({ score, state }, engine) {
+    const link = (/** @type {Partial<typeof score>} */ what) =>
+      String(new URL(`#${writeAddress(what)}`, location.href));
+    const start = setupOf(state);
+    const texts = { position: link({ start }), game: link(score), command: engine.command(start) };
+    for (const kind of KINDS) {
+      byId(`share-${kind}`, HTMLInputElement).value = texts[kind];
+      // A finished game has no position to go on from.
+      byId(`share-${kind}-row`).hidden = kind !== 'game' && state.end !== null;
+    }
+    byId('share-status').textContent = '';
+    this.dialog.showModal();
+  }
+}
+
+/** @param {string} kind */
+async function copy(kind) {
+  const field = byId(`share-${kind}`, HTMLInputElement);
+  field.select();
+  try {
+    await navigator.clipboard.writeText(field.value);
+    byId('share-status').textContent = `✓ Copied the ${kind}.`;
+  } catch {
+    byId('share-status').textContent = 'The browser did not allow that. The text is selected for you to copy.';
+  }
+}

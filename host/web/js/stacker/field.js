@@ -1,0 +1,155 @@
+/** The stacker's field, hold and queue. Cells are [x, y], with y counted up from the floor. */
+
+import { byId, make } from '../dom.js';
+import { grouped } from '../format.js';
+
+/** @typedef {[number, number][]} Cells */
+
+/**
+ * @typedef {object} Sight
+ * @property {string} tiles a letter a cell from the floor up: a piece's, `#` for garbage or `.`
+ * @property {string} queue the active piece, then the previews
+ * @property {Cells | null} active
+ * @property {string | null} hold
+ * @property {string | null} deduced
+ * @property {number} incoming
+ * @property {number} pieces
+ * @property {number} lines
+ * @property {number} attack
+ */
+
+/** @typedef {{ piece: string, cells: Cells, spin: 'mini' | 'full' | null, lines: number }} Planned */
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {(Node | string)[]} children
+ */
+function svg(tag, attributes, ...children) {
+  const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @param {string} piece
+ * @param {Cells} cells
+ */
+function tiles(piece, cells) {
+  const tile = (/** @type {number[]} */ [x, y]) =>
+    svg('rect', { x: x + 0.04, y: -y - 0.96, width: 0.92, height: 0.92, rx: 0.16 });
+  return svg('g', { class: 'tiles', 'data-piece': piece }, ...cells.map(tile));
+}
+
+/**
+ * The edge of some cells, drawn a little inside them so that neighbouring pieces stay apart.
+ * @param {Cells} cells
+ */
+function outline(cells) {
+  const INSET = 0.11;
+  const has = (/** @type {number} */ x, /** @type {number} */ y) =>
+    cells.some((cell) => cell[0] === x && cell[1] === y);
+  const sides = cells.flatMap(([x, y]) =>
+    [
+      [1, 0],
+      [0, 1],
+      [-1, 0],
+      [0, -1],
+    ]
+      .filter(([dx, dy]) => !has(x + dx, y + dy))
+      .map(([dx, dy]) => {
+        const ends = [1, -1].map((way) => {
+          const [ax, ay] = [dy * way, dx * way];
+          // A side stops short at an outer corner, and reaches on at an inner one.
+          const reach = 0.5 + (!has(x + ax, y + ay) ? -INSET : has(x + ax + dx, y + ay + dy) ? INSET : 0);
+          return `${x + 0.5 + dx * (0.5 - INSET) + ax * reach} ${-(y + 0.5 + dy * (0.5 - INSET) + ay * reach)}`;
+        });
+        return `M${ends.join('L')}`;
+      }),
+  );
+  return sides.join('');
+}
+
+export class Field {
+  #width;
+  /** @type {Map<string, Cells>} */
+  #shapes;
+  #layers = { stack: svg('g', {}), plan: svg('g', {}), piece: svg('g', {}), cleared: svg('g', { class: 'cleared' }) };
+
+  /** @param {import('../core.js').Core} core */
+  constructor(core) {
+    /** @type {{ width: number, rows: number, visibleRows: number, shapes: { piece: string, cells: Cells }[] }[]} */
+    const [{ width, rows, visibleRows, shapes }] = core.call({ name: 'stacker_shapes' });
+    this.#width = width;
+    this.#shapes = new Map(shapes.map(({ piece, cells }) => [piece, cells]));
+    const lines = [
+      ...Array.from({ length: width - 1 }, (_, x) => `M${x + 1} 0V${-visibleRows}`),
+      ...Array.from({ length: visibleRows }, (_, y) => `M0 ${-y - 1}H${width}`),
+    ];
+    const field = byId('field', SVGSVGElement);
+    field.setAttribute('viewBox', `0 ${-rows} ${width} ${rows}`);
+    field.parentElement?.style.setProperty('--field-rows', String(rows));
+    field.append(svg('path', { class: 'rules', d: lines.join('') }), ...Object.values(this.#layers));
+  }
+
+  /** @param {Sight} sight */
+  draw(sight) {
+    const kinds = [...new Set(sight.tiles)].filter((letter) => letter !== '.');
+    const cellsOf = (/** @type {string} */ kind) =>
+      /** @type {Cells} */ (
+        [...sight.tiles].flatMap((letter, at) =>
+          letter === kind ? [[at % this.#width, Math.floor(at / this.#width)]] : [],
+        )
+      );
+    this.#layers.stack.replaceChildren(...kinds.map((kind) => tiles(kind, cellsOf(kind))));
+    this.#layers.cleared.replaceChildren();
+    this.drawPiece(sight.queue[0], sight.active ?? []);
+
+    byId('hold').replaceChildren(sight.hold ? this.icon(sight.hold) : '');
+    byId('queue').replaceChildren(...[...sight.queue.slice(1)].map((piece) => make('li', 'slot', this.icon(piece))));
+    byId('deduced').replaceChildren(sight.deduced ? this.icon(sight.deduced) : '?');
+    byId('deduced').classList.toggle('known', sight.deduced !== null);
+    for (const figure of /** @type {const} */ (['pieces', 'lines', 'attack']))
+      byId(figure).textContent = grouped(sight[figure]);
+  }
+
+  /**
+   * @param {string} piece
+   * @param {Cells} cells
+   */
+  drawPiece(piece, cells) {
+    this.#layers.piece.replaceChildren(tiles(piece, cells));
+  }
+
+  /** @param {Planned[]} line */
+  drawPlan(line) {
+    const steps = line.map(({ piece, cells }, index) => {
+      const number = svg('text', { x: cells[0][0] + 0.5, y: -cells[0][1] - 0.5 }, String(index + 1));
+      const wash = svg('path', { class: 'wash', d: cells.map(([x, y]) => `M${x} ${-y}h1v-1h-1z`).join('') });
+      return svg('g', { class: 'planned', 'data-piece': piece }, wash, svg('path', { d: outline(cells) }), number);
+    });
+    this.#layers.plan.replaceChildren(...steps);
+  }
+
+  /** @param {number[]} rows those that are full, and about to go */
+  drawCleared(rows) {
+    const bars = rows.map((y) => svg('rect', { x: 0, y: -y - 1, width: this.#width, height: 1 }));
+    this.#layers.cleared.replaceChildren(...bars);
+    return this.#layers.cleared;
+  }
+
+  /** @param {string} piece */
+  icon(piece) {
+    const cells = this.#shapes.get(piece) ?? [];
+    const [x, y] = [0, 1].map((axis) => {
+      const places = cells.map((cell) => cell[axis]);
+      return (Math.min(...places) + Math.max(...places) + 1) / 2;
+    });
+    return svg(
+      'svg',
+      { class: 'icon', viewBox: `${x - 2} ${-y - 1} 4 2`, role: 'img', 'aria-label': piece },
+      tiles(piece, cells),
+    );
+  }
+}

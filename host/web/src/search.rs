@@ -1,0 +1,91 @@
+//! Drop7's searches, with the settings that the command line's flags of the same names give.
+
+use pocketply_core::drop7::learned::{Learned, Model};
+use pocketply_core::drop7::{Column, Decision, Exact, Fair, LeafSlot, Preset, Solver};
+use pocketply_core::{Budget, TableSlot};
+
+use crate::global::Global;
+use crate::reply::{List, Value, answer, record, refuse};
+use crate::{game, host, model, request};
+
+/// Polls for each reading of the clock, which costs as much as several units of work.
+const POLLS_A_READING: u32 = 16;
+
+static TABLE: Global<[TableSlot; Preset::DESKTOP.capacity]> = Global::new([TableSlot::EMPTY; _]);
+static LEAVES: Global<[LeafSlot; Preset::DESKTOP.leaf_slots]> = Global::new([LeafSlot::EMPTY; _]);
+
+/// Searches for at most `millis`. The request is an engine's name, a preset's name and a D7P
+/// `position` line. A `depth` or `strata` of 0 is the preset's, and a depth removes its work limit.
+///
+/// Sends a decision after each completed depth, and then the final one.
+#[unsafe(no_mangle)]
+pub extern "C" fn drop7_search(depth: u32, strata: u32, millis: f64) {
+    let [depth, strata] =
+        [depth, strata].map(|given| (given > 0).then(|| u8::try_from(given).unwrap_or(u8::MAX)));
+    answer(|| {
+        request::lines(|[engine, preset, position]| {
+            let position = game::position(position)?;
+            let handheld = preset == "handheld";
+            let preset = if handheld { Preset::HANDHELD } else { Preset::DESKTOP };
+            let capacity = match engine {
+                "exact" => preset.capacity.min(Exact::CAPACITY),
+                _ => preset.capacity,
+            };
+            let (mut table, mut leaves) = (TABLE.borrow_mut(), LEAVES.borrow_mut());
+            let mut solver = Solver::new(&mut table[..capacity], &mut *leaves);
+            // Checking the file is no part of the time limit.
+            let file = model::file();
+            let model = Model::parse(&file);
+
+            let (start, mut polls) = (host::now(), 0u32);
+            let mut late = || {
+                polls = polls.wrapping_add(1);
+                polls.is_multiple_of(POLLS_A_READING) && host::now() - start >= millis
+            };
+            let limit = depth.map_or(Budget::work(preset.max_work), |_| Budget::unlimited());
+            let budget = limit.with_stop(&mut late);
+            let on_depth = &mut |decision: &Decision| send("depth", decision, start);
+
+            let decision = match engine {
+                "fair" => {
+                    let (depth, strata) = (
+                        depth.unwrap_or(preset.fair.depth()),
+                        strata.unwrap_or(preset.fair.strata()),
+                    );
+                    let fair = Fair::new(depth, strata).map_err(refuse)?;
+                    solver.fair(&position, fair, budget, on_depth).map_err(refuse)?
+                }
+                "exact" => {
+                    let depth = depth.unwrap_or(preset.exact.depth());
+                    let exact = Exact::new(depth, preset.exact.profile()).map_err(refuse)?;
+                    solver.exact(&position, exact, budget, on_depth)
+                }
+                "learned" => {
+                    let model = model.map_err(refuse)?;
+                    let learned = match depth {
+                        Some(depth) => Learned::new(model, depth).map_err(refuse)?,
+                        None if handheld => Learned::handheld(model),
+                        None => Learned::desktop(model),
+                    };
+                    solver.learned(&position, learned, budget, on_depth).map_err(refuse)?
+                }
+                _ => return Err(refuse(format_args!("no engine is called \"{engine}\""))),
+            };
+            send("result", &decision, start);
+            Ok(())
+        })
+    });
+}
+
+fn send(kind: &str, decision: &Decision, start: f64) {
+    record! {
+        kind: kind,
+        column: decision.column.map(Column::index),
+        depth: decision.depth,
+        complete: decision.complete,
+        values: List(decision.values),
+        work: decision.counters.work,
+        millis: host::now() - start,
+    }
+    .put();
+}

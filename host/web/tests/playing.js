@@ -1,0 +1,89 @@
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+
+import { boardAfter, figure, open, pocketplyJson, until } from './harness.js';
+
+/**
+ * A board from its lowest rows.
+ * @param {string[]} rows
+ */
+const board = (...rows) => rows.join('').padStart(49, '0');
+
+describe('playing Drop7', () => {
+  test('a click drops the disc, and its chain is shown wave by wave', async (t) => {
+    const page = await open(t, { address: `board=${board('0001200')}&next=3&rise=5&seed=1` });
+    await boardAfter(page, 0);
+    const watching = await page.evaluateHandle(() => {
+      const cells = /** @type {HTMLElement} */ (document.getElementById('cells'));
+      const seen = { boards: new Set(), banners: new Set(), animated: false };
+      new MutationObserver(() => {
+        seen.boards.add(cells.dataset.board);
+        seen.banners.add(document.querySelector('.banner b')?.textContent ?? '');
+        seen.animated ||= cells.getAnimations({ subtree: true }).length > 0;
+      }).observe(document.body, { subtree: true, attributes: true, childList: true });
+      return seen;
+    });
+    await page.getByRole('button', { name: 'Drop 3 in column 2' }).click();
+
+    // The 3 pops in its row of three and the 1 in its column. The 2 is then alone, and stays.
+    assert.equal(await boardAfter(page, 1), board('0000200'));
+    assert.equal(await figure(page, 'score'), 14);
+    const seen = await watching.evaluate(({ boards, animated }) => ({ boards: [...boards], animated }));
+    assert.deepEqual(seen.boards.slice(-2), [board('0031200'), board('0000200')]);
+    assert.ok(seen.animated);
+    assert.match(await page.locator('#narration').innerText(), /^1 wave\. Score 14\. Next disc \d, rise in 4\.$/);
+
+    // The 2 makes a column of two and pops. The 1 waits for that, because its row is two long.
+    await page.evaluate((board) => (location.hash = `board=${board}&next=2&rise=5&seed=1`), board('0001300'));
+    await boardAfter(page, 0);
+    await page.getByRole('button', { name: 'column 3' }).click();
+    assert.equal(await boardAfter(page, 1), board('0000300'));
+    assert.equal(await figure(page, 'score'), 7 + 39);
+    assert.ok(await watching.evaluate(({ banners }) => banners.has('Chain ×2')));
+  });
+
+  test('keys play, even during an animation, and undo and redo retrace the game', async (t) => {
+    const page = await open(t, { address: 'seed=3e9c0007' });
+    const opening = await boardAfter(page, 0);
+    for (const key of ['ArrowLeft', 'Space', '6', 'ArrowLeft', 'Enter', 'ArrowDown']) await page.keyboard.press(key);
+    const played = await boardAfter(page, 4);
+    await page.waitForURL(/#seed=3e9c0007&moves=2655$/);
+
+    for (const key of 'uuuuu') await page.keyboard.press(key);
+    assert.equal(await boardAfter(page, 0), opening);
+    for (const key of 'rrrr') await page.keyboard.press(key);
+    assert.equal(await boardAfter(page, 4), played);
+
+    await page.keyboard.press('n');
+    await boardAfter(page, 0);
+    await page.getByRole('button', { name: 'Undo' }).click();
+    assert.equal(await boardAfter(page, 4), played, 'undo brings back a game that was replaced');
+    await page.waitForURL(/moves=2655$/);
+    await page.reload();
+    assert.equal(await boardAfter(page, 4), played);
+  });
+
+  test('a tap plays on a phone, and a full column takes no disc', async (t) => {
+    const device = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+    const tower = '8000000'.repeat(7);
+    const page = await open(t, { address: `board=${tower}&next=5&rise=5`, device, choices: { pace: '0' } });
+    await boardAfter(page, 0);
+    await page.getByRole('button', { name: 'column 0' }).tap({ force: true });
+    await until(page, '#narration:text-is("Column 0 is full.")');
+    await page.getByRole('button', { name: 'column 6' }).tap();
+    assert.equal(await boardAfter(page, 1), `${tower.slice(0, -1)}5`);
+  });
+
+  test('a whole auto game is the command line’s', async (t) => {
+    const choices = { engine: 'fair', depth: '1', time: 'Infinity', pace: '0' };
+    const page = await open(t, { address: 'seed=3e9c0007', choices });
+    await page.getByRole('button', { name: 'Auto' }).click();
+    const [game] = await pocketplyJson('drop7 cohort --games 1 --first-seed 3e9c0007 --engine fair --depth 1');
+    await until(page, '#over');
+    assert.deepEqual([await figure(page, 'final-score'), await figure(page, 'moves')], [game.score, game.moves]);
+
+    await page.getByRole('button', { name: 'Undo' }).click();
+    await boardAfter(page, game.moves - 1);
+    await until(page, '#pause:text-is("Resume")');
+  });
+});

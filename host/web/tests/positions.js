@@ -1,0 +1,89 @@
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+
+import { MIDGAME, MIDGAME_ADDRESS, MIDGAME_FLAGS, PAGE, boardAfter, hint, open, pocketply, until } from './harness.js';
+
+const OPENING = '8888888'.padStart(49, '0');
+const MARKUP = '<b id="mine">x</b>';
+
+describe('positions', () => {
+  test('a bad link gets a message, which stays text', async (t) => {
+    const page = await open(t, { address: encodeURIComponent(MARKUP), choices: { depth: '1' } });
+    await until(page, '#notice');
+    assert.ok((await page.getByRole('alert').innerText()).includes(MARKUP));
+    assert.equal(await boardAfter(page, 0), OPENING);
+
+    for (const [address, message] of [
+      [`board=${OPENING}&next=${encodeURIComponent(MARKUP)}&rise=5`, 'next must be 1 to 7, not <b␣id="mine">x</b>'],
+      ['board=123&next=1&rise=1', 'a board has 49 digits, and this has 3'],
+      [`board=${OPENING}&next=1`, 'position needs rise and its value'],
+      [`board=${OPENING}&next=1&rise=6`, 'rise must be 1 to 5, not 6'],
+      ['seed=xyz', 'a seed is up to 8 hexadecimal digits, not "xyz"'],
+      ['seed=1&moves=337', 'move 3 is "7", not a column from 0 to 6'],
+      [`board=${'8000000'.repeat(7)}&next=5&rise=5&seed=1&moves=10`, 'at move 2, column 0 is full'],
+      [`seed=1&moves=${'3'.repeat(30_000)}`, 'it has more than 20000 characters'],
+      ['%E0%A4%A', 'is none of board, next, rise, seed and moves'],
+    ]) {
+      await page.evaluate((address) => (location.hash = address), address);
+      await page.getByRole('alert').filter({ hasText: message }).waitFor();
+      assert.equal(await page.locator('#mine').count(), 0);
+      assert.equal(await boardAfter(page, 0), OPENING);
+    }
+    await page.keyboard.press('3');
+    await page.locator('#notice').waitFor({ state: 'hidden' });
+  });
+
+  test('a position is drawn by pointer and keys, and shared by link', async (t) => {
+    const device = { permissions: ['clipboard-read', 'clipboard-write'] };
+    const page = await open(t, { address: 'seed=1', choices: { engine: 'fair', depth: '1' }, device });
+    await page.getByRole('button', { name: 'Edit' }).click();
+    await page.getByRole('radio', { name: 'cracked cover' }).check();
+    await page.getByRole('button', { name: 'Row 6, column 0' }).click();
+    for (const key of ['ArrowRight', 'ArrowUp', '6']) await page.keyboard.press(key);
+    await until(page, '#edit-remark:has-text("Floating disc in column 1, row 5 from the top")');
+    await page.getByLabel('Next disc').selectOption('7');
+    await page.getByLabel('Rise in').selectOption('2');
+    await page.getByRole('button', { name: 'Use this position' }).click();
+    const drawn = '060000090000008888888'.padStart(49, '0');
+    assert.equal(await boardAfter(page, 0), drawn);
+    await until(page, '#thought[data-state="failed"]:has-text("Choose the exact engine")');
+    await page.locator('#engine').selectOption('exact');
+    const answer = await hint(page);
+
+    await page.getByRole('button', { name: 'Share' }).click();
+    await page.getByRole('button', { name: 'Copy the position’s link' }).click();
+    await until(page, '#share-status:has-text("Copied")');
+    const link = await page.evaluate(() => navigator.clipboard.readText());
+    assert.equal(link, `${PAGE}#board=${drawn}&next=7&rise=2`);
+    await page.goto('about:blank');
+    await page.goto(link);
+    assert.equal(await boardAfter(page, 0), drawn);
+    assert.deepEqual(await hint(page), answer);
+  });
+
+  test('what the command line prints can be pasted, and bad text is refused', async (t) => {
+    const page = await open(t, { address: 'seed=1', choices: { depth: '1' } });
+    await boardAfter(page, 0);
+    const printed = await pocketply(`drop7 analyze ${MIDGAME_FLAGS} --depth 1`);
+    const picture = /\n\n([^]*?rise \d)/.exec(printed)?.[1] ?? assert.fail(printed);
+    await page.evaluate((text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData('text/plain', text);
+      document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+    }, picture);
+    const use = page.getByRole('button', { name: 'Use this position' });
+    await use.click();
+    assert.equal(await boardAfter(page, 0), MIDGAME.board);
+    await page.waitForURL(/&next=3&rise=3&/);
+
+    await page.getByRole('button', { name: 'Edit' }).click();
+    await page.getByLabel('paste a position').fill('startpos next <b>3</b>');
+    await until(page, '#edit-remark');
+    assert.equal(await page.locator('#edit-remark').innerText(), 'Next must be 1 to 7, not <b>3</b>.');
+    assert.ok(await use.isDisabled());
+    assert.equal(await page.locator('#edit-remark *').count(), 0);
+    await page.getByLabel('paste a position').fill(`${PAGE}#${MIDGAME_ADDRESS}&moves=6`);
+    await use.click();
+    await page.waitForURL(/&rise=2&/);
+  });
+});
