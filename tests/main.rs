@@ -17,4 +17,5 @@ mod stacker_programs;
 mod stacker_tbp;
 #[cfg(unix)]
 mod stacker_terminal;
+mod stacker_tune;
 mod support;

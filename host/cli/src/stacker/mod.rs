@@ -20,6 +20,7 @@ mod seat;
 mod solo;
 mod tbp;
 mod theta;
+mod tune;
 mod vectors;
 
 pub(crate) use bench::bench;
@@ -35,6 +36,7 @@ pub(crate) enum Command {
     Solo(solo::Args),
     Duel(duel::Args),
     Experiments(duel::experiments::Args),
+    Tune(tune::Args),
     Theta(theta::Args),
     Moves(count::MovesArgs),
     Perft(count::PerftArgs),
@@ -49,6 +51,7 @@ impl Command {
             Self::Solo(args) => args.run(),
             Self::Duel(args) => args.run(),
             Self::Experiments(args) => args.run(),
+            Self::Tune(args) => args.run(),
             Self::Theta(args) => args.run(),
             Self::Moves(args) => args.run(),
             Self::Perft(args) => args.run(),

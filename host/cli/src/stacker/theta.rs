@@ -32,7 +32,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result {
-        write_file(&self.out, text(&read(self.file.as_deref())?).as_bytes())
+        write(&self.out, &read(self.file.as_deref())?)
     }
 }
 
@@ -41,6 +41,11 @@ pub(super) fn read(path: Option<&Path>) -> Result<Theta> {
     path.map_or(Ok(Theta::DEFAULT), |path| {
         parse(&input::name(path), &input::read_text(path, MAX_BYTES)?)
     })
+}
+
+/// Replaces a file in one step.
+pub(super) fn write(path: &Path, theta: &Theta) -> Result {
+    write_file(path, text(theta).as_bytes())
 }
 
 fn text(theta: &Theta) -> String {

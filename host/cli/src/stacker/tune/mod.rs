@@ -1,0 +1,237 @@
+//! `pocketply stacker tune`: better weights, from battles between small changes to them.
+
+mod battle;
+mod course;
+mod spsa;
+
+use std::path::PathBuf;
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use battle::Battle;
+use course::Course;
+use pocketply_core::stacker::{Settings, Theta, Weight};
+use serde::Serialize;
+use serde_json::json;
+use spsa::Spsa;
+
+use super::deal::Deal;
+use super::duel::figure;
+use super::engine::{Clock, Engine, Limit, SearchArgs, Setup};
+use super::seat::Seated;
+use super::theta;
+use crate::error::{Result, bail};
+use crate::output::{check_distinct, check_writable, grouped, json_line, outln};
+use crate::run::{MAX_GAMES, Plan, RunArgs, Stop, Threads};
+use crate::stats::Estimate;
+use crate::{input, plot, units};
+
+const KIND: &str = "stacker-tune";
+const USUAL_LIMIT: Limit = Limit { nodes: Some(2_000), time: None };
+/// The lines that a run prints, and the points of each weight in its plot.
+const REPORTS: u64 = 20;
+/// How stale the theta file and the plot may grow. The games themselves are saved as they end.
+const SAVE_EVERY: Duration = Duration::from_secs(10);
+/// How long a thread that waits for earlier games goes without looking for a stop.
+const STOP_POLL: Duration = Duration::from_millis(20);
+
+/// Tune the bot's weights by battles against itself
+///
+/// Each game is saved as it ends. The same command resumes, a larger --games extends the run, and
+/// the weights are the same on any number of threads. With no limit given, a move gets 2,000 nodes.
+/// Confirm the result with `duel`, which deals from other seeds.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  pocketply stacker tune --out mine.toml --plot mine.svg
+  pocketply stacker tune mine.toml --only hole,cover --games 2000 --out dug.toml
+  pocketply stacker duel mine.toml default --deduction on --games 1000 --nodes 2000")]
+#[command(mut_arg("seed", |seed| seed.default_value("training")))]
+#[command(mut_arg("time", |time| time.hide(true)))]
+pub(crate) struct Args {
+    /// A theta file to start from [default: the shipped weights]
+    start: Option<PathBuf>,
+    /// The theta file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Games to play
+    #[arg(long, value_name = "N", default_value = "10,000", value_parser = units::count_in::<u64>(1, MAX_GAMES))]
+    games: u64,
+    /// Tune these weights, and leave the rest as they are [default: all]
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = theta::weight_named)]
+    only: Vec<Weight>,
+    /// How far a game moves the weights: more travels further, and less settles closer
+    #[arg(long, default_value_t = 0.02, value_parser = rate)]
+    rate: f64,
+    #[command(flatten)]
+    deal: Deal,
+    /// Hide pending garbage from both sides, as the Tetris Bot Protocol does
+    #[arg(long)]
+    hide_garbage: bool,
+    /// The run file that holds the games [default: the theta file's name, plus .jsonl]
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Draw the score against the starting weights, and those that moved most, as SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// Write one JSON object for each line of progress, then one with `summary`
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+fn rate(text: &str) -> Result<f64, &'static str> {
+    let rate = text.parse().ok().filter(|&rate| rate > 0.0 && rate <= 1.0);
+    rate.ok_or("expected a number above 0 and at most 1")
+}
+
+/// A run's settings.
+#[derive(Debug, Serialize)]
+struct Tuning {
+    start: Setup,
+    tuned: Vec<&'static str>,
+    rate: f64,
+    #[serde(flatten)]
+    deal: Deal,
+    garbage_shown: bool,
+}
+
+impl Tuning {
+    fn seats(&self) -> Result<[Seated; 2]> {
+        let seat = || -> Result<Seated> {
+            let engine = Box::new(Engine::new(&self.start, Clock::Cpu)?);
+            Ok(Seated::Engine { engine, sees_garbage: self.garbage_shown })
+        };
+        Ok([seat()?, seat()?])
+    }
+}
+
+/// A [`Course`] that the playing threads wait on.
+struct Shared {
+    course: Mutex<Course>,
+    advanced: Condvar,
+}
+
+impl Shared {
+    /// Games start in order, so those that this waits for are already in other threads' hands.
+    fn rivals(&self, game: u64, stop: &Stop) -> Result<[Theta; 2]> {
+        let mut course = self.course.lock().unwrap_or_else(PoisonError::into_inner);
+        loop {
+            if let Some(rivals) = course.rivals(game) {
+                return Ok(rivals);
+            }
+            stop.check()?;
+            let woken = self.advanced.wait_timeout(course, STOP_POLL);
+            course = woken.unwrap_or_else(PoisonError::into_inner).0;
+        }
+    }
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result {
+        let checkpoint = self.checkpoint.clone().unwrap_or(self.out.with_added_extension("jsonl"));
+        self.check_files(&checkpoint)?;
+        let (tuning, course) = self.prepare()?;
+        let shared = Shared { course: Mutex::new(course), advanced: Condvar::new() };
+        let run = RunArgs { threads: self.threads, out: Some(checkpoint), ..RunArgs::default() };
+        let (mut saved, report_every) = (Instant::now(), self.games.div_ceil(REPORTS));
+        let outcome = run.play(
+            &Plan { kind: KIND, settings: &tuning, games: self.games },
+            || tuning.seats(),
+            |seats, game, stop| {
+                Battle::play(seats, shared.rivals(game, stop)?, tuning.deal.game(game).1, stop)
+            },
+            |game, &battle| {
+                let mut course = shared.course.lock().unwrap_or_else(PoisonError::into_inner);
+                // After an interruption, games beyond a gap wait in the run file.
+                if game != course.games {
+                    return Ok(());
+                }
+                course.learn(battle);
+                shared.advanced.notify_all();
+                if course.games.is_multiple_of(report_every) || course.games == self.games {
+                    course.mark();
+                    self.report(&course)?;
+                }
+                if saved.elapsed() >= SAVE_EVERY {
+                    self.save(&course)?;
+                    saved = Instant::now();
+                }
+                Ok(())
+            },
+        )?;
+        let course = shared.course.into_inner().unwrap_or_else(PoisonError::into_inner);
+        self.save(&course)?;
+        outcome.status()?;
+        self.summarise(&course)
+    }
+
+    fn check_files(&self, checkpoint: &PathBuf) -> Result {
+        let files: Vec<&PathBuf> = [&self.out, checkpoint].into_iter().chain(&self.plot).collect();
+        for (index, file) in files.iter().enumerate() {
+            if input::is_standard_stream(file) {
+                bail!("tune saves as it goes, so it needs a file name in place of -");
+            }
+            check_distinct(file, files[..index].iter().copied().chain(&self.start))?;
+            check_writable(file)?;
+        }
+        Ok(())
+    }
+
+    fn prepare(&self) -> Result<(Tuning, Course)> {
+        let start = theta::read(self.start.as_deref())?;
+        let setup = self.search.clone().or_limit(USUAL_LIMIT).setup(&start, Settings::LIVE);
+        if setup.limit.time.is_some() {
+            bail!("tune takes --nodes and not --time, so that a run can be repeated and resumed");
+        }
+        let mut tuned = Weight::ALL.to_vec();
+        tuned.retain(|weight| self.only.is_empty() || self.only.contains(weight));
+        let tuning = Tuning {
+            start: setup,
+            tuned: tuned.iter().map(|weight| weight.name()).collect(),
+            rate: self.rate,
+            deal: self.deal,
+            garbage_shown: !self.hide_garbage,
+        };
+        Ok((tuning, Course::new(Spsa::new(start, &tuned, self.rate), self.deal.seed)))
+    }
+
+    fn save(&self, course: &Course) -> Result {
+        theta::write(&self.out, &course.best())?;
+        self.plot.as_ref().map_or(Ok(()), |path| plot::write(path, &course.panels()))
+    }
+
+    fn report(&self, course: &Course) -> Result {
+        let (games, checks) = (course.games, course.checks.len());
+        let estimate = Estimate::of(course.checks.iter().copied());
+        let (mean, error) = (estimate.map(|e| e.mean), estimate.and_then(|e| e.standard_error));
+        if self.json {
+            return json_line(
+                &json!({"games": games, "checks": checks, "mean": mean, "standard_error": error}),
+            );
+        }
+        outln!(
+            "game {}: {} against the start in {} checks, standard error {}",
+            grouped(games),
+            figure(mean, 3),
+            grouped(checks),
+            figure(error, 3)
+        )
+    }
+
+    fn summarise(&self, course: &Course) -> Result {
+        let best = course.best();
+        if self.json {
+            let weights: serde_json::Map<_, _> =
+                Weight::ALL.iter().map(|&w| (w.name().into(), best[w].into())).collect();
+            return json_line(&json!({"summary": {"games": course.games, "weights": weights}}));
+        }
+        let changed = Weight::ALL.iter().filter(|&&w| best[w] != course.start()[w]).count();
+        outln!(
+            "{changed} of the weights in {} changed; confirm them with `pocketply stacker duel`",
+            self.out.display()
+        )
+    }
+}
