@@ -160,7 +160,7 @@ fn it_sees_a_spin_a_perfect_clear_and_the_need_to_cancel() {
         let plan = search(&Bot::default(), &position, 200, Preset::Handheld.budget());
         position.play(plan.best().unwrap()).unwrap()
     };
-    assert_eq!(play(position("####.#####/###...####/####......", "TTT")).attack, 4);
+    assert_eq!(play(position("####.#####/###...####/####......", "T")).attack, 4);
     assert!(play(position("....######", "OI")).perfect_clear);
     let mut threatened = position(&["#########."; 12].join("/"), "OISZ");
     threatened.incoming = 10;

@@ -34,7 +34,7 @@ macro_rules! weights {
         }
 
         impl Theta {
-            /// The shipped weights.
+            /// The shipped weights, from `pocketply stacker tune`.
             pub const DEFAULT: Self = Self([$($default),*]);
         }
     };
@@ -46,57 +46,57 @@ const PERCENT: RangeInclusive<i32> = 0..=100;
 const SPREAD: RangeInclusive<i32> = 5..=400;
 
 weights! {
-    Roof "roof" = -26 in SCORE, "Each row of the roof, incoming garbage included.";
-    RoofOver10 "roof_over_10" = -112 in SCORE, "Each such row above the tenth.";
-    RoofOver15 "roof_over_15" = -386 in SCORE, "Each such row above the fifteenth.";
-    SpawnOver12 "spawn_over_12" = -99 in SCORE, "Each row above the twelfth in the four spawn columns, incoming garbage included.";
-    BlockedSpawn "blocked_spawn" = -5000 in SCORE, "Those columns pass the twentieth row, incoming garbage included.";
-    SideHeight "side_height" = 8 in SCORE, "Each row of height of the two side columns.";
-    TotalHeight "total_height" = 4 in SCORE, "Each row of height of each column.";
-    Hole "hole" = -52 in SCORE, "Each empty cell under its column's top.";
-    OpenHole "open_hole" = 54 in SCORE, "Each hole that has two columns of open sky beside it.";
-    HoleRow "hole_row" = -43 in SCORE, "Each row that has a hole.";
-    HoleRowUnderWell "hole_row_under_well" = 8 in SCORE, "Each such row below the well's floor.";
-    Cover "cover" = -32 in SCORE, "Each filled cell at most four rows above a hole.";
-    RowChange "row_change" = -60 in SCORE, "Each change between filled and empty along a row, past the two of an empty row.";
-    Ceiling "ceiling" = -96 in SCORE, "Each filled cell right above an empty one: half the changes along columns.";
-    Step "step" = -12 in SCORE, "Each row of difference between neighbouring columns, skipping the well.";
+    Roof "roof" = -13 in SCORE, "Each row of the roof, incoming garbage included.";
+    RoofOver10 "roof_over_10" = -129 in SCORE, "Each such row above the tenth.";
+    RoofOver15 "roof_over_15" = -58 in SCORE, "Each such row above the fifteenth.";
+    SpawnOver12 "spawn_over_12" = -101 in SCORE, "Each row above the twelfth in the four spawn columns, incoming garbage included.";
+    BlockedSpawn "blocked_spawn" = -5007 in SCORE, "Those columns pass the twentieth row, incoming garbage included.";
+    SideHeight "side_height" = 17 in SCORE, "Each row of height of the two side columns.";
+    TotalHeight "total_height" = 5 in SCORE, "Each row of height of each column.";
+    Hole "hole" = -14 in SCORE, "Each empty cell under its column's top.";
+    OpenHole "open_hole" = 59 in SCORE, "Each hole that has two columns of open sky beside it.";
+    HoleRow "hole_row" = -69 in SCORE, "Each row that has a hole.";
+    HoleRowUnderWell "hole_row_under_well" = 59 in SCORE, "Each such row below the well's floor.";
+    Cover "cover" = -71 in SCORE, "Each filled cell at most four rows above a hole.";
+    RowChange "row_change" = -105 in SCORE, "Each change between filled and empty along a row, past the two of an empty row.";
+    Ceiling "ceiling" = -142 in SCORE, "Each filled cell right above an empty one: half the changes along columns.";
+    Step "step" = -11 in SCORE, "Each row of difference between neighbouring columns, skipping the well.";
     StepSquared "step_squared" = -2 in SCORE, "The square of each such difference.";
-    WellDepth "well_depth" = 26 in SCORE, "Each row, up to four, that is full but for the well, which is the lowest column.";
-    WellExtra "well_extra" = 18 in SCORE, "Each such row past four.";
-    WellColumn0 "well_column_0" = -41 in SCORE, "A well with such a row, at a wall.";
-    WellColumn1 "well_column_1" = -49 in SCORE, "The same, one column from a wall.";
-    WellColumn2 "well_column_2" = 19 in SCORE, "The same, two columns from a wall.";
-    WellColumn3 "well_column_3" = 85 in SCORE, "The same, three columns from a wall.";
-    WellColumn4 "well_column_4" = 86 in SCORE, "The same, in the middle.";
-    SlotBase "slot_base" = 12 in SCORE, "A half-built T-slot: a dip between two columns of one height.";
-    Slot0 "slot_0" = -50 in SCORE, "A T-slot that would clear nothing.";
-    Slot1 "slot_1" = 232 in SCORE, "A T-slot that would clear one row.";
-    Slot2 "slot_2" = 416 in SCORE, "A T-slot that would clear two rows. The board is scored as the T would leave it.";
-    Slot3 "slot_3" = 452 in SCORE, "A T-slot that would clear three rows, likewise.";
-    SlotWithT "slot_with_t" = 118 in SCORE, "A slot of two or three rows while a T is held or in the queue.";
-    BackToBack "back_to_back" = 79 in SCORE, "The back-to-back flag is set.";
-    ComboKept "combo_kept" = 90 in SCORE, "Each clear, up to four, of a combo that is still running.";
-    HoldT "hold_t" = 62 in SCORE, "A T is in hold.";
-    HoldI "hold_i" = 28 in SCORE, "An I is in hold.";
-    Clear1 "clear_1" = -106 in SCORE, "A plain clear of one row.";
-    Clear2 "clear_2" = -167 in SCORE, "A plain clear of two rows.";
-    Clear3 "clear_3" = -188 in SCORE, "A plain clear of three rows.";
-    Clear4 "clear_4" = 140 in SCORE, "A clear of four rows.";
-    Mini1 "mini_1" = -156 in SCORE, "A mini spin that clears one row.";
-    Mini2 "mini_2" = -164 in SCORE, "A mini spin that clears two rows.";
-    Spin1 "spin_1" = 103 in SCORE, "A full spin that clears one row.";
-    Spin2 "spin_2" = 124 in SCORE, "A full spin that clears two rows.";
-    Spin3 "spin_3" = 312 in SCORE, "A full spin that clears three rows.";
-    BackToBackClear "back_to_back_clear" = 62 in SCORE, "A clear that earns the back-to-back bonus.";
-    ComboAttack "combo_attack" = 144 in SCORE, "Each row of a clear's combo bonus.";
-    PerfectClear "perfect_clear" = 900 in SCORE, "A clear that empties the board.";
-    Attack "attack" = 98 in SCORE, "Each row of attack.";
-    AttackDelay "attack_delay" = -2 in SCORE, "Each row of attack, for each placement before it.";
-    WastedT "wasted_t" = -114 in SCORE, "A T placed without a spin clear, unless it is the last known piece.";
-    WastedI "wasted_i" = 20 in SCORE, "An I placed without clearing four rows, likewise.";
-    BeamPeak "beam_peak" = 36 in PERCENT, "The depth that gets the most work, as a percentage of the horizon.";
-    BeamSpread "beam_spread" = 53 in SPREAD, "How far from that peak a depth's share has halved, as a percentage of the horizon.";
+    WellDepth "well_depth" = 61 in SCORE, "Each row, up to four, that is full but for the well, which is the lowest column.";
+    WellExtra "well_extra" = 34 in SCORE, "Each such row past four.";
+    WellColumn0 "well_column_0" = -51 in SCORE, "A well with such a row, at a wall.";
+    WellColumn1 "well_column_1" = -55 in SCORE, "The same, one column from a wall.";
+    WellColumn2 "well_column_2" = 66 in SCORE, "The same, two columns from a wall.";
+    WellColumn3 "well_column_3" = 76 in SCORE, "The same, three columns from a wall.";
+    WellColumn4 "well_column_4" = 59 in SCORE, "The same, in the middle.";
+    SlotBase "slot_base" = 104 in SCORE, "A half-built T-slot: a dip between two columns of one height.";
+    Slot0 "slot_0" = 79 in SCORE, "A T-slot that would clear nothing.";
+    Slot1 "slot_1" = 355 in SCORE, "A T-slot that would clear one row.";
+    Slot2 "slot_2" = 640 in SCORE, "A T-slot that would clear two rows. The board is scored as the T would leave it.";
+    Slot3 "slot_3" = 590 in SCORE, "A T-slot that would clear three rows, likewise.";
+    SlotWithT "slot_with_t" = 154 in SCORE, "A slot of two or three rows while a T is held or in the queue.";
+    BackToBack "back_to_back" = 83 in SCORE, "The back-to-back flag is set.";
+    ComboKept "combo_kept" = 219 in SCORE, "Each clear, up to four, of a combo that is still running.";
+    HoldT "hold_t" = 35 in SCORE, "A T is in hold.";
+    HoldI "hold_i" = 99 in SCORE, "An I is in hold.";
+    Clear1 "clear_1" = -71 in SCORE, "A plain clear of one row.";
+    Clear2 "clear_2" = -73 in SCORE, "A plain clear of two rows.";
+    Clear3 "clear_3" = -103 in SCORE, "A plain clear of three rows.";
+    Clear4 "clear_4" = 37 in SCORE, "A clear of four rows.";
+    Mini1 "mini_1" = -61 in SCORE, "A mini spin that clears one row.";
+    Mini2 "mini_2" = -124 in SCORE, "A mini spin that clears two rows.";
+    Spin1 "spin_1" = 50 in SCORE, "A full spin that clears one row.";
+    Spin2 "spin_2" = 145 in SCORE, "A full spin that clears two rows.";
+    Spin3 "spin_3" = 157 in SCORE, "A full spin that clears three rows.";
+    BackToBackClear "back_to_back_clear" = -74 in SCORE, "A clear that earns the back-to-back bonus.";
+    ComboAttack "combo_attack" = 120 in SCORE, "Each row of a clear's combo bonus.";
+    PerfectClear "perfect_clear" = 1658 in SCORE, "A clear that empties the board.";
+    Attack "attack" = 156 in SCORE, "Each row of attack.";
+    AttackDelay "attack_delay" = -1 in SCORE, "Each row of attack, for each placement before it.";
+    WastedT "wasted_t" = -188 in SCORE, "A T placed without a spin clear, unless it is the last known piece.";
+    WastedI "wasted_i" = -58 in SCORE, "An I placed without clearing four rows, likewise.";
+    BeamPeak "beam_peak" = 49 in PERCENT, "The depth that gets the most work, as a percentage of the horizon.";
+    BeamSpread "beam_spread" = 54 in SPREAD, "How far from that peak a depth's share has halved, as a percentage of the horizon.";
 }
 
 impl Weight {
