@@ -50,7 +50,7 @@ fn an_impossible_setting_is_named() {
         ("drop7 d7p --strata 0", "--strata"),
         ("drop7 d7p --time 30", "a unit"),
         ("drop7 d7p --capacity 99999999999", "--capacity"),
-        ("drop7 d7p --profile legacy", "add --engine exact"),
+        ("drop7 d7p --strata 5 --profile legacy", "a setting of the exact search"),
         ("drop7 d7p --engine exact --strata 7", "the fair search"),
         ("drop7 cohort --games 0", "--games"),
         ("drop7 cohort --first-seed xyz", "hexadecimal"),

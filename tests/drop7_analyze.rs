@@ -109,9 +109,13 @@ fn full_columns_are_null_and_no_error() {
 
 #[test]
 fn any_limit_gives_a_column() {
-    for flags in
-        ["--max-work 1", "--time 1us", "--engine exact --time 20ms", "--depth 8 --max-work 500"]
-    {
+    for flags in [
+        "--max-work 1",
+        "--depth 8 --time 1us",
+        "--engine fair --time 1us",
+        "--engine exact --time 20ms",
+        "--depth 8 --max-work 500",
+    ] {
         let found = analyze(BOARD, flags);
         assert!(found["column"].is_u64() && found["complete"] == false, "{flags}: {found}");
     }

@@ -6,7 +6,7 @@ use crate::support::{Folder, json_lines, run, summary};
 
 #[test]
 fn with_no_terminal_the_bot_plays_a_published_game() {
-    let text = run("drop7 play --seed 0x3e9c0007 --depth 3").text();
+    let text = run("drop7 play --seed 0x3e9c0007 --engine fair --depth 3").text();
     assert!(text.ends_with("score 140,047 in 45 moves\n") && text.contains("\n   45  "), "{text}");
 }
 

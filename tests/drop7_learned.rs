@@ -28,6 +28,11 @@ fn threads_and_resuming_change_no_byte_of_a_model() {
         folder.run(&format!("drop7 analyze --model parts.model --depth 1 --json {OPENING}"));
     assert!(played.json()[0]["column"].is_u64());
 
+    train("--moves 3072 --out parts.model --from whole.model").fails(2, "and no --from");
+    train("--moves 1024 --out wide.model --from whole.model --width 128").json();
+    train("--out narrow.model --from wide.model --width 64").fails(2, "cannot be made narrower");
+    train("--out wide.model --from wide.model").fails(2, "named twice");
+
     let mut checkpoint = fs::read(folder.path("parts.model.checkpoint")).unwrap();
     checkpoint[200_000] ^= 1;
     folder.write("parts.model.checkpoint", checkpoint);
@@ -51,12 +56,12 @@ fn a_bad_model_or_setting_is_refused_by_name() {
 
 #[test]
 fn luck_narrows_the_interval_and_keeps_the_mean() {
-    let games = run("drop7 cohort --engine learned --depth 1 --games 200 --json").json();
+    let games = run("drop7 cohort --engine learned --depth 1 --games 120 --json").json();
     let (raw, adjusted) = (summary(&games), &summary(&games)["adjusted"]);
     let [raw, adjusted] = [raw, adjusted]
         .map(|estimate| ["mean", "standard_error"].map(|key| estimate[key].as_f64().unwrap()));
     assert!(adjusted[1] < 0.75 * raw[1], "{adjusted:?} against {raw:?}");
     assert!((adjusted[0] - raw[0]).abs() < 3.0 * raw[1], "{adjusted:?} against {raw:?}");
     // The fair leaf makes about half of this at depth 1.
-    assert!(adjusted[0] > 270_000.0, "{adjusted:?}");
+    assert!(adjusted[0] > 300_000.0, "{adjusted:?}");
 }

@@ -4,11 +4,12 @@ use serde_json::json;
 
 use crate::support::{Folder, json_lines, run, summary, wait_until};
 
-const COHORT: &str = "drop7 cohort --games 9 --depth 1 --json";
+const COHORT: &str = "drop7 cohort --games 9 --engine fair --depth 1 --json";
 
 #[test]
 fn a_cohort_replays_published_games() {
-    let lines = run("drop7 cohort --games 2 --first-seed 3e9c0002 --depth 3 --json").json();
+    let lines =
+        run("drop7 cohort --games 2 --first-seed 3e9c0002 --engine fair --depth 3 --json").json();
     let games = Vec::from_iter(
         lines[..2].iter().map(|game| json!([game["seed"], game["score"], game["moves"]])),
     );
@@ -69,8 +70,9 @@ fn a_stored_run_file_resumes_without_playing_again() {
     });
     let folder = Folder::new();
     folder.write("run.jsonl", format!("{header}\n{game}\n"));
-    let lines =
-        folder.run("drop7 cohort --games 2 --first-seed 1 --depth 1 --out run.jsonl --json").json();
+    let lines = folder
+        .run("drop7 cohort --games 2 --first-seed 1 --engine fair --depth 1 --out run.jsonl --json")
+        .json();
     assert_eq!((&lines[0]["score"], &lines[1]["seed"]), (&json!(1), &json!("00000002")));
 }
 
@@ -108,7 +110,7 @@ fn a_comparison_is_the_paired_difference_of_two_cohorts() {
     let a = folder.run(&format!("{COHORT} --out a.jsonl --plot a.svg")).json();
     let b = folder.run("drop7 cohort --games 9 --policy centre --json --out b.jsonl").json();
     let compared = folder
-        .run("drop7 compare --games 9 --depth 1 --against centre --json --out ab.jsonl")
+        .run("drop7 compare --games 9 --engine fair --depth 1 --against centre --json --out ab.jsonl")
         .json();
     let mean = |lines| summary(lines)["mean"].as_f64().unwrap();
     let difference = summary(&compared)["difference"]["mean"].as_f64().unwrap();

@@ -1,15 +1,24 @@
-//! Model files, and the one that ships.
+//! Model files, and those that ship.
 
 use pocketply_core::drop7::learned::{Model, ModelError};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-const FILE: &[u8] = include_bytes!("../models/drop7.model");
+const FILE: &[u8] = include_bytes!("../models/drop7-handheld.model");
 
 #[test]
-fn the_shipped_file_is_whole_and_fits_a_handheld() {
-    assert_eq!(Model::parse(FILE), Ok(Model::shipped()));
-    assert!(FILE.len() <= 1 << 20);
+fn the_shipped_files_are_whole_and_within_their_sizes() {
+    let desktop = include_bytes!("../models/drop7-desktop.model");
+    assert_eq!(Model::parse(FILE), Ok(Model::handheld()));
+    assert_eq!(Model::parse(desktop), Ok(Model::desktop()));
+    assert!(FILE.len() <= 1 << 20 && desktop.len() <= 4 << 20);
+}
+
+#[test]
+fn a_weight_that_would_carry_into_its_neighbour_is_refused() {
+    let mut weights = Model::handheld().weights().to_vec();
+    weights[64 * Model::ROWS - 1] = 128;
+    assert_eq!(Model::from_weights(64, &weights), Err(ModelError::Weight));
 }
 
 #[test]
@@ -22,17 +31,21 @@ fn a_later_version_is_named() {
 /// The gates' models are small and random. This is the same comparison at full size.
 #[cfg(feature = "gates")]
 #[test]
-fn the_shipped_model_has_one_value_on_every_path_and_from_both_sides() {
+fn the_shipped_models_have_one_value_on_every_path_and_from_both_sides() {
     use pocketply_core::drop7::{Instructions, Rise, inspect, reference};
 
-    let model = Model::shipped();
-    let mut portable = inspect::LearnedLeaf::new(&model, Instructions::Portable);
-    for position in (0..8).flat_map(|seed| inspect::real_play(seed, 1)) {
-        let (board, rise) = (position.board(), Rise::new(position.rise()).unwrap());
-        let expected = reference::learned_leaf(&model, board, rise);
-        assert_eq!(model.value(board, rise), Ok(expected));
-        assert_eq!(model.value(&board.mirrored(), rise), Ok(expected));
-        assert_eq!(portable.value(&position), expected);
+    // The widest, with every weight at one end of its range, has the largest sums.
+    let extreme = [0, 127].map(|weight| vec![weight; Model::weight_bytes(256).unwrap()]);
+    let extreme = extreme.each_ref().map(|weights| Model::from_weights(256, weights).unwrap());
+    for model in [Model::handheld(), Model::desktop(), extreme[0], extreme[1]] {
+        let mut portable = inspect::LearnedLeaf::new(&model, Instructions::Portable);
+        for position in (0..4).flat_map(|seed| inspect::real_play(seed, 1)) {
+            let (board, rise) = (position.board(), Rise::new(position.rise()).unwrap());
+            let expected = reference::learned_leaf(&model, board, rise);
+            assert_eq!(model.value(board, rise), Ok(expected));
+            assert_eq!(model.value(&board.mirrored(), rise), Ok(expected));
+            assert_eq!(portable.value(&position), expected);
+        }
     }
 }
 

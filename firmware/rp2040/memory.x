@@ -17,9 +17,10 @@ SECTIONS {
     /* Software floats, division and copying. */
     *libcompiler_builtins*:*(.text .text.* .rodata .rodata.*)
     *(.text.__wrap_* .text.*rp20405float*)
-    /* Drop7's fair search and its leaf. */
-    *(.text.*5drop74fair* .text.*5drop74leaf4fair* .text.*5drop74leaf*grounded* .text.*core5table*)
-    *(.rodata.*5drop74leaf* .rodata.*5drop77nibbles* .rodata.*5drop74mode*)
+    /* Drop7's learned search and its leaf, which leaves the cache to the model. */
+    *(.text.*5drop77learned* .text.*drop7..learned..* .text.*core5table*)
+    *(.rodata.*5drop77learned7network* .rodata.*5drop77learned4sums*)
+    *(.rodata.*5drop77nibbles* .rodata.*5drop74mode*)
     /* The stacker's beam and move generator. */
     *(.text.*7stacker6search* .text.*7stacker9generator* .text.*7stacker6kernel*)
     *(.text.*5top_k* .text.*6Worker7stacker*)

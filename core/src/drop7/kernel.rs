@@ -88,7 +88,7 @@ pub(crate) trait Kernel: Copy {
 
     /// See [`learned::survey`].
     #[inline(always)]
-    fn features(self, board: &Board, rise: u8, mut select: impl Select) {
+    fn sites(self, board: &Board, rise: u8, mut select: impl Select) {
         learned::survey(board, rise, &mut select);
     }
 

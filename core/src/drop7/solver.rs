@@ -86,7 +86,8 @@ impl<'a> Solver<'a> {
         })
     }
 
-    /// Runs the learned search. It needs about 3 KiB more stack than the fair one.
+    /// Runs the learned search. It polls the stop callback between the columns of its last move,
+    /// and needs about 6 KiB more stack than the fair one.
     ///
     /// # Errors
     /// If the board has a gap.

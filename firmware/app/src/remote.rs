@@ -3,7 +3,7 @@
 use core::fmt::{Display, Write};
 
 use pocketply_core::drop7::d7p::{Reply, Request, Session};
-use pocketply_core::drop7::{Engine, Position, Preset};
+use pocketply_core::drop7::{Engine, Position};
 
 use crate::link::{Advice, Answer, Finding, Job, Lane};
 use crate::{Event, Purpose};
@@ -12,7 +12,7 @@ use crate::{Event, Purpose};
 const MAX_LINE: usize = 256;
 /// A reply echoes less than one line, after at most 64 bytes of its own.
 const MAX_REPLY: usize = MAX_LINE + 64;
-const SESSION: Session = Session::new(Engine::Fair(Preset::HANDHELD.fair));
+const SESSION: Session = Session::new(Engine::Learned(crate::worker::PLAYER));
 
 /// A stream of bytes that never blocks.
 pub trait Serial {

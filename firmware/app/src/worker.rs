@@ -2,6 +2,7 @@
 
 use core::hint::black_box;
 
+use pocketply_core::drop7::learned::{Learned, Model};
 use pocketply_core::drop7::{self, Decision, Instructions, LeafSlot, Preset, Solver, inspect};
 use pocketply_core::gate::{self, Report, Scale, Workspace};
 use pocketply_core::stacker::{self, BagTracker, Bot, HandheldStorage};
@@ -11,6 +12,8 @@ use crate::link::{Advice, Finding, Job, Lane, Route, Tested};
 use crate::{Link, Purpose, Stop};
 
 const PRESET: Preset = Preset::HANDHELD;
+/// Who gives hints, plays and answers over USB.
+pub(crate) const PLAYER: Learned<'static> = Learned::handheld(Model::handheld());
 /// A hint that has not reached the preset's depth by now makes do with the depth before.
 const HINT_MICROS: u64 = 4_000_000;
 /// How long the self-test times the leaf for.
@@ -88,7 +91,7 @@ impl<'a> Worker<'a> {
         };
         let budget = Budget::work(PRESET.max_work).with_stop(&mut stop);
         let decision = Solver::new(&mut self.memory.table, &mut self.memory.leaves)
-            .fair(position, PRESET.fair, budget, &mut |depth| lane.answer(advice(depth), None))
+            .learned(position, PLAYER, budget, &mut |depth| lane.answer(advice(depth), None))
             // Boards with gaps are refused before they are posted. One would get no column.
             .unwrap_or_default();
         let stop = match (stopped, purpose) {
@@ -152,13 +155,16 @@ fn route(position: &stacker::Position, placement: stacker::Placement) -> Route {
     Route { placement, keys: keys.unwrap_or_default() }
 }
 
-/// The fair leaf's speed on the probe positions, with no memo. Interrupts count against it.
+/// The learned leaf's speed on the probe positions, which share few rows of weights, so that it shows
+/// how fast flash is. Interrupts count against it.
+#[inline(never)]
 fn leaves_a_second(lane: &Lane, micros: Clock) -> u32 {
     let probes: heapless::Vec<drop7::Position, 12> = inspect::probes().take(12).collect();
+    let mut leaf = inspect::LearnedLeaf::new(&PLAYER.model(), Instructions::Detected);
     let (start, mut leaves) = (micros(), 0);
     loop {
         for probe in &probes {
-            black_box(inspect::fair_leaf(black_box(probe), Instructions::Detected));
+            black_box(leaf.value(black_box(probe)));
         }
         leaves += probes.len() as u64;
         let elapsed = micros().saturating_sub(start);

@@ -9,7 +9,7 @@ use super::vector::{Vector, and, bytes, or, to_vector, without, xor};
 
 const NO_KEY: Vector = bytes(0xff);
 pub(super) const NO_TERM: Vector = bytes(15);
-const COLUMN: Vector = to_vector([[0u8, 1, 2, 3, 4, 5, 6, 7]; 4]);
+pub(super) const COLUMN: Vector = to_vector([[0u8, 1, 2, 3, 4, 5, 6, 7]; 4]);
 /// Where a lane's row starts within its 16-byte shuffle.
 pub(super) const ROW_START: Vector = to_vector([[0u8; 8], [8; 8], [0; 8], [8; 8]]);
 

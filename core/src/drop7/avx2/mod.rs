@@ -134,15 +134,17 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn features(self, board: &Board, rise: u8, mut select: impl Select) {
+    fn sites(self, board: &Board, rise: u8, mut select: impl Select) {
+        let mut sites = survey::Sites::NONE;
         // SAFETY: as in `run`.
-        unsafe { survey::survey(to_vector(board.rows), rise, &mut select) }
+        unsafe { survey::survey(to_vector(board.rows), rise, &mut sites) };
+        sites.select(&mut select);
     }
 
     #[inline(always)]
     fn learned_value(self, network: &mut Network<'_>, board: &Board, rise: u8) -> u32 {
         // SAFETY: as in `run`.
-        unsafe { network::value(network, to_vector(board.rows), rise) }
+        unsafe { network::value(&network.layers, to_vector(board.rows), rise) }
     }
 
     #[inline(always)]

@@ -31,21 +31,27 @@ binary! {
     _mm256_add_epi32 = i32x4_add;
     _mm256_add_epi64 = i64x2_add;
     _mm256_sub_epi8 = i8x16_sub;
+    _mm256_sub_epi16 = i16x8_sub;
+    _mm256_adds_epi16 = i16x8_add_sat;
+    _mm256_subs_epu16 = u16x8_sub_sat;
+    _mm256_mullo_epi16 = i16x8_mul;
+    _mm256_min_epu16 = u16x8_min;
+    _mm256_max_epi16 = i16x8_max;
+    _mm256_cmpgt_epi16 = i16x8_gt;
+    _mm256_unpacklo_epi16 = i16x8_shuffle::<0, 8, 1, 9, 2, 10, 3, 11>;
+    _mm256_unpackhi_epi16 = i16x8_shuffle::<4, 12, 5, 13, 6, 14, 7, 15>;
     _mm256_sub_epi32 = i32x4_sub;
     _mm256_subs_epu8 = u8x16_sub_sat;
     _mm256_mullo_epi32 = i32x4_mul;
     _mm256_madd_epi16 = i32x4_dot_i16x8;
-    _mm256_maddubs_epi16 = multiply_pairs;
     _mm256_sad_epu8 = sum_differences;
     _mm256_min_epu8 = u8x16_min;
     _mm256_min_epu32 = u32x4_min;
-    _mm256_max_epi8 = i8x16_max;
     _mm256_max_epu8 = u8x16_max;
     _mm256_cmpeq_epi8 = i8x16_eq;
     _mm256_cmpeq_epi32 = i32x4_eq;
     _mm256_cmpgt_epi8 = i8x16_gt;
     _mm256_cmpgt_epi32 = i32x4_gt;
-    _mm256_packs_epi16 = i8x16_narrow_i16x8;
     _mm256_shuffle_epi8 = |a, index| i8x16_swizzle(a, v128_and(index, u8x16_splat(0x8f)));
     _mm256_srlv_epi32 = shift_each_right;
 }
@@ -65,16 +71,9 @@ shifts! {
     _mm256_slli_epi32 = i32x4_shl;
     _mm256_slli_epi64 = i64x2_shl;
     _mm256_slli_si256 = shift_bytes_left;
-    _mm256_srai_epi16 = i16x8_shr;
     _mm256_srli_epi16 = u16x8_shr;
     _mm256_srli_epi32 = u32x4_shr;
     _mm256_srli_epi64 = u64x2_shr;
-}
-
-#[inline(always)]
-fn multiply_pairs(unsigned: v128, signed: v128) -> v128 {
-    let even = i16x8_mul(v128_and(unsigned, u16x8_splat(0xff)), i16x8_shr(i16x8_shl(signed, 8), 8));
-    i16x8_add_sat(even, i16x8_mul(u16x8_shr(unsigned, 8), i16x8_shr(signed, 8)))
 }
 
 #[inline(always)]
@@ -187,11 +186,6 @@ pub(super) fn _mm256_cvtsi256_si32(a: __m256i) -> i32 {
 }
 
 #[inline(always)]
-pub(super) fn _mm256_cvtepi8_epi16(a: __m128i) -> __m256i {
-    [i16x8_extend_low_i8x16(a), i16x8_extend_high_i8x16(a)]
-}
-
-#[inline(always)]
 pub(super) fn _mm256_cvtepu8_epi16(a: __m128i) -> __m256i {
     [u16x8_extend_low_u8x16(a), u16x8_extend_high_u8x16(a)]
 }
@@ -210,11 +204,6 @@ pub(super) fn _mm_add_epi64(a: __m128i, b: __m128i) -> __m128i {
 #[inline(always)]
 pub(super) fn _mm_unpackhi_epi64(a: __m128i, b: __m128i) -> __m128i {
     i64x2_shuffle::<1, 3>(a, b)
-}
-
-#[inline(always)]
-pub(super) fn _mm_set_epi64x(high: i64, low: i64) -> __m128i {
-    i64x2(low, high)
 }
 
 #[inline(always)]

@@ -9,6 +9,8 @@ pub(super) type Vector = __m256i;
 /// An array of 32 bytes for which every bit pattern is a value.
 pub(super) trait Lanes: Copy {}
 impl Lanes for [u8; 32] {}
+impl Lanes for [u16; 16] {}
+impl Lanes for [__m128i; 2] {}
 impl Lanes for [u32; 8] {}
 impl Lanes for [i32; 8] {}
 impl Lanes for [u64; 4] {}

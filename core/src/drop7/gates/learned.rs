@@ -4,7 +4,7 @@ use super::leaves::for_each_board;
 use super::{KERNELS, Subject};
 use crate::drop7::inspect::LearnedLeaf;
 use crate::drop7::kernel::{Kernel, with_kernel};
-use crate::drop7::learned::{Model, head_bytes};
+use crate::drop7::learned::{Aligned, Model, head_bytes};
 use crate::drop7::{Rise, reference};
 use crate::gate::{Case, Workspace};
 use crate::random::mix32;
@@ -13,52 +13,65 @@ const ROWS: usize = 32;
 
 /// Random weights whose rows repeat, so that gates cost little flash and no training changes their
 /// signature. The head is scaled so that values spread over the sigmoid's range.
-const fn random_weights<const LENGTH: usize>() -> [u8; LENGTH] {
+const fn random_weights<const LENGTH: usize>(width: usize) -> [u8; LENGTH] {
     const TAIL: usize = head_bytes(0);
     let mut bytes = [0; LENGTH];
     let mut at = 0;
     while at < LENGTH {
-        let random = mix32(at as u32 + 1) as i8;
-        let (to_end, is_low_byte) = (LENGTH - at, (LENGTH - at).is_multiple_of(2));
+        // Each `i16` of the head is a random `i8`, or four times one.
+        let (to_end, random) = (LENGTH - at, mix32((at / 2) as u32 + 1) as i8 as i16);
+        let byte = mix32(at as u32 + 0x1_0000) as u8;
         bytes[at] = match to_end {
             ..=4 => 0,
-            5..=68 if is_low_byte => random,
-            5..=68 => random >> 7,
-            69..=TAIL if to_end.is_multiple_of(4) => random,
-            69..=TAIL => 0,
-            _ if random % 16 == 0 => random,
-            _ => random >> 3,
-        } as u8;
+            5..=68 => (4 * random).to_le_bytes()[at % 2],
+            69..=TAIL => (random as i32 * 4_096).to_le_bytes()[at % 4],
+            _ if to_end <= head_bytes(width) => random.to_le_bytes()[at % 2],
+            _ => byte >> 1,
+        };
         at += 1;
     }
     bytes
 }
 
-/// One of two models, of one block of sums and of two.
+/// One of three models: of one block of sums, of two, and of one whose words are not aligned.
 pub(super) fn model(case: &Case) -> Model<'static> {
-    static WEIGHTS: [u8; ROWS * 128 + head_bytes(128)] = random_weights();
-    let width = [64, 128][case.index as usize / 2 % 2];
-    let weights = &WEIGHTS[WEIGHTS.len() - ROWS * width - head_bytes(width)..];
+    const fn length(width: usize) -> usize {
+        ROWS * width + head_bytes(width)
+    }
+    static NARROW: Aligned<[u8; length(64)]> = Aligned(random_weights(64));
+    static WIDE: Aligned<[u8; length(128)]> = Aligned(random_weights(128));
+    static SHIFTED: Aligned<[u8; 2 + length(64)]> = Aligned(random_weights(64));
+    let (width, weights): (usize, &[u8]) = match case.index / 2 % 3 {
+        0 => (64, &NARROW.0),
+        1 => (128, &WIDE.0),
+        _ => (64, &SHIFTED.0[2..]),
+    };
     Model { width, row_mask: ROWS as u16 - 1, weights }
 }
 
 pub(super) fn leaf<S: Subject>(case: &mut Case, _: &mut Workspace) {
     let model = model(case);
-    let mut leaves = KERNELS.map(|kernel| LearnedLeaf::new(&model, kernel));
-    for_each_board(case, |case, position| {
-        let (board, rise) = (&position.board, Rise::ALL[usize::from(position.rise) - 1]);
-        // A sum, because rows come in no fixed order.
-        let add = |digest: &mut u64, row: u16| *digest += u64::from(mix32(u32::from(row) + 1));
-        let mut expected = 0;
-        reference::features(board, rise, &mut |row| add(&mut expected, row));
-        let value = reference::learned_leaf(&model, board, rise);
-        for (kernel, leaf) in KERNELS.into_iter().zip(&mut leaves) {
-            let mut rows = 0;
+    // A sum, because sites come in no fixed order.
+    let add = |digest: &mut u64, site: usize, rows: &[u16]| {
+        *digest += u64::from(
+            rows.iter().fold(site as u32, |mixed, &row| mix32(mixed ^ (u32::from(row) + 1) << 8)),
+        );
+    };
+    // One leaf at a time, to spare a small chip's stack.
+    for kernel in KERNELS {
+        let mut leaf = LearnedLeaf::new(&model, kernel);
+        for_each_board(case, |case, position| {
+            let (board, rise) = (&position.board, Rise::ALL[usize::from(position.rise) - 1]);
+            let (mut found, mut expected) = (0, 0);
+            reference::sites(board, rise, &mut |site, rows| add(&mut expected, site, rows));
             with_kernel!(kernel, |kernel| {
-                kernel.features(board, position.rise, |_: usize, row: u16| add(&mut rows, row));
+                kernel.sites(board, position.rise, |site: usize, rows: &[u16]| {
+                    add(&mut found, site, rows)
+                });
             });
-            case.compare("features", rows, expected);
-            case.compare("learned leaf", S::learned_leaf(leaf, position).into(), value.into());
-        }
-    });
+            case.compare("sites", found, expected);
+            let value = reference::learned_leaf(&model, board, rise);
+            case.compare("learned leaf", S::learned_leaf(&mut leaf, position).into(), value.into());
+        });
+    }
 }

@@ -117,7 +117,7 @@ const fn gates<S: Subject>() -> [Gate; 14] {
         },
         Gate {
             name: "drop7/learned-leaf",
-            about: "features and value, afresh and from the board before",
+            about: "sites and value, afresh and from the board before",
             cases: [1, 4, 200],
             check: learned::leaf::<S>,
         },

@@ -1,16 +1,16 @@
 //! The learned player: a small integer network as the leaf of an expectimax.
 //!
 //! The network estimates discounted survival from a board and its rise, before the next disc is
-//! known. It sums one row of weights for each of the board's [`features`], as NNUE networks do in
-//! chess, and passes the sum through one hidden layer. Every feature is the same for a board and its
-//! mirror image.
+//! known. Each of the board's [`sites`] sums a few rows of weights, as NNUE networks do in chess.
+//! The positive sums of each site, each row and each column are added up, and pass through one
+//! hidden layer. A board and its mirror image select the same rows.
 //!
 //! ```
 //! use pocketply_core::drop7::learned::{Learned, Model};
 //! use pocketply_core::drop7::{Disc, Position, Solver};
 //! use pocketply_core::Budget;
 //!
-//! let learned = Learned::handheld(Model::shipped());
+//! let learned = Learned::handheld(Model::handheld());
 //! let position = Position::opening(Disc::Two);
 //! let decision = Solver::new(&mut [], &mut [])
 //!     .learned(&position, learned, Budget::unlimited(), &mut |_| {})?;
@@ -23,11 +23,14 @@ pub(crate) mod network;
 mod sampler;
 mod search;
 mod settings;
+pub(crate) mod sums;
 mod survey;
 pub(crate) mod tables;
 
+#[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
+pub(crate) use model::Layers;
 #[cfg(any(test, feature = "gates"))]
-pub(crate) use model::head_bytes;
+pub(crate) use model::{Aligned, head_bytes};
 pub use model::{Model, ModelError};
 pub(crate) use search::Search;
 pub use settings::Learned;
@@ -49,15 +52,22 @@ pub const fn survived(value: u32) -> u32 {
 /// `ONE` is 256 moves, and a move earns about 3,400.
 pub const POINTS_PER_UNIT: f64 = 256.0 * 3_400.0 / ONE as f64;
 
-/// Lists the rows of weights that a board selects, in no fixed order. A row may come twice.
+/// Lists a board's sites in no fixed order, each with the rows of weights that it selects.
+///
+/// A site is a disc, a cover or a column. Its number is 8 × row + column, where the floor is row 0
+/// and the columns are in row 7.
 ///
 /// # Errors
 /// If the board has a gap.
-pub fn features(board: &Board, rise: Rise, row: &mut dyn FnMut(u16)) -> Result<(), FloatingDisc> {
+pub fn sites(
+    board: &Board,
+    rise: Rise,
+    site: &mut dyn FnMut(usize, &[u16]),
+) -> Result<(), FloatingDisc> {
     board.check_grounded()?;
     with_kernel!(Instructions::Detected, |kernel| kernel.run(
         #[inline(always)]
-        || kernel.features(board, rise.moves(), |_: usize, index: u16| row(index))
+        || kernel.sites(board, rise.moves(), site)
     ));
     Ok(())
 }

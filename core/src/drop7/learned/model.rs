@@ -2,7 +2,8 @@
 
 use core::fmt;
 
-use super::network::{HIDDEN, MAX_WIDTH, Network, WIDTH_STEP};
+use super::network::{BLOCK, HIDDEN, MAX_BLOCKS, Network};
+use super::sums::{Block, OFFSET};
 use super::tables::ROWS;
 use crate::drop7::kernel::{Kernel, with_kernel};
 use crate::drop7::{Board, FloatingDisc, Instructions, Rise};
@@ -20,11 +21,11 @@ const VERSION: u16 = 1;
 /// | 2, 2, 2 | the version, 1; the width W; the number of rows, [`Self::ROWS`] |
 /// | 4 | the CRC-32 of the weights |
 /// | 32 | zeros |
-/// | rows × W | the first layer, row by row: `i8` in units of 2⁻⁸ |
-/// | W × 32 | the second, by group of four inputs, then unit, then input: `i8` in units of 2⁻⁶ |
-/// | 32 × 4 | its biases: `i32` in units of 2⁻¹³ |
+/// | rows × W | the first layer, row by row: 0 to 127, for −64 to 63 |
+/// | W × 32 × 2 | the second, by pair of inputs, then unit, then input: `i16`; times an input, in units of 2⁻²² |
+/// | 32 × 4 | its biases: `i32` in units of 2⁻²² |
 /// | 32 × 2 | the output's weights: `i16` in units of 2⁻¹¹ |
-/// | 4 | its bias: `i32` in units of 2⁻²⁰ |
+/// | 4 | its bias: `i32` in units of 2⁻²² |
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Model<'a> {
     pub(crate) width: usize,
@@ -35,22 +36,52 @@ pub struct Model<'a> {
 
 /// The parts of [`Model::weights`].
 pub(crate) struct Layers<'a> {
-    pub(crate) first: &'a [u8],
-    pub(crate) second: &'a [[[u8; 4]; HIDDEN]],
+    /// The blocks of a row.
+    pub(crate) blocks: usize,
+    pub(crate) row_mask: u16,
+    pub(crate) first: &'a [Block],
+    pub(crate) head: Head<'a>,
+}
+
+impl<'a> Layers<'a> {
+    #[inline(always)]
+    pub(crate) fn block(&self, row: u16, block: usize) -> &'a Block {
+        &self.first[usize::from(row & self.row_mask) * self.blocks + block]
+    }
+}
+
+/// Everything after the first layer.
+pub(crate) struct Head<'a> {
+    /// For each block, each pair of its inputs, and each half of the units.
+    pub(crate) second: &'a [[[Block; 2]; BLOCK / 2]],
     pub(crate) biases: &'a [[u8; 4]],
     pub(crate) output: &'a [[u8; 2]],
     pub(crate) output_bias: i32,
 }
 
+/// Rows then start on cache lines.
+#[repr(align(64))]
+pub(crate) struct Aligned<T: ?Sized>(pub(crate) T);
+
 impl Model<'static> {
-    /// The model that ships with this release. A program that never calls this does not contain it.
-    pub fn shipped() -> Self {
-        /// Rows then start on cache lines.
-        #[repr(align(64))]
-        struct Aligned<T: ?Sized>(T);
-        static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("../../../models/drop7.model"));
-        // A test checks the file, which would take a microcontroller a noticeable time.
-        Self { width: 64, row_mask: u16::MAX, weights: &FILE.0[Self::HEADER_BYTES..] }
+    /// The model of under 1 MiB that ships. A program that never calls this does not contain it.
+    pub const fn handheld() -> Self {
+        static FILE: &Aligned<[u8]> =
+            &Aligned(*include_bytes!("../../../models/drop7-handheld.model"));
+        Self::shipped(&FILE.0)
+    }
+
+    /// The stronger model that ships, of under 4 MiB. The same holds for it.
+    pub const fn desktop() -> Self {
+        static FILE: &Aligned<[u8]> =
+            &Aligned(*include_bytes!("../../../models/drop7-desktop.model"));
+        Self::shipped(&FILE.0)
+    }
+
+    /// A test checks these files, which would take a microcontroller a noticeable time.
+    const fn shipped(file: &'static [u8]) -> Self {
+        let width = u16::from_le_bytes([file[24], file[25]]) as usize;
+        Self { width, row_mask: u16::MAX, weights: file.split_at(Self::HEADER_BYTES).1 }
     }
 }
 
@@ -62,7 +93,7 @@ impl<'a> Model<'a> {
     /// The length of a file's header.
     pub const HEADER_BYTES: usize = 64;
 
-    /// Reads a model file.
+    /// Reads a model file. The search is fastest if it starts at a multiple of 64 bytes.
     ///
     /// # Errors
     /// If it is not one, is of a later version, or is damaged.
@@ -82,14 +113,16 @@ impl<'a> Model<'a> {
     /// Takes the weights of a file without its header, as a trainer has them.
     ///
     /// # Errors
-    /// If no network has this width, or the length does not fit it.
+    /// If no network has this width, the length does not fit it, or a weight is out of range.
     pub fn from_weights(width: usize, weights: &'a [u8]) -> Result<Self, ModelError> {
-        match Self::weight_bytes(width)? {
-            expected if expected == weights.len() => {
-                Ok(Self { width, row_mask: u16::MAX, weights })
-            }
-            expected => Err(ModelError::Length { expected, found: weights.len() }),
+        let expected = Self::weight_bytes(width)?;
+        if weights.len() != expected {
+            return Err(ModelError::Length { expected, found: weights.len() });
         }
+        let bits = weights[..ROWS * width].iter().fold(0, |bits, weight| bits | weight);
+        (bits < 2 * OFFSET)
+            .then_some(Self { width, row_mask: u16::MAX, weights })
+            .ok_or(ModelError::Weight)
     }
 
     /// The length of the weights of a network.
@@ -97,12 +130,20 @@ impl<'a> Model<'a> {
     /// # Errors
     /// Unless `width` is 64, 128, 192 or 256.
     pub const fn weight_bytes(width: usize) -> Result<usize, ModelError> {
-        match width {
-            1..=MAX_WIDTH if width.is_multiple_of(WIDTH_STEP) => {
-                Ok(ROWS * width + head_bytes(width))
-            }
+        match width / BLOCK {
+            1..=MAX_BLOCKS if width.is_multiple_of(BLOCK) => Ok(ROWS * width + head_bytes(width)),
             _ => Err(ModelError::Width(width)),
         }
+    }
+
+    /// The sums of the first layer.
+    pub const fn width(&self) -> usize {
+        self.width
+    }
+
+    /// What follows the header in a file.
+    pub const fn weights(&self) -> &'a [u8] {
+        self.weights
     }
 
     /// What goes before the weights in a file.
@@ -135,22 +176,27 @@ impl<'a> Model<'a> {
 
     pub(crate) fn layers(&self) -> Layers<'a> {
         let (first, head) = self.weights.split_at(self.weights.len() - head_bytes(self.width));
-        let (second, rest) = head.split_at(self.width * HIDDEN);
+        let (second, rest) = head.split_at(2 * self.width * HIDDEN);
         let (biases, rest) = rest.split_at(4 * HIDDEN);
         let (output, output_bias) = rest.split_at(2 * HIDDEN);
-        Layers {
-            first,
-            second: second.as_chunks().0.as_chunks().0,
+        let head = Head {
+            second: second.as_chunks().0.as_chunks().0.as_chunks().0,
             biases: biases.as_chunks().0,
             output: output.as_chunks().0,
             output_bias: output_bias.first_chunk().map_or(0, |bytes| i32::from_le_bytes(*bytes)),
+        };
+        Layers {
+            blocks: self.width / BLOCK,
+            row_mask: self.row_mask,
+            first: first.as_chunks().0,
+            head,
         }
     }
 }
 
 /// The length of everything after the first layer.
 pub(crate) const fn head_bytes(width: usize) -> usize {
-    width * HIDDEN + 4 * HIDDEN + 2 * HIDDEN + 4
+    2 * width * HIDDEN + 4 * HIDDEN + 2 * HIDDEN + 4
 }
 
 impl fmt::Debug for Model<'_> {
@@ -184,6 +230,8 @@ pub enum ModelError {
         /// The bytes that there are.
         found: usize,
     },
+    /// A weight of the first layer is above 127.
+    Weight,
     /// The header does not match the weights.
     Damaged,
 }
@@ -199,6 +247,7 @@ impl fmt::Display for ModelError {
             Self::Length { expected, found } => {
                 write!(f, "a damaged model: it has {found} bytes of weights, not {expected}")
             }
+            Self::Weight => f.write_str("a damaged model: a weight is out of range"),
             Self::Damaged => f.write_str("a damaged model: its header and checksum do not match"),
         }
     }

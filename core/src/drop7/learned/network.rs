@@ -1,97 +1,125 @@
-//! The network's arithmetic, in portable code. All sums wrap, so any weights give one answer.
+//! The network's arithmetic, in portable code.
 
-use super::model::{Layers, Model};
-use super::tables::SLOTS;
+use super::model::{Head, Layers, Model};
+use super::sums::{self, Block, Pool, Sums};
+use super::tables::DISC_ROWS;
 use super::{ONE, survey};
 use crate::drop7::Board;
 
-/// Four AVX2 registers of sums.
-pub(crate) const WIDTH_STEP: usize = 64;
-pub(crate) const MAX_WIDTH: usize = 256;
+/// The sums of a block, whose weights are one cache line of a desktop.
+pub(crate) const BLOCK: usize = 64;
+pub(crate) const MAX_BLOCKS: usize = 4;
 pub(crate) const HIDDEN: usize = 32;
 
-/// Stands for no row in a slot. No table is that large.
-const NONE: u16 = u16::MAX;
+/// The blocks of sums that are remembered: four rows of the board for the narrowest network.
+const REMEMBERED: usize = 28;
 
-/// A model with the first layer's sums for the latest board. Boards that a search reaches one after
+/// A model with the sums of the discs that it saw last. Boards that a search reaches one after
 /// another differ in few cells, so only the rows that changed are read.
 pub(crate) struct Network<'a> {
-    pub(crate) width: usize,
-    pub(crate) row_mask: u16,
     pub(crate) layers: Layers<'a>,
-    sums: [i16; MAX_WIDTH],
-    /// The row in each slot, as `sums` has it.
-    summed: [u16; SLOTS],
-    /// Room for the rows of the board in hand.
-    pub(crate) selected: [u16; SLOTS],
+    /// Only portable code needs it, and clearing it would slow a shallow search.
+    memory: Option<Memory>,
+}
+
+struct Memory {
+    discs: [Disc; REMEMBERED],
+    pools: [Pool; MAX_BLOCKS],
+}
+
+/// One block of a disc's sums.
+#[derive(Clone, Copy)]
+struct Disc {
+    /// No disc selects row 0 twice, so zeros match none.
+    rows: [u16; DISC_ROWS],
+    sums: Sums,
 }
 
 impl<'a> Network<'a> {
     #[inline(always)]
     pub(crate) fn new(model: &Model<'a>) -> Self {
-        Self {
-            width: model.width,
-            row_mask: model.row_mask,
-            layers: model.layers(),
-            sums: [0; MAX_WIDTH],
-            summed: [NONE; SLOTS],
-            selected: [NONE; SLOTS],
-        }
+        Self { layers: model.layers(), memory: None }
     }
 
     /// The value of a board with no gaps.
     pub(crate) fn value(&mut self, board: &Board, rise: u8) -> u32 {
-        self.selected.fill(NONE);
-        survey(board, rise, &mut |slot, row| self.selected[slot] = row);
-        let sums = &mut self.sums[..self.width];
-        for (old, &new) in self.summed.iter_mut().zip(&self.selected) {
-            if *old != new {
-                for (row, apply) in [(*old, add_row::<-1> as AddRow), (new, add_row::<1>)] {
-                    if row != NONE {
-                        apply(
-                            sums,
-                            &self.layers.first[usize::from(row & self.row_mask) * self.width..],
-                        );
-                    }
-                }
-                *old = new;
-            }
-        }
+        let Self { layers, memory } = self;
+        let memory = memory.get_or_insert(Memory::EMPTY);
+        memory.pools[..layers.blocks].fill(Pool::EMPTY);
+        survey(board, rise, &mut |site, rows: &[u16]| memory.add_site(layers, site, rows));
 
+        let head = &layers.head;
         let mut hidden = [0i32; HIDDEN];
-        for (sums, weights) in sums.as_chunks::<4>().0.iter().zip(self.layers.second) {
-            let inputs = sums.map(|sum| i32::from((sum.wrapping_add(1) >> 1).clamp(0, 127)));
-            if inputs != [0; 4] {
-                for (unit, weights) in hidden.iter_mut().zip(weights) {
-                    *unit += (0..4).map(|i| inputs[i] * i32::from(weights[i] as i8)).sum::<i32>();
+        for (pool, weights) in memory.pools.iter().zip(head.second) {
+            for (&[a, b], weights) in pool.inputs().as_chunks().0.iter().zip(weights) {
+                for (units, weights) in hidden.as_chunks_mut::<16>().0.iter_mut().zip(weights) {
+                    sums::with_words(weights, |words| {
+                        for (unit, &word) in units.iter_mut().zip(words) {
+                            let word = u32::from_le(word) as i32;
+                            *unit =
+                                unit.wrapping_add(a * i32::from(word as i16) + b * (word >> 16));
+                        }
+                    });
                 }
             }
         }
-        self.layers.finish(&hidden)
+        head.finish(&hidden)
     }
 }
 
-type AddRow = fn(&mut [i16], &[u8]);
+impl Memory {
+    const EMPTY: Self = Self {
+        discs: [Disc { rows: [0; DISC_ROWS], sums: Sums::ZERO }; _],
+        pools: [Pool::EMPTY; _],
+    };
 
-fn add_row<const SIGN: i16>(sums: &mut [i16], row: &[u8]) {
-    // In blocks, so that a small chip's loop is unrolled and a large one's is vectorised.
-    for (sums, row) in sums.as_chunks_mut::<16>().0.iter_mut().zip(row.as_chunks::<16>().0) {
-        for (sum, &weight) in sums.iter_mut().zip(row) {
-            *sum = sum.wrapping_add(SIGN * i16::from(weight as i8));
+    #[inline(never)]
+    fn add_site(&mut self, layers: &Layers<'_>, site: usize, rows: &[u16]) {
+        let Self { discs, pools } = self;
+        for (block, pool) in pools[..layers.blocks].iter_mut().enumerate() {
+            let weights = |row: u16| layers.block(row, block);
+            let Ok(rows) = <&[u16; DISC_ROWS]>::try_from(rows) else {
+                pool.add(site, &Sums::of(rows, weights));
+                continue;
+            };
+            // Each block has its own places, and discs that share a place only cost time.
+            let places = [28, 14, 9, 7][layers.blocks - 1];
+            let mut place = site - site / 8;
+            while place >= places {
+                place -= places;
+            }
+            let disc = &mut discs[block * places + place];
+            disc.become_that_of(rows, weights);
+            pool.add(site, &disc.sums);
         }
     }
 }
 
-impl Layers<'_> {
-    /// From the second layer's sums, less their biases, to the value.
+impl Disc {
+    #[inline(always)]
+    fn become_that_of<'a>(&mut self, rows: &[u16; DISC_ROWS], weights: impl Fn(u16) -> &'a Block) {
+        let changes = || self.rows.into_iter().zip(rows).filter(|(old, new)| old != *new);
+        // A change reads two rows.
+        if changes().count() < DISC_ROWS / 2 {
+            changes().for_each(|(old, &new)| self.sums.replace(weights(old), weights(new)));
+        } else {
+            self.sums = Sums::of(rows, weights);
+        }
+        self.rows = *rows;
+    }
+}
+
+impl Head<'_> {
+    /// From the second layer's sums, less their biases, to the value. All sums wrap, so that any
+    /// weights give one answer.
     #[inline(always)]
     pub(crate) fn finish(&self, hidden: &[i32; HIDDEN]) -> u32 {
         let (biases, output) = (&self.biases[..HIDDEN], &self.output[..HIDDEN]);
         let product = |unit: usize| {
             let sum = hidden[unit].wrapping_add(i32::from_le_bytes(biases[unit]));
-            (sum >> 4).clamp(0, 8191) * i32::from(i16::from_le_bytes(output[unit]))
+            (sum >> 11).clamp(0, 32_767) * i32::from(i16::from_le_bytes(output[unit]))
         };
-        sigmoid((0..HIDDEN).map(product).fold(self.output_bias, i32::wrapping_add))
+        sigmoid((0..HIDDEN).map(product).fold(self.output_bias, i32::wrapping_add) >> 2)
     }
 }
 

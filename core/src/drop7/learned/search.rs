@@ -142,6 +142,8 @@ impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
         if depth == 1 {
             // Column by column, so that one leaf differs little from the next.
             for column in board.open_columns() {
+                // A leaf takes a microcontroller too long for the budget's own interval.
+                self.meter.poll()?;
                 for (&disc, best) in Disc::ALL.iter().zip(&mut bests) {
                     *best = self.column_value(&node, disc, column, 1)?.max(*best);
                 }

@@ -1,6 +1,6 @@
 //! Each cell's [`Traits`], in portable code.
 
-use super::tables::{self, Select, Traits, UNEXPOSED, pair, state};
+use super::tables::{self, COLUMNS, Select, Traits, UNEXPOSED, face, pair, state};
 use crate::drop7::Board;
 use crate::drop7::leaf::{Windows, falling};
 use crate::drop7::nibbles::{self, at, columns};
@@ -12,10 +12,12 @@ const NEVER: u8 = 8;
 type Plane = [u8; 64];
 const NEIGHBOURS: [usize; 4] = [8, 56, 63, 1];
 
-/// Selects the rows of a board with no gaps.
+/// Selects the rows of each site of a board with no gaps.
 pub(crate) fn survey(board: &Board, rise: u8, select: &mut impl Select) {
     let heights = board.heights();
-    tables::select_columns(heights, rise, select);
+    for c in 0..7 {
+        select(COLUMNS + c, &tables::column_rows(heights, c, rise));
+    }
     let rows = || (0..7).take_while(|&row| board.rows[row] != 0);
 
     let (mut windows, mut growing): (Plane, Plane) = ([NEVER; 64], [NEVER; 64]);
@@ -30,57 +32,65 @@ pub(crate) fn survey(board: &Board, rise: u8, select: &mut impl Select) {
         }
     }
 
-    let mut delays: Plane = [4; 64];
+    // A disc is selected only once its neighbours' delays are known.
+    let (mut delays, mut faces, mut states): (Plane, Plane, Plane) = ([4; 64], [0; 64], [0; 64]);
     for row in rows() {
         let cells = board.rows[row];
         let runs = nibbles::runs(cells);
-        let cracked = nibbles::covers(cells) & cells;
-        for c in columns(nibbles::numbered(cells) | cracked) {
-            let byte = |word: u32| at(word, c) as u8;
-            let (code, height) = (byte(cells), byte(heights));
-            let (start, length) = (byte(runs.starts), byte(runs.lengths));
-            let (place, cell) = ((row as u8, c as u8), (8 * row + c) & 63);
-            let mut t = Traits {
-                kind: code - 1,
-                height: height - 1,
-                length: length - 1,
-                ..Traits::default()
-            };
-            if code == 9 {
-                tables::select_cracked(&t, place, select);
-                continue;
+        for c in columns(nibbles::occupied(cells)) {
+            let (code, cell) = (at(cells, c) as u8, (8 * row + c) & 63);
+            if code <= 7 {
+                let (start, length) = (at(runs.starts, c) as usize, at(runs.lengths, c) as u8);
+                let run = (start..start + usize::from(length)).map(|other| 8 * row + other);
+                let across = axis(&growing, cell, run, length.saturating_sub(code), windows[cell]);
+                let height = at(heights, c) as u8;
+                let column = (0..usize::from(height)).map(|other| 8 * other + c);
+                let own = upward_delay(code, height);
+                let down = axis(&growing, cell, column, height.saturating_sub(code), own);
+                (states[cell], delays[cell]) =
+                    (across.0 << 4 | down.0, across.1.min(down.1).min(4));
             }
-            let end = start + length;
-            let need = |c: u8| (row as u8 + 1 - at(heights, c.into()) as u8).min(3);
-            t.margins = pair(start, 7 - end);
-            t.needs = pair(
-                if start == 0 { 0 } else { need(start - 1) },
-                if end == 7 { 0 } else { need(end) },
-            );
-            (t.left, t.right) = (byte(cells << 4), byte(cells >> 4));
-            t.beneath = byte(board.rows[(row + 7) & 7]);
-            t.touching = touching([byte(board.rows[row + 1]), t.beneath, t.left, t.right]);
-            t.window = windows[cell].min(7);
-
-            let run = (start..end).map(|other| 8 * row + usize::from(other));
-            let across = axis(&growing, cell, run, length.saturating_sub(code), windows[cell]);
-            let column = (0..usize::from(height)).map(|other| 8 * other + c);
-            let own = upward_delay(code, height);
-            let down = axis(&growing, cell, column, height.saturating_sub(code), own);
-            (t.across, t.down, delays[cell]) = (across.0, down.0, across.1.min(down.1).min(4));
-            tables::select_disc(&t, place, rise, select);
+            faces[cell] = face(code, delays[cell]);
         }
     }
 
     for row in rows() {
-        for c in columns(nibbles::covers(board.rows[row])) {
-            let [.., second, least] =
-                falling(NEIGHBOURS.map(|step| delays[(8 * row + c + step) & 63]));
-            let (kind, exposure) = (at(board.rows[row], c) as u8 - 1, pair(least, second));
-            if exposure != UNEXPOSED {
-                let t = Traits { kind, exposure, ..Traits::default() };
-                tables::select_exposed(&t, (row as u8, c as u8), select);
+        let cells = board.rows[row];
+        let runs = nibbles::runs(cells);
+        for c in columns(nibbles::occupied(cells)) {
+            let (cell, height) = ((8 * row + c) & 63, at(heights, c) - 1);
+            let around = |plane: &Plane| NEIGHBOURS.map(|step| plane[(cell + step) & 63]);
+            let mut t = Traits {
+                kind: at(cells, c) - 1,
+                row: row as u32,
+                inset: c.min(6 - c) as u32,
+                height,
+                depth: height - row as u32,
+                place: height * (height + 1) / 2 + row as u32,
+                length: at(runs.lengths, c) - 1,
+                ..Traits::default()
+            };
+            if t.kind >= 7 {
+                let [.., second, least] = falling(around(&delays));
+                t.exposure = pair(least, second).into();
+                if t.kind == 8 || t.exposure != UNEXPOSED.into() {
+                    select(cell, &tables::cover_rows(&t).map(|row| row as u16));
+                }
+                continue;
             }
+            let start = at(runs.starts, c) as u8;
+            let end = start + t.length as u8 + 1;
+            let need = |c: u8| (row as u8 + 1 - at(heights, c.into()) as u8).min(3);
+            let needs = pair(
+                if start == 0 { 0 } else { need(start - 1) },
+                if end == 7 { 0 } else { need(end) },
+            );
+            let seen = around(&faces);
+            [t.above, t.beneath, t.left, t.right] = seen.map(u32::from);
+            [t.margins, t.needs, t.touching, t.window] =
+                [pair(start, 7 - end), needs, touching(seen), windows[cell].min(7)].map(u32::from);
+            (t.across, t.down) = ((states[cell] >> 4).into(), (states[cell] & 15).into());
+            select(cell, &tables::disc_rows(&t, rise).map(|row| row as u16));
         }
     }
 }
@@ -89,8 +99,8 @@ fn upward_delay(number: u8, height: u8) -> u8 {
     number.checked_sub(height + 1).unwrap_or(NEVER)
 }
 
-fn touching(codes: [u8; 4]) -> u8 {
-    let count = |code: u8| codes.iter().filter(|&&other| other == code).count() as u8;
+fn touching(faces: [u8; 4]) -> u8 {
+    let count = |code: u8| faces.iter().filter(|&&other| other == face(code, 0)).count() as u8;
     match (count(8), count(9)) {
         (solid, 0) => solid.min(2),
         (0, 1) => 3,

@@ -1,27 +1,37 @@
-//! Which rows of weights a board selects. A change here needs a new version of the model format.
+//! Which rows of weights a site selects. A change here needs a new version of the model format.
+//!
+//! A *site* is a disc, a cover or a column. It is numbered 8 × row + column, with columns in row 7.
 
 use crate::drop7::nibbles::at;
 
-/// What the tables know of one cell, or with arrays for `T`, of all cells. Each is counted from 0,
-/// and none changes under mirroring but `left` and `right`, which share a table.
+/// What the tables know of one cell, or with vectors for `T`, of many. Each is counted from 0, and
+/// none changes under mirroring but `left` and `right`, which share a table.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Traits<T> {
     /// A disc's number less one, 7 for a solid cover and 8 for a cracked one.
     pub(crate) kind: T,
+    pub(crate) row: T,
+    /// The columns between it and the nearer wall.
+    pub(crate) inset: T,
     /// The column's height less one.
     pub(crate) height: T,
+    /// The cells above it.
+    pub(crate) depth: T,
+    /// `row` and `height` as a [`pair`].
+    pub(crate) place: T,
     /// The row run's length less one.
     pub(crate) length: T,
-    /// The columns left and right of the row run, as a [`pair`] of 0 to 6.
+    /// The columns left and right of the row run, as a pair of 0 to 6.
     pub(crate) margins: T,
     /// The drops that would extend the row run at each end, as a pair: 0 at a wall, at most 3.
     pub(crate) needs: T,
     /// Touching covers: 0 to 2 solid ones and no cracked; 3 for a cracked one alone; else 4.
     pub(crate) touching: T,
-    /// The cell codes beside and beneath it, 0 off the board.
+    /// The [`face`] of each neighbour, 0 off the board.
+    pub(crate) above: T,
+    pub(crate) beneath: T,
     pub(crate) left: T,
     pub(crate) right: T,
-    pub(crate) beneath: T,
     /// The least cost of a window less one, at most 7, which also stands for none.
     pub(crate) window: T,
     /// The [`state`] of the row run and of the column.
@@ -31,7 +41,34 @@ pub(crate) struct Traits<T> {
     pub(crate) exposure: T,
 }
 
-/// The `exposure` of a cover that touches no disc with a delay under 4.
+#[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
+impl<T: Copy> Traits<T> {
+    #[inline(always)]
+    pub(crate) fn map<U>(&self, f: impl Fn(T) -> U) -> Traits<U> {
+        Traits {
+            kind: f(self.kind),
+            row: f(self.row),
+            inset: f(self.inset),
+            height: f(self.height),
+            depth: f(self.depth),
+            place: f(self.place),
+            length: f(self.length),
+            margins: f(self.margins),
+            needs: f(self.needs),
+            touching: f(self.touching),
+            above: f(self.above),
+            beneath: f(self.beneath),
+            left: f(self.left),
+            right: f(self.right),
+            window: f(self.window),
+            across: f(self.across),
+            down: f(self.down),
+            exposure: f(self.exposure),
+        }
+    }
+}
+
+/// The `exposure` of a cover that touches no disc with a delay under 4. If solid, it is no site.
 pub(crate) const UNEXPOSED: u8 = pair(4, 4);
 
 /// Numbers an unordered pair.
@@ -49,27 +86,36 @@ pub(crate) fn state(excess: u8, delay: u8) -> u8 {
     4 * excess.min(3) + delay.min(3)
 }
 
+/// What a neighbour sees of a cell that is not empty: a cover's kind, or a disc's number and delay.
+#[inline(always)]
+pub(crate) fn face(code: u8, delay: u8) -> u8 {
+    if code > 7 { code - 7 } else { 4 * code - 1 + delay.min(3) }
+}
+const FACES: u16 = 31;
+
 /// The size of each table, in the order of the model's rows.
-const SIZES: [u16; 14] = [
-    8 * 28 * 4,
-    8 * 28 * 7,
-    7 * 7 * 10 * 3,
+const SIZES: [u16; 16] = [
+    7 * 28 * 4,
+    7 * 7 * 8 * 4,
     7 * 7 * 10 * 3,
     7 * 7 * 28,
     16 * 16 * 5,
-    7 * 7 * 10,
     7 * 7 * 7 * 5,
-    7 * 8 * 28,
     7 * 16 * 7,
     7 * 16 * 7,
-    7 * 2 * 14,
+    7 * 7 * FACES,
+    7 * 7 * FACES,
+    7 * 7 * FACES,
+    2 * 28 * 4,
+    2 * 7 * 7,
+    2 * 7 * 15,
     4 * 8 * 5,
-    3 * 8 * 8,
+    7 * 8 * 8,
 ];
 
 /// Each table's first row, and then the number of rows.
-const FIRST: [u16; 15] = {
-    let mut first = [0; 15];
+const FIRST: [u16; 17] = {
+    let mut first = [0; 17];
     let mut table = 0;
     while table < SIZES.len() {
         first[table + 1] = first[table] + SIZES[table];
@@ -78,82 +124,90 @@ const FIRST: [u16; 15] = {
     first
 };
 
-pub(crate) const ROWS: usize = FIRST[14] as usize;
+pub(crate) const ROWS: usize = FIRST[16] as usize;
 
-/// The most rows that one cell selects, and that the columns select together.
-const CELL_SLOTS: usize = 12;
-const COLUMN_SLOTS: usize = 13;
+/// The rows that a disc selects, and that a cover or a column does.
+pub(crate) const DISC_ROWS: usize = 12;
+pub(crate) const OTHER_ROWS: usize = 3;
 
-/// Each selection has a *slot* that depends on where it comes from, so that two boards' selections
-/// can be compared slot by slot.
-pub(crate) const SLOTS: usize = 49 * CELL_SLOTS + COLUMN_SLOTS;
+/// The site of the first column.
+pub(crate) const COLUMNS: usize = 56;
 
-/// Calls `select` with a slot and a row of weights.
-pub(crate) trait Select: FnMut(usize, u16) {}
-impl<F: FnMut(usize, u16)> Select for F {}
+/// Is called with each site and the rows that it selects.
+pub(crate) trait Select: FnMut(usize, &[u16]) {}
+impl<F: FnMut(usize, &[u16])> Select for F {}
 
-/// The row of `table` for a first digit and then some (radix, digit) pairs.
-#[inline(always)]
-fn index<const N: usize>(table: usize, first: u8, rest: [(u32, u8); N]) -> u16 {
-    let append = |index: u32, (radix, digit): (u32, u8)| index * radix + u32::from(digit);
-    (u32::from(FIRST[table]) + rest.into_iter().fold(first.into(), append)) as u16
+/// A number, or a vector of them.
+pub(crate) trait Digits: Copy {
+    /// `self` × `radix` + `digit`.
+    fn append(self, radix: u16, digit: Self) -> Self;
+    fn plus(self, number: u16) -> Self;
+    fn at_most(self, number: u16) -> Self;
+    /// Stops at 0.
+    fn less(self, number: u16) -> Self;
 }
 
-/// The two rows of a numbered disc or a cracked cover that describe where it is.
-#[inline(always)]
-fn select_place(t: &Traits<u8>, (row, c): (u8, u8), kind: u8, select: &mut impl Select) {
-    let (slot, place) = (first_slot(row, c), place(t, row));
-    select(slot, index(0, kind, [(28, place), (4, c.min(6 - c))]));
-    select(slot + 1, index(1, kind, [(28, place), (7, t.length)]));
-}
-
-#[inline(always)]
-fn place(t: &Traits<u8>, row: u8) -> u8 {
-    t.height * (t.height + 1) / 2 + row
-}
-
-#[inline(always)]
-fn first_slot(row: u8, c: u8) -> usize {
-    COLUMN_SLOTS + CELL_SLOTS * (7 * usize::from(row) + usize::from(c))
-}
-
-#[inline(always)]
-pub(crate) fn select_disc(t: &Traits<u8>, (row, c): (u8, u8), rise: u8, select: &mut impl Select) {
-    select_place(t, (row, c), t.kind, select);
-    let (slot, depth) = (first_slot(row, c), t.height - row);
-    let covers = if t.touching >= 3 { 2 } else { t.touching.min(1) };
-    select(slot + 2, index(2, t.kind, [(7, t.length), (10, t.needs), (3, covers)]));
-    select(slot + 3, index(3, t.kind, [(7, t.height), (10, t.beneath), (3, depth.min(2))]));
-    select(slot + 4, index(4, t.kind, [(7, row), (28, t.margins)]));
-    select(slot + 5, index(5, t.across, [(16, t.down), (5, t.touching)]));
-    select(slot + 6, index(6, t.kind, [(7, t.length), (10, t.left)]));
-    select(slot + 7, index(6, t.kind, [(7, t.length), (10, t.right)]));
-    select(slot + 8, index(7, t.kind, [(7, t.length), (7, t.height), (5, rise - 1)]));
-    select(slot + 9, index(8, t.kind, [(8, t.window), (28, place(t, row))]));
-    select(slot + 10, index(9, t.kind, [(16, t.across), (7, row)]));
-    select(slot + 11, index(10, t.kind, [(16, t.down), (7, depth)]));
-}
-
-#[inline(always)]
-pub(crate) fn select_cracked(t: &Traits<u8>, at: (u8, u8), select: &mut impl Select) {
-    select_place(t, at, 7, select);
-}
-
-/// For a cover of either kind that is not [`UNEXPOSED`].
-#[inline(always)]
-pub(crate) fn select_exposed(t: &Traits<u8>, (row, c): (u8, u8), select: &mut impl Select) {
-    select(first_slot(row, c) + 2, index(11, row, [(2, t.kind - 7), (14, t.exposure)]));
-}
-
-/// Each column's height, and each two neighbours' heights with the outer one first.
-#[inline(always)]
-pub(crate) fn select_columns(heights: u32, rise: u8, select: &mut impl Select) {
-    let height = |c: u8| at(heights, c.into()) as u8;
-    for c in 0..7 {
-        select(c.into(), index(12, c.min(6 - c), [(8, height(c)), (5, rise - 1)]));
+impl Digits for u32 {
+    #[inline(always)]
+    fn append(self, radix: u16, digit: Self) -> Self {
+        self * u32::from(radix) + digit
     }
-    for c in 0..3 {
-        select(7 + usize::from(c), index(13, c, [(8, height(c)), (8, height(c + 1))]));
-        select(10 + usize::from(c), index(13, c, [(8, height(6 - c)), (8, height(5 - c))]));
+
+    #[inline(always)]
+    fn plus(self, number: u16) -> Self {
+        self + u32::from(number)
     }
+
+    #[inline(always)]
+    fn at_most(self, number: u16) -> Self {
+        self.min(number.into())
+    }
+
+    #[inline(always)]
+    fn less(self, number: u16) -> Self {
+        self.saturating_sub(number.into())
+    }
+}
+
+#[inline(always)]
+pub(crate) fn disc_rows<T: Digits>(t: &Traits<T>, rise: u8) -> [T; DISC_ROWS] {
+    let (in_row, in_column) = (t.kind.append(7, t.length), t.kind.append(7, t.height));
+    // None, only solid ones, or a cracked one.
+    let covers = t.touching.at_most(1).append(1, t.touching.less(2).at_most(1));
+    let both = in_row.append(7, t.height);
+    [
+        t.kind.append(28, t.place).append(4, t.inset).plus(FIRST[0]),
+        in_row.append(8, t.window).append(4, t.depth.at_most(3)).plus(FIRST[1]),
+        in_row.append(10, t.needs).append(3, covers).plus(FIRST[2]),
+        t.kind.append(7, t.row).append(28, t.margins).plus(FIRST[3]),
+        t.across.append(16, t.down).append(5, t.touching).plus(FIRST[4]),
+        both.plus(FIRST[5] + 343 * (u16::from(rise) - 1)),
+        t.kind.append(16, t.across).append(7, t.row).plus(FIRST[6]),
+        t.kind.append(16, t.down).append(7, t.depth).plus(FIRST[7]),
+        in_column.append(FACES, t.above).plus(FIRST[8]),
+        in_column.append(FACES, t.beneath).plus(FIRST[9]),
+        in_row.append(FACES, t.left).plus(FIRST[10]),
+        in_row.append(FACES, t.right).plus(FIRST[10]),
+    ]
+}
+
+#[inline(always)]
+pub(crate) fn cover_rows<T: Digits>(t: &Traits<T>) -> [T; OTHER_ROWS] {
+    let cracked = t.kind.less(7);
+    [
+        cracked.append(28, t.place).append(4, t.inset).plus(FIRST[11]),
+        cracked.append(7, t.length).append(7, t.depth).plus(FIRST[12]),
+        cracked.append(7, t.row).append(15, t.exposure).plus(FIRST[13]),
+    ]
+}
+
+/// A column's height with the rise, and with each neighbour's height. A wall has height 0.
+#[inline(always)]
+pub(crate) fn column_rows(heights: u32, c: usize, rise: u8) -> [u16; OTHER_ROWS] {
+    let height = at(heights, c);
+    let beside = |from_wall: usize, heights: u32| {
+        (from_wall as u32).append(8, height).append(8, at(heights, c)).plus(FIRST[15]) as u16
+    };
+    let own = (c.min(6 - c) as u32).append(8, height).append(5, u32::from(rise) - 1);
+    [own.plus(FIRST[14]) as u16, beside(c, heights << 4), beside(6 - c, heights >> 4)]
 }

@@ -141,6 +141,9 @@ impl Search<'_, '_, '_> {
         if depth == 1 {
             // The order shows in where a budget stops.
             for column in (0..7).filter(|&column| open[column]) {
+                if self.budget.poll() {
+                    return Err(Stopped);
+                }
                 for (disc, best) in bests.iter_mut().enumerate() {
                     *best = self.column_value(&dealt(disc), column, 1)?.max(*best);
                 }

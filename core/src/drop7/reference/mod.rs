@@ -16,7 +16,7 @@ pub use exact::{exact, outcomes};
 pub use fair::{fair, fair_leaf_calls};
 pub use leaf::{exact_leaf, exact_terms, fair_leaf, fair_terms};
 pub use learned::learned;
-pub use network::{features, learned_leaf};
+pub use network::{learned_leaf, sites};
 pub use rules::play;
 pub(crate) use rules::play_move;
 pub use table::Entry;

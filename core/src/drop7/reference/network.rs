@@ -66,56 +66,66 @@ impl<'a> Survey<'a> {
 }
 
 /// The first layer's tables in order, each as the ranges of its indices.
-const TABLES: [&[usize]; 14] = [
-    &[8, 28, 4],
-    &[8, 28, 7],
-    &[7, 7, 10, 3],
+const TABLES: [&[usize]; 16] = [
+    &[7, 28, 4],
+    &[7, 7, 8, 4],
     &[7, 7, 10, 3],
     &[7, 7, 28],
     &[16, 16, 5],
-    &[7, 7, 10],
-    &[7, 7, 7, 5],
-    &[7, 8, 28],
+    &[5, 7, 7, 7],
     &[7, 16, 7],
     &[7, 16, 7],
-    &[7, 2, 14],
+    &[7, 7, 31],
+    &[7, 7, 31],
+    &[7, 7, 31],
+    &[2, 28, 4],
+    &[2, 7, 7],
+    &[2, 7, 15],
     &[4, 8, 5],
-    &[3, 8, 8],
+    &[7, 8, 8],
 ];
 
-fn select(grid: &Grid, rise: u8, on_row: &mut dyn FnMut(usize)) {
-    let mut row_of = |table: usize, indices: &[usize]| {
-        let before: usize = TABLES[..table].iter().map(|t| t.iter().product::<usize>()).sum();
-        on_row(before + TABLES[table].iter().zip(indices).fold(0, |at, (range, i)| at * range + i));
-    };
+fn row_of(table: usize, indices: &[usize]) -> u16 {
+    let before: usize = TABLES[..table].iter().map(|t| t.iter().product::<usize>()).sum();
+    (before + TABLES[table].iter().zip(indices).fold(0, |at, (range, i)| at * range + i)) as u16
+}
+
+/// Calls `on_site` with each site, as 8 × row from the floor + column, and the rows that it selects.
+fn select(grid: &Grid, rise: u8, on_site: &mut dyn FnMut(usize, &[u16])) {
     let (survey, rise) = (Survey::new(grid), usize::from(rise) - 1);
-    let heights = survey.heights;
-    for (column, &height) in heights.iter().enumerate() {
-        row_of(12, &[column.min(6 - column), height, rise]);
-    }
-    for outer in 0..3 {
-        row_of(13, &[outer, heights[outer], heights[outer + 1]]);
-        row_of(13, &[outer, heights[6 - outer], heights[5 - outer]]);
+    let height = |column: usize| survey.heights.get(column).copied().unwrap_or(0);
+    for column in 0..7 {
+        let rows = [
+            row_of(14, &[column.min(6 - column), height(column), rise]),
+            row_of(15, &[column, height(column), height(column.wrapping_sub(1))]),
+            row_of(15, &[6 - column, height(column), height(column + 1)]),
+        ];
+        on_site(8 * 7 + column, &rows);
     }
     for place @ (row, column) in places().filter(|&place| grid.at(place) != EMPTY) {
-        let (code, e, h, run) =
-            (grid.at(place), elevation(place), heights[column], grid.row_run(place));
+        let (e, h, run) = (elevation(place), height(column), grid.row_run(place));
+        let (site, inset) = (8 * (e - 1) + column, column.min(6 - column));
         let (length, in_column) = (run.len() - 1, pair(h - 1, e - 1));
-        if code != SOLID {
-            let kind = usize::from(code.min(8)) - 1;
-            row_of(0, &[kind, in_column, column.min(6 - column)]);
-            row_of(1, &[kind, in_column, length]);
-        }
         let Some(n) = grid.number(place) else {
             let least = |k| kth_least(neighbours(place).map(|other| survey.delay(other)), k).min(4);
-            if least(1) < 4 {
-                row_of(11, &[e - 1, usize::from(code == CRACKED), pair(least(1), least(2))]);
+            let cracked = usize::from(grid.at(place) == CRACKED);
+            if cracked == 1 || least(1) < 4 {
+                let rows = [
+                    row_of(11, &[cracked, in_column, inset]),
+                    row_of(12, &[cracked, length, h - e]),
+                    row_of(13, &[cracked, e - 1, pair(least(1), least(2))]),
+                ];
+                on_site(site, &rows);
             }
             continue;
         };
-        let code_at =
-            |r: usize, c: usize| if r < 7 && c < 7 { usize::from(grid.0[r][c]) } else { 0 };
-        let need = |column: usize| heights.get(column).map_or(0, |&height| (e - height).min(3));
+        let face = |r: usize, c: usize| match if r < 7 && c < 7 { grid.at((r, c)) } else { EMPTY } {
+            EMPTY => 0,
+            SOLID => 1,
+            CRACKED => 2,
+            number => 3 + 4 * (usize::from(number) - 1) + survey.delay((r, c)).min(3),
+        };
+        let need = |column: usize| if column < 7 { (e - height(column)).min(3) } else { 0 };
         let touching = |cover| neighbours(place).filter(|&other| grid.at(other) == cover).count();
         let (coarse, fine) = match (touching(SOLID), touching(CRACKED)) {
             (solid, 0) => (solid.min(1), solid.min(2)),
@@ -123,46 +133,74 @@ fn select(grid: &Grid, rise: u8, on_row: &mut dyn FnMut(usize)) {
             _ => (2, 4),
         };
         let [across, down] = survey.axes(place, n).map(|(k, delay)| 4 * k.min(3) + delay.min(3));
-        row_of(2, &[n - 1, length, pair(need(run.start.wrapping_sub(1)), need(run.end)), coarse]);
-        row_of(3, &[n - 1, h - 1, code_at(row + 1, column), (h - e).min(2)]);
-        row_of(4, &[n - 1, e - 1, pair(run.start, 7 - run.end)]);
-        row_of(5, &[across, down, fine]);
-        row_of(6, &[n - 1, length, code_at(row, column.wrapping_sub(1))]);
-        row_of(6, &[n - 1, length, code_at(row, column + 1)]);
-        row_of(7, &[n - 1, length, h - 1, rise]);
-        row_of(8, &[n - 1, survey.growing[row][column].0.min(7), in_column]);
-        row_of(9, &[n - 1, across, e - 1]);
-        row_of(10, &[n - 1, down, h - e]);
+        let needs = pair(need(run.start.wrapping_sub(1)), need(run.end));
+        let rows = [
+            row_of(0, &[n - 1, in_column, inset]),
+            row_of(1, &[n - 1, length, survey.growing[row][column].0.min(7), (h - e).min(3)]),
+            row_of(2, &[n - 1, length, needs, coarse]),
+            row_of(3, &[n - 1, e - 1, pair(run.start, 7 - run.end)]),
+            row_of(4, &[across, down, fine]),
+            row_of(5, &[rise, n - 1, length, h - 1]),
+            row_of(6, &[n - 1, across, e - 1]),
+            row_of(7, &[n - 1, down, h - e]),
+            row_of(8, &[n - 1, h - 1, face(row.wrapping_sub(1), column)]),
+            row_of(9, &[n - 1, h - 1, face(row + 1, column)]),
+            row_of(10, &[n - 1, length, face(row, column.wrapping_sub(1))]),
+            row_of(10, &[n - 1, length, face(row, column + 1)]),
+        ];
+        on_site(site, &rows);
     }
 }
 
-pub(super) fn value(model: &Model<'_>, grid: &Grid, rise: u8) -> u32 {
-    let (layers, mut sums) = (model.layers(), [0i16; 256]);
-    select(grid, rise, &mut |row| {
-        let weights = &layers.first[(row & usize::from(model.row_mask)) * model.width..];
-        for (sum, &weight) in sums[..model.width].iter_mut().zip(weights) {
-            *sum = sum.wrapping_add((weight as i8).into());
+/// What the second layer is given for each sum. Of every 64, the first 32 add up each site's sum where
+/// that is positive. The others do so for each row's sum if they are even, and each column's if odd.
+fn inputs(model: &Model<'_>, grid: &Grid, rise: u8) -> [i32; 256] {
+    let (mut inputs, mut lines) = ([0; 256], [[0i16; 8]; 128]);
+    let is_by_line = |lane: usize| lane % 64 >= 32;
+    let lines_of = |lane: usize| lane / 64 * 32 + lane % 32;
+    select(grid, rise, &mut |site, rows| {
+        for (lane, input) in inputs[..model.width].iter_mut().enumerate() {
+            let weight = |&row: &u16| {
+                i16::from(model.weights[usize::from(row & model.row_mask) * model.width + lane])
+                    - 64
+            };
+            let sum: i16 = rows.iter().map(weight).sum();
+            match is_by_line(lane) {
+                true => {
+                    lines[lines_of(lane)][if lane % 2 == 0 { site / 8 } else { site % 8 }] += sum
+                }
+                false => *input += i32::from(sum.max(0)),
+            }
         }
     });
-    let mut logit = layers.output_bias;
-    for unit in 0..Model::HIDDEN {
-        let mut total = i32::from_le_bytes(layers.biases[unit]);
-        for (input, sum) in sums[..model.width].iter().enumerate() {
-            let active = i32::from(sum.wrapping_add(1) / 2).clamp(0, 127);
-            total = total
-                .wrapping_add(active * i32::from(layers.second[input / 4][unit][input % 4] as i8));
-        }
-        let weight = i32::from(i16::from_le_bytes(layers.output[unit]));
-        logit = logit.wrapping_add((total / 16).clamp(0, 8191) * weight);
+    for lane in (0..model.width).filter(|&lane| is_by_line(lane)) {
+        inputs[lane] = lines[lines_of(lane)].iter().map(|&sum| i32::from(sum.max(0))).sum();
     }
-    let x = (i64::from(logit) + (8 << 20)).clamp(0, (16 << 20) - 1) as u32;
+    inputs.map(|input| input.min(32_767))
+}
+
+pub(super) fn value(model: &Model<'_>, grid: &Grid, rise: u8) -> u32 {
+    let (head, inputs) = (model.layers().head, inputs(model, grid, rise));
+    let second = head.second.as_flattened().as_flattened().as_flattened().as_chunks().0;
+    let mut logit = head.output_bias;
+    for unit in 0..Model::HIDDEN {
+        let mut total = i32::from_le_bytes(head.biases[unit]);
+        for (lane, input) in inputs[..model.width].iter().enumerate() {
+            let weight =
+                i16::from_le_bytes(second[(lane / 2 * Model::HIDDEN + unit) * 2 + lane % 2]);
+            total = total.wrapping_add(input * i32::from(weight));
+        }
+        let weight = i32::from(i16::from_le_bytes(head.output[unit]));
+        logit = logit.wrapping_add((total / 2_048).clamp(0, 32_767) * weight);
+    }
+    let x = (i64::from(logit.div_euclid(4)) + (8 << 20)).clamp(0, (16 << 20) - 1) as u32;
     let (low, high) = (SIGMOID[x as usize / 65_536], SIGMOID[x as usize / 65_536 + 1]);
     low + (high - low) * (x % 65_536) / 65_536
 }
 
-/// The twin of [`learned::features`](crate::drop7::learned::features), for a board with no gaps.
-pub fn features(board: &Board, rise: Rise, row: &mut dyn FnMut(u16)) {
-    select(&Grid::from_board(board), rise.moves(), &mut |index| row(index as u16));
+/// The twin of [`learned::sites`](crate::drop7::learned::sites), for a board with no gaps.
+pub fn sites(board: &Board, rise: Rise, site: &mut dyn FnMut(usize, &[u16])) {
+    select(&Grid::from_board(board), rise.moves(), site);
 }
 
 /// The twin of [`Model::value`], for a board with no gaps.

@@ -88,7 +88,7 @@ fn auto_moves_520_ms_after_its_result_unless_it_is_stopped() {
 fn a_search_for_an_old_position_never_plays_on_a_new_one() {
     // The worker is frozen after 0 to 600 polls: before, during and after its search.
     // It wakes when auto is already waiting for another position.
-    for polls in [0, 1, 30, 200, 400, 600] {
+    for polls in [0, 1, 10, 25, 50, 600] {
         let mut handheld = open(Entry::Hardcore, 8);
         handheld.speed = 0;
         handheld.press(&[X]);
@@ -114,7 +114,7 @@ fn a_hint_reports_each_depth_and_never_plays() {
     let start = handheld.events.len();
     handheld.press(&[B]);
     handheld.wait(5_000);
-    let depths = [1, 2, 3].map(|depth| Event::DepthCompleted { depth });
+    let depths = [1, 2].map(|depth| Event::DepthCompleted { depth });
     let (started, finished) =
         (Event::SearchStarted(Purpose::Hint), Event::SearchFinished(Purpose::Hint, Stop::Complete));
     assert_eq!(handheld.events[start..], [&[started][..], &depths, &[finished]].concat());

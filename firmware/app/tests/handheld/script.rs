@@ -3,6 +3,7 @@
 use pocketply_app::Button::{self, *};
 use pocketply_app::desktop::Handheld;
 use pocketply_app::{Event, Screen};
+use pocketply_core::drop7::learned::{Learned, Model};
 use pocketply_core::drop7::{Column, Position, Preset, Solver};
 use pocketply_core::{Budget, TableSlot};
 
@@ -122,7 +123,7 @@ pub fn preset_column(position: &Position) -> Option<Column> {
     let mut table = vec![TableSlot::EMPTY; preset.capacity];
     let budget = Budget::work(preset.max_work);
     Solver::new(&mut table, &mut [])
-        .fair(position, preset.fair, budget, &mut |_| {})
+        .learned(position, Learned::handheld(Model::handheld()), budget, &mut |_| {})
         .unwrap()
         .column
 }

@@ -27,7 +27,7 @@ fn a_harness_that_sends_everything_at_once_gets_the_presets_moves_in_order() {
         inspect::probes().take(6).map(|it| question(&it)).unzip();
     let replies = exchange(&mut handheld, format!("d7p\n{questions}isready\n"));
     let (identity, rest) = replies.split_once("d7pok\n").unwrap();
-    assert!(identity.starts_with("id name pocketply fair"));
+    assert!(identity.starts_with("id name pocketply learned"));
     assert_eq!(rest, answers + "readyok\n");
 }
 

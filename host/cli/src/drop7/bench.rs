@@ -76,7 +76,7 @@ fn learned_leaves(bench: &mut Bench, calls: &[Position]) -> Result {
     // The learned leaf does not see the next disc, so each board counts once.
     let mut boards = calls.to_vec();
     boards.dedup_by_key(|call| *call.board());
-    let (model, boards) = (Model::shipped(), &boards);
+    let (model, boards) = (Model::desktop(), &boards);
     let fast = |instructions| {
         move || {
             let mut leaf = LearnedLeaf::new(&model, instructions);

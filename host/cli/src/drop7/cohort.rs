@@ -25,7 +25,7 @@ pub(super) const DEFAULT_MAX_MOVES: u32 = 1000;
 /// Play many seeded games, and give the mean score with its interval
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
-  pocketply drop7 cohort --games 8 --first-seed 3e9c0000 --depth 3
+  pocketply drop7 cohort --games 8 --first-seed 3e9c0000 --engine fair --depth 3
   pocketply drop7 cohort --games 512 --seeds testing --shard 1/2 --out half-1.jsonl
   pocketply drop7 cohort --merge half-1.jsonl half-2.jsonl --plot scores.svg")]
 pub(crate) struct Args {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use aligned_vec::{AVec, ConstAlign};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pocketply_core::drop7::learned::{Learned, Model, POINTS_PER_UNIT};
@@ -28,14 +29,14 @@ enum EngineName {
 enum PresetName {
     /// What a 264 KB microcontroller plays
     Handheld,
-    /// The published settings
+    /// The strongest that answers at once; for the fair and exact searches, the published settings
     Desktop,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Engine")]
 pub(super) struct EngineArgs {
-    /// The search [default: fair]
+    /// The search [default: learned, or the one that another flag belongs to]
     #[arg(long, ignore_case = true)]
     engine: Option<EngineName>,
     /// A depth, work limit and table size together [default: desktop]
@@ -50,7 +51,7 @@ pub(super) struct EngineArgs {
     /// The leaf's weights, for the exact search [default: combined]
     #[arg(long, value_parser = profile_parser())]
     profile: Option<Profile>,
-    /// A model from `drop7 train`, for the learned search [default: the one that ships]
+    /// A model from `drop7 train`, for the learned search [default: the preset's]
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
     /// The learned search drops a column this far behind at depth 1, half that at 2, and so on
@@ -77,9 +78,10 @@ pub(super) fn profile_named(name: &str) -> Result<Profile, &'static str> {
 }
 
 /// The bytes are kept until the process ends, so that every thread can read them in place.
-fn read_model(path: &Path) -> Result<Model<'static>> {
+pub(super) fn read_model(path: &Path) -> Result<Model<'static>> {
     const MAX_BYTES: u64 = 4 << 20;
-    Model::parse(input::read_bytes(path, MAX_BYTES)?.leak()).context(input::name(path))
+    let bytes = AVec::<u8, ConstAlign<64>>::from_slice(64, &input::read_bytes(path, MAX_BYTES)?);
+    Model::parse(Box::leak(Box::new(bytes))).context(input::name(path))
 }
 
 /// An engine with its limits and the sizes of its storage.
@@ -112,23 +114,24 @@ impl EngineArgs {
 
     /// The engine asked for, if every other flag is one of its settings.
     fn engine_name(&self) -> Result<EngineName> {
-        let implied = if self.model.is_some() { EngineName::Learned } else { EngineName::Fair };
-        let engine = self.engine.unwrap_or(implied);
-        for (flag, given, owner, name) in [
+        let settings = [
             ("--strata", self.strata.is_some(), EngineName::Fair, "fair"),
             ("--profile", self.profile.is_some(), EngineName::Exact, "exact"),
             ("--model", self.model.is_some(), EngineName::Learned, "learned"),
             ("--margin", self.margin.is_some(), EngineName::Learned, "learned"),
-        ] {
-            if given && engine != owner {
-                bail!("{flag} is a setting of the {name} search; add --engine {name}");
-            }
+        ];
+        let mut given = settings.into_iter().filter(|&(_, given, ..)| given).peekable();
+        let implied = given.peek().map_or(EngineName::Learned, |&(_, _, owner, _)| owner);
+        let engine = self.engine.unwrap_or(implied);
+        match given.find(|&(_, _, owner, _)| owner != engine) {
+            Some((flag, _, _, name)) => bail!("{flag} is a setting of the {name} search only"),
+            None => Ok(engine),
         }
-        Ok(engine)
     }
 
     fn learned(&self, handheld: bool, depth: Option<u8>) -> Result<Learned<'static>> {
-        let model = self.model.as_deref().map_or(Ok(Model::shipped()), read_model)?;
+        let shipped = if handheld { Model::handheld() } else { Model::desktop() };
+        let model = self.model.as_deref().map_or(Ok(shipped), read_model)?;
         let preset = if handheld { Learned::handheld(model) } else { Learned::desktop(model) };
         let learned = Learned::new(model, depth.unwrap_or(preset.depth())).map_err(Error::input)?;
         let given = self.margin.map(|points| (f64::from(points) / POINTS_PER_UNIT).round() as u32);
@@ -182,15 +185,19 @@ mod tests {
     fn flags_combine_as_documented() {
         for (flags, expected) in [
             ("--engine fair", "fair, depth 4, 5 strata, work 3,200,000, table 60000"),
-            ("--depth 3", "fair, depth 3, 5 strata, table 60000"),
-            ("--depth 3 --max-work 9", "fair, depth 3, 5 strata, work 9, table 60000"),
-            ("--preset handheld --depth 5", "fair, depth 5, 5 strata, table 128"),
-            ("--time 30ms", "fair, depth 8, 5 strata, time 30ms, table 60000"),
+            ("--depth 3 --strata 5", "fair, depth 3, 5 strata, table 60000"),
             (
-                "--preset desktop --time 1s",
+                "--engine fair --depth 3 --max-work 9",
+                "fair, depth 3, 5 strata, work 9, table 60000",
+            ),
+            ("--engine fair --preset handheld --depth 5", "fair, depth 5, 5 strata, table 128"),
+            ("--engine fair --time 30ms", "fair, depth 8, 5 strata, time 30ms, table 60000"),
+            (
+                "--engine fair --preset desktop --time 1s",
                 "fair, depth 4, 5 strata, work 3,200,000, time 1s, table 60000",
             ),
             ("engine=exact, depth=2", "exact, depth 2, combined, table 40000"),
+            ("--profile legacy --depth 2", "exact, depth 2, legacy, table 40000"),
         ] {
             assert_eq!(described(flags), expected);
         }

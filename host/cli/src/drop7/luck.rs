@@ -32,7 +32,7 @@ pub(super) struct Judge {
 
 impl Judge {
     pub(super) fn new(seed: u32) -> Self {
-        let leaf = LearnedLeaf::new(&Model::shipped(), Instructions::Detected);
+        let leaf = LearnedLeaf::new(&Model::desktop(), Instructions::Detected);
         Self { leaf, samples: SplitMix64::new(seed.into()), points: 0.0 }
     }
 
@@ -75,7 +75,7 @@ impl Judge {
 fn disc_value(position: &Position, disc: Disc) -> f64 {
     let best = || {
         let dealt = Position::new(*position.board(), disc, Rise::new(position.rise())?);
-        let glance = Learned::new(Model::shipped(), 1).ok()?;
+        let glance = Learned::new(Model::desktop(), 1).ok()?;
         let mut solver = Solver::new(&mut [], &mut []);
         let decision = solver.learned(&dealt, glance, Budget::unlimited(), &mut |_| {}).ok()?;
         decision.values[decision.column?.index()]

@@ -16,8 +16,10 @@ use crate::process::Run;
 use crate::project;
 
 /// Each preset's learned model.
-const MODELS: [(&str, &str); 2] =
-    [("handheld", "core/models/drop7.model"), ("desktop", "core/models/drop7.model")];
+const MODELS: [(&str, &str); 2] = [
+    ("handheld", "core/models/drop7-handheld.model"),
+    ("desktop", "core/models/drop7-desktop.model"),
+];
 /// The file that the page loads only when its visitor asks.
 const ON_REQUEST: &str = "models/drop7-desktop.model";
 

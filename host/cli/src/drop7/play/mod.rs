@@ -38,7 +38,7 @@ use crate::{interrupt, units};
   pocketply drop7 play
   pocketply drop7 play --mode classic --hint --save game.json
   pocketply drop7 play --auto --preset handheld
-  pocketply drop7 play --print --seed 3e9c0007 --depth 3")]
+  pocketply drop7 play --print --seed 3e9c0007 --engine fair --depth 3")]
 pub(crate) struct Args {
     /// The rules
     #[arg(long, default_value = "hardcore", ignore_case = true)]

@@ -14,7 +14,7 @@ use crate::output::{self, grouped};
 
 const FORMAT: &str = "pocketply-drop7-checkpoint";
 const VERSION: u32 = 1;
-/// The widest network's state takes 43 MB.
+/// The widest network's state takes 48 MB.
 const MAX_BYTES: u64 = 64 << 20;
 
 #[derive(Serialize, Deserialize)]
@@ -75,9 +75,10 @@ fn decode(bytes: &[u8], recipe: &Recipe, steps: u64) -> Result<Session> {
     };
     let header: Header = serde_json::from_slice(line).context("a damaged checkpoint")?;
     if header.recipe != *recipe {
-        let Recipe { width, rate, seed } = header.recipe;
+        let Recipe { width, rate, seed, from } = header.recipe;
+        let from = from.map_or("no --from".into(), |model| format!("--from model {model:08x}"));
         bail!(
-            "made with --width {width} --rate {rate} --seed {seed:08x}; give those, or another --out"
+            "made with --width {width} --rate {rate} --seed {seed:08x} and {from}; give those, or another --out"
         );
     }
     // The step only starts to fall half-way, so until then the length has changed nothing.
@@ -94,5 +95,12 @@ fn decode(bytes: &[u8], recipe: &Recipe, steps: u64) -> Result<Session> {
     let mut numbers = numbers.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes));
     let state = [(); 3].map(|()| numbers.by_ref().take(count).collect());
     let learner = Learner::from_state(recipe.width, state);
-    Ok(Session { recipe: *recipe, steps, progress: header.progress, games, learner })
+    Ok(Session {
+        recipe: *recipe,
+        steps,
+        progress: header.progress,
+        games,
+        learner,
+        lessons: Vec::new(),
+    })
 }

@@ -1,49 +1,44 @@
-//! The network in `f32`, its gradients, and Adam.
+//! The network's weights in `f32`, Adam, and the model that they round to.
 //!
-//! The forward pass uses the weights as the model rounds them, so that training makes up for the
-//! rounding. Only operations that IEEE 754 fixes are used, so every machine trains the same model.
+//! Only operations that IEEE 754 fixes are used, so every machine trains the same model.
+
+use std::ops::Range;
 
 use aligned_vec::{AVec, ConstAlign, avec};
-use pocketply_core::drop7::learned::{self, Model};
+use pocketply_core::drop7::learned::Model;
 use rand_core::RngCore;
 
-use super::session::Game;
+use super::lanes::{BLOCK, add_scaled, vectorised};
+use super::lessons::Lessons;
 use crate::error::{Error, Result};
 
-const HIDDEN: usize = Model::HIDDEN;
-const MAX_WIDTH: usize = 256;
+pub(super) const HIDDEN: usize = Model::HIDDEN;
 
-/// The first layer's unit in a model, and the largest input of the second.
-const FIRST_SCALE: f32 = 256.0;
-const MAX_INPUT: f32 = 127.0 / 128.0;
+/// A weight of the first layer is a whole number of 1/512, from −64 to 63, and is stored plus 64.
+const FIRST_SCALE: f32 = 512.0;
+pub(super) const OFFSET: i16 = 64;
+const SECOND_SCALE: f32 = 4_096.0;
+const OUTPUT_SCALE: f32 = 2_048.0;
+const BIAS_SCALE: f32 = 4_194_304.0;
+/// Keeps the first layer's weights from drifting to the ends of that range in a long run.
+const DECAY: f32 = 0.1;
 
 /// The head is rows of one number a hidden unit: one for each input, then these.
-const BIASES: usize = 0;
-const OUTPUT: usize = 1;
+pub(super) const BIASES: usize = 0;
+pub(super) const OUTPUT: usize = 1;
 /// Only this row's first number is used.
-const OUTPUT_BIAS: usize = 2;
-type Head = Vec<[f32; HIDDEN]>;
+pub(super) const OUTPUT_BIAS: usize = 2;
+pub(super) type Head = Vec<[f32; HIDDEN]>;
 
 pub(super) struct Learner {
-    width: usize,
+    pub(super) width: usize,
     /// The weights, then Adam's two moments. Each is the first layer and then the head.
     pub(super) state: [Vec<f32>; 3],
     /// The weights as the model has them. Rows start on cache lines, which halves the misses.
-    rounded: AVec<u8, ConstAlign<64>>,
-    head: Head,
+    pub(super) rounded: AVec<u8, ConstAlign<64>>,
+    pub(super) head: Head,
     /// All zero between steps.
     gradients: AVec<f32, ConstAlign<64>>,
-}
-
-/// The gradients of some boards.
-pub(super) struct Lessons {
-    /// All boards' rows, and where each board's end.
-    rows: Vec<u16>,
-    ends: Vec<usize>,
-    /// For each board, the gradient of the first layer's sums.
-    sums: Vec<f32>,
-    head: Head,
-    pub(super) squared_error: f32,
 }
 
 impl Learner {
@@ -60,6 +55,35 @@ impl Learner {
         weights.extend([-2.0; HIDDEN]);
         let zeros = vec![0.0; weights.len()];
         Self::from_state(width, [weights, zeros.clone(), zeros])
+    }
+
+    /// Starts from a model that is no wider. New sums keep their random weights, and count for
+    /// nothing until they are trained.
+    pub(super) fn adopt(mut self, model: &Model<'_>) -> Self {
+        let (first, head) = model.weights().split_at(Model::ROWS * model.width());
+        let (rows, rest) = self.state[0].split_at_mut(Model::ROWS * self.width);
+        for (row, bytes) in rows.chunks_mut(self.width).zip(first.chunks(model.width())) {
+            for (weight, &byte) in row.iter_mut().zip(bytes) {
+                *weight = f32::from(i16::from(byte) - OFFSET) / FIRST_SCALE;
+            }
+        }
+        let (second, rest) = rest.as_chunks_mut::<HIDDEN>().0.split_at_mut(self.width);
+        second.fill([0.0; HIDDEN]);
+        let mut head = head.iter().copied();
+        let mut read = |bytes: usize, scale: f32| {
+            let shifted =
+                head.by_ref().take(bytes).fold(0, |word, byte| word >> 8 | u32::from(byte) << 24);
+            (shifted as i32 >> (32 - 8 * bytes)) as f32 / scale
+        };
+        for [even, odd] in second[..model.width()].as_chunks_mut().0 {
+            for (even, odd) in even.iter_mut().zip(odd) {
+                (*even, *odd) = (read(2, SECOND_SCALE), read(2, SECOND_SCALE));
+            }
+        }
+        rest[BIASES].fill_with(|| read(4, BIAS_SCALE));
+        rest[OUTPUT].fill_with(|| read(2, OUTPUT_SCALE));
+        rest[OUTPUT_BIAS][0] = read(4, BIAS_SCALE);
+        Self::from_state(self.width, self.state)
     }
 
     /// The length of each part of the state.
@@ -86,96 +110,37 @@ impl Learner {
         Ok([&self.model()?.header()[..], &self.rounded].concat())
     }
 
-    pub(super) fn lessons(&self) -> Lessons {
-        let (rows, ends, sums) = (Vec::with_capacity(8_192), Vec::new(), Vec::new());
-        Lessons { rows, ends, sums, head: vec![[0.0; HIDDEN]; self.width + 3], squared_error: 0.0 }
-    }
-
-    /// Adds the gradient of the cross-entropy between a board's value and `target`.
-    pub(super) fn study(&self, (board, rise): &Game, target: f32, lessons: &mut Lessons) -> Result {
-        let start = lessons.rows.len();
-        learned::features(board, *rise, &mut |row| lessons.rows.push(row)).map_err(Error::input)?;
-        lessons.ends.push(lessons.rows.len());
-        let (inputs, hidden, value) = self.forward(&lessons.rows[start..]);
-        let error = value - target;
-        lessons.squared_error += error * error;
-
-        let (second, rest) = self.head.split_at(self.width);
-        let (second_gradients, rest_gradients) = lessons.head.split_at_mut(self.width);
-        let units: [f32; HIDDEN] =
-            std::array::from_fn(|u| if hidden[u] > 0.0 { error * rest[OUTPUT][u] } else { 0.0 });
-        add_scaled(&mut rest_gradients[BIASES], 1.0, &units);
-        add_scaled(&mut rest_gradients[OUTPUT], error, &hidden);
-        rest_gradients[OUTPUT_BIAS][0] += error;
-        for ((&input, weights), gradients) in inputs.iter().zip(second).zip(second_gradients) {
-            if input > 0.0 {
-                add_scaled(gradients, input, &units);
-            }
-            let passes = input > 0.0 && input < MAX_INPUT;
-            lessons.sums.push(if passes { dot(weights, &units) } else { 0.0 });
-        }
-        Ok(())
-    }
-
-    /// The second layer's inputs and outputs, and the value.
-    fn forward(&self, rows: &[u16]) -> ([f32; MAX_WIDTH], [f32; HIDDEN], f32) {
-        let mut inputs = [0.0; MAX_WIDTH];
-        let blocks = self.rounded.as_chunks::<64>().0;
-        for (block, inputs) in inputs[..self.width].chunks_mut(64).enumerate() {
-            let mut sums = [0i16; 64];
-            for &row in rows {
-                let weights = &blocks[usize::from(row) * (self.width / 64) + block];
-                for (sum, &weight) in sums.iter_mut().zip(weights) {
-                    *sum = sum.wrapping_add((weight as i8).into());
-                }
-            }
-            for (input, sum) in inputs.iter_mut().zip(sums) {
-                *input = f32::from((sum.wrapping_add(1) >> 1).clamp(0, 127)) / 128.0;
-            }
-        }
-        let (second, rest) = self.head.split_at(self.width);
-        let mut hidden = rest[BIASES];
-        for (&input, weights) in inputs.iter().zip(second) {
-            add_scaled(&mut hidden, input, weights);
-        }
-        let hidden = hidden.map(|unit| unit.max(0.0));
-        let logit = dot(&hidden, &rest[OUTPUT]) + rest[OUTPUT_BIAS][0];
-        (inputs, hidden, 1.0 / (1.0 + libm::expf(-logit)))
-    }
-
     /// One step of Adam, the `step`-th. A row that no board selected is left alone, moments and all.
     pub(super) fn learn(&mut self, all: &[Lessons], rate: f32, step: u64) {
         let (width, head_start) = (self.width, Model::ROWS * self.width);
-        let mut selected = vec![false; Model::ROWS];
-        for lessons in all {
-            let mut start = 0;
-            for (&end, sums) in lessons.ends.iter().zip(lessons.sums.chunks(width)) {
-                for row in lessons.rows[start..end].iter().map(|&row| usize::from(row)) {
-                    selected[row] = true;
-                    add_scaled(&mut self.gradients[row * width..][..width], 1.0, sums);
-                }
-                start = end;
-            }
-            add_scaled(&mut self.gradients[head_start..], 1.0, lessons.head.as_flattened());
-        }
         let warmed = |decay: f32| 1.0 - libm::powf(decay, step as f32);
         let rate = rate * warmed(0.999).sqrt() / warmed(0.9);
-        for row in (0..Model::ROWS).filter(|&row| selected[row]) {
-            let range = row * width..(row + 1) * width;
-            self.adam(range.clone(), rate, 127.0 / FIRST_SCALE);
-            for (byte, &weight) in self.rounded[range.clone()].iter_mut().zip(&self.state[0][range])
-            {
-                *byte = round_first(weight);
-            }
-        }
-        let rest = head_start + width * HIDDEN;
-        self.adam(head_start..rest, rate, 127.0 / 64.0);
-        self.adam(rest..self.gradients.len(), rate, 8.0);
-        self.round_head();
+        let mut selected = vec![false; Model::ROWS];
+        vectorised(
+            #[inline(always)]
+            || {
+                for lessons in all {
+                    let first = self.gradients[..head_start].as_chunks_mut::<BLOCK>().0;
+                    lessons.add_to_rows(first, &mut selected);
+                    add_scaled(&mut self.gradients[head_start..], 1.0, lessons.head.as_flattened());
+                }
+                for row in (0..Model::ROWS).filter(|&row| selected[row]) {
+                    let range = row * width..(row + 1) * width;
+                    self.adam(range.clone(), rate, DECAY, 63.0 / FIRST_SCALE);
+                    let weights = &self.state[0][range.clone()];
+                    for (byte, &weight) in self.rounded[range].iter_mut().zip(weights) {
+                        *byte = round_first(weight);
+                    }
+                }
+                self.adam(head_start..self.gradients.len(), rate, 0.0, 7.99);
+                self.round_head();
+            },
+        );
     }
 
     /// Keeps the weights within ±`limit`, which the model can hold.
-    fn adam(&mut self, range: std::ops::Range<usize>, rate: f32, limit: f32) {
+    #[inline(always)]
+    fn adam(&mut self, range: Range<usize>, rate: f32, decay: f32, limit: f32) {
         // Keeps moments from decaying into subnormal numbers, which are slow.
         const FLOOR: f32 = 1e-20;
         let [weights, means, squares] = self.state.each_mut().map(|part| &mut part[range.clone()]);
@@ -186,72 +151,64 @@ impl Learner {
             let gradient = std::mem::take(gradient);
             *mean = 0.9 * *mean + 0.1 * gradient + FLOOR;
             *square = 0.999 * *square + 0.001 * gradient * gradient + FLOOR;
-            *weight = (*weight - rate * *mean / (square.sqrt() + 1e-3)).clamp(-limit, limit);
+            let step = *mean / (square.sqrt() + 1e-3) + decay * *weight;
+            *weight = (*weight - rate * step).clamp(-limit, limit);
         }
     }
 
     /// Writes the head in the layout that [`Model`] documents.
+    #[inline(always)]
     fn round_head(&mut self) {
         let head_start = Model::ROWS * self.width;
         self.head = self.state[0][head_start..].as_chunks().0.to_vec();
         let mut bytes = Vec::new();
         let (second, rest) = self.head.split_at_mut(self.width);
-        for inputs in second.chunks_mut(4) {
-            for unit in 0..HIDDEN {
-                bytes.extend(inputs.iter_mut().map(|input| snap(&mut input[unit], 64.0) as u8));
-            }
+        for [even, odd] in second.as_chunks_mut().0 {
+            let weights = even.iter_mut().zip(odd).flat_map(<[_; 2]>::from);
+            bytes.extend(
+                weights.flat_map(|weight| (snap(weight, SECOND_SCALE) as i16).to_le_bytes()),
+            );
         }
-        bytes.extend(rest[BIASES].iter_mut().flat_map(|bias| snap(bias, 8_192.0).to_le_bytes()));
-        let output = rest[OUTPUT].iter_mut().map(|weight| snap(weight, 2_048.0) as i16);
+        bytes.extend(rest[BIASES].iter_mut().flat_map(|bias| snap(bias, BIAS_SCALE).to_le_bytes()));
+        let output = rest[OUTPUT].iter_mut().map(|weight| snap(weight, OUTPUT_SCALE) as i16);
         bytes.extend(output.flat_map(i16::to_le_bytes));
-        bytes.extend(snap(&mut rest[OUTPUT_BIAS][0], 1_048_576.0).to_le_bytes());
+        bytes.extend(snap(&mut rest[OUTPUT_BIAS][0], BIAS_SCALE).to_le_bytes());
         self.rounded.truncate(head_start);
         self.rounded.extend_from_slice(&bytes);
     }
 }
 
 /// Rounds `weight` to a whole number of 1/`scale`, and returns that number.
+#[inline(always)]
 fn snap(weight: &mut f32, scale: f32) -> i32 {
-    let units = (*weight * scale).round();
+    let units = (*weight * scale).round_ties_even();
     *weight = units / scale;
     units as i32
 }
 
+#[inline(always)]
 fn round_first(weight: f32) -> u8 {
     // Adding 1.5·2²³ leaves the nearest integer in the low bits, with no call and no branch.
-    (weight * FIRST_SCALE + 12_582_912.0).to_bits() as u8
-}
-
-#[inline]
-fn add_scaled(sums: &mut [f32], scale: f32, items: &[f32]) {
-    for (sums, items) in
-        sums.as_chunks_mut::<HIDDEN>().0.iter_mut().zip(items.as_chunks::<HIDDEN>().0)
-    {
-        // Through a copy, which the compiler knows cannot overlap the items, and so vectorises.
-        let mut copy = *sums;
-        for (sum, item) in copy.iter_mut().zip(items) {
-            *sum += scale * item;
-        }
-        *sums = copy;
-    }
-}
-
-/// In four fixed lanes, so that it vectorises with one order of addition.
-#[inline]
-fn dot(a: &[f32; HIDDEN], b: &[f32; HIDDEN]) -> f32 {
-    let mut lanes = [0.0; 4];
-    for (a, b) in a.as_chunks::<4>().0.iter().zip(b.as_chunks::<4>().0) {
-        lanes = std::array::from_fn(|lane| lanes[lane] + a[lane] * b[lane]);
-    }
-    (lanes[0] + lanes[2]) + (lanes[1] + lanes[3])
+    (weight * FIRST_SCALE + (12_582_912.0 + f32::from(OFFSET))).to_bits() as u8
 }
 
 #[cfg(test)]
 mod tests {
-    use pocketply_core::drop7::{Rise, inspect};
+    use pocketply_core::drop7::{Rise, inspect, learned};
     use pocketply_core::random::SplitMix64;
 
+    use super::super::session::Game;
     use super::*;
+
+    #[test]
+    fn a_widened_model_gives_the_same_values() {
+        let narrow = Model::handheld();
+        let learner = Learner::new(192, &mut SplitMix64::new(1)).adopt(&narrow);
+        for at in inspect::probes() {
+            let value = |model: Model<'_>| model.value(at.board(), Rise::new(at.rise()).unwrap());
+            assert_eq!(value(learner.model().unwrap()), value(narrow));
+        }
+    }
 
     #[test]
     fn the_written_model_learns_what_it_is_taught() {
@@ -260,9 +217,9 @@ mod tests {
         for width in [64, 128] {
             let mut learner = Learner::new(width, &mut SplitMix64::new(1));
             for step in 1..=120 {
-                let mut lessons = learner.lessons();
+                let mut lessons = Lessons::new(width);
                 for (game, target) in &taught {
-                    learner.study(game, *target, &mut lessons).unwrap();
+                    lessons.study(&learner, game, *target).unwrap();
                 }
                 learner.learn(&[lessons], 0.001, step);
             }

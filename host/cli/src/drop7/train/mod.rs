@@ -1,7 +1,9 @@
 //! `pocketply drop7 train`: a model for the learned search, by temporal-difference self-play.
 
 mod checkpoint;
+mod lanes;
 mod learner;
+mod lessons;
 mod session;
 
 use std::path::{Path, PathBuf};
@@ -24,7 +26,8 @@ use crate::{input, interrupt, units};
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   pocketply drop7 train --moves 5,000,000 --out small.model --plot curve.svg
-  pocketply drop7 cohort --model small.model --depth 1")]
+  pocketply drop7 cohort --model small.model --depth 1
+  pocketply drop7 train --from small.model --width 128 --rate 0.001 --out wide.model")]
 pub(crate) struct Args {
     /// The model file to write
     #[arg(long, value_name = "FILE")]
@@ -32,11 +35,14 @@ pub(crate) struct Args {
     /// Moves of self-play; until half of them are played, a resumed run may change this
     #[arg(long, value_name = "N", default_value = "10,000,000", value_parser = units::count_in::<u64>(1, 1 << 40))]
     moves: u64,
-    /// Sums in the first layer: 64, 128, 192 or 256
-    #[arg(long, value_name = "N", default_value_t = 64)]
-    width: usize,
-    /// Adam's step for the first half of the run; it then falls to a hundredth of that
-    #[arg(long, value_name = "STEP", default_value_t = 0.001)]
+    /// Start from this model, and not from random weights
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Sums in the first layer: 64, 128, 192 or 256 [default: those of --from, or else 64]
+    #[arg(long, value_name = "N")]
+    width: Option<usize>,
+    /// Adam's first step; it falls with the root of the moves played, and to 0 over the second half
+    #[arg(long, value_name = "STEP", default_value_t = 0.002)]
     rate: f32,
     /// Seed of the first weights and of all games, in hexadecimal
     #[arg(long, default_value = "40000000", value_parser = super::notation::seed)]
@@ -107,18 +113,29 @@ impl Args {
             if input::is_standard_stream(file) {
                 bail!("train saves as it goes, so it needs a file name in place of -");
             }
-            output::check_distinct(file, files[..index].iter().copied())?;
+            output::check_distinct(file, files[..index].iter().copied().chain(&self.from))?;
             output::check_writable(file)?;
         }
         Ok(())
     }
 
     fn start(&self, checkpoint: &Path) -> Result<Session> {
-        Model::weight_bytes(self.width).map_err(Error::input)?;
+        let from = self.from.as_deref().map(super::engine::read_model).transpose()?;
+        let least = from.map_or(64, |model| model.width());
+        let width = self.width.unwrap_or(least);
+        Model::weight_bytes(width).map_err(Error::input)?;
+        if width < least {
+            bail!("a model cannot be made narrower, and that of --from has width {least}");
+        }
         if !(self.rate > 0.0 && self.rate <= 0.1) {
             bail!("--rate must be above 0 and at most 0.1, not {}", self.rate);
         }
-        let recipe = Recipe { width: self.width, rate: self.rate, seed: self.seed };
+        let recipe = Recipe {
+            width,
+            rate: self.rate,
+            seed: self.seed,
+            from: from.map(|model| model.checksum()),
+        };
         let steps = self.moves.div_ceil(BATCH);
         if checkpoint.exists() {
             let session = checkpoint::load(checkpoint, &recipe, steps)?;
@@ -130,7 +147,7 @@ impl Args {
                 self.out.display()
             )
         } else {
-            Ok(Session::new(recipe, steps))
+            Ok(Session::new(recipe, steps, from))
         }
     }
 

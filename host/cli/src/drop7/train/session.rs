@@ -1,14 +1,15 @@
 //! Games that advance side by side, one move each for every step of the learner.
 
 use pocketply_core::Budget;
-use pocketply_core::drop7::learned::{Learned, ONE, POINTS_PER_UNIT};
+use pocketply_core::drop7::learned::{Learned, Model, ONE, POINTS_PER_UNIT};
 use pocketply_core::drop7::{Board, Disc, Instructions, Position, Rise, Solver, inspect};
 use pocketply_core::random::SplitMix64;
 use rand_core::RngCore;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::learner::{Learner, Lessons};
+use super::learner::Learner;
+use super::lessons::Lessons;
 use crate::error::{Error, Result};
 
 /// The games in flight, and so the moves of one step.
@@ -22,6 +23,8 @@ pub(super) struct Recipe {
     pub(super) width: usize,
     pub(super) rate: f32,
     pub(super) seed: u32,
+    /// The checksum of the model that it started from.
+    pub(super) from: Option<u32>,
 }
 
 /// One point of the learning curve, over the moves since the last.
@@ -53,13 +56,18 @@ pub(super) struct Session {
     pub(super) progress: Progress,
     pub(super) games: Vec<Game>,
     pub(super) learner: Learner,
+    /// Room for each shard's.
+    pub(super) lessons: Vec<Lessons>,
 }
 
 impl Session {
-    pub(super) fn new(recipe: Recipe, steps: u64) -> Self {
-        let learner = Learner::new(recipe.width, &mut SplitMix64::new(recipe.seed.into()));
+    pub(super) fn new(recipe: Recipe, steps: u64, from: Option<Model<'_>>) -> Self {
+        let mut learner = Learner::new(recipe.width, &mut SplitMix64::new(recipe.seed.into()));
+        if let Some(model) = from {
+            learner = learner.adopt(&model);
+        }
         let games = vec![OPENING; BATCH as usize];
-        Self { recipe, steps, progress: Progress::default(), games, learner }
+        Self { recipe, steps, progress: Progress::default(), games, learner, lessons: Vec::new() }
     }
 
     pub(super) fn moves(&self) -> u64 {
@@ -75,26 +83,34 @@ impl Session {
         let player = Learned::new(self.learner.model()?, 1).map_err(Error::input)?;
         // Luck follows from the seed and the step, so a checkpoint needs no generator.
         let key = SplitMix64::new(self.recipe.seed.into()).next_u64() ^ self.progress.step << 8;
-        let shards = self.games.par_chunks_mut(SHARD).enumerate().map(|(shard, games)| {
+        self.lessons.resize_with(self.games.len() / SHARD, || Lessons::new(self.recipe.width));
+        let shards = self.games.par_chunks_mut(SHARD).zip(&mut self.lessons).enumerate();
+        let ended = shards.map(|(shard, (games, lessons))| {
             let mut luck = SplitMix64::new(SplitMix64::new(key ^ shard as u64).next_u64());
-            let (mut lessons, mut ended) = (self.learner.lessons(), 0);
+            let mut ended = 0;
+            lessons.clear();
             for game in games {
                 let (target, after) = play_move(*game, player, &mut luck)?;
-                self.learner.study(game, target, &mut lessons)?;
+                lessons.study(&self.learner, game, target)?;
                 *game = after.unwrap_or(OPENING);
                 ended += u64::from(after.is_none());
             }
-            Ok((lessons, ended))
+            Ok(ended)
         });
-        let (lessons, ended): (Vec<Lessons>, Vec<u64>) = shards.collect::<Result<_>>()?;
-        let left = 1.0 - self.progress.step as f64 / self.steps as f64;
-        let rate = self.recipe.rate * (2.0 * left).clamp(0.01, 1.0) as f32;
+        self.progress.games_ended += ended.sum::<Result<u64>>()?;
+        let rate = self.rate();
         self.progress.step += 1;
-        self.learner.learn(&lessons, rate, self.progress.step);
-        self.progress.games_ended += ended.iter().sum::<u64>();
+        self.learner.learn(&self.lessons, rate, self.progress.step);
         self.progress.squared_error +=
-            lessons.iter().map(|l| f64::from(l.squared_error)).sum::<f64>();
+            self.lessons.iter().map(|l| f64::from(l.squared_error)).sum::<f64>();
         Ok(self.end_period())
+    }
+
+    /// Adam's step. Until half-way it does not depend on the length of the run.
+    fn rate(&self) -> f32 {
+        let step = self.progress.step as f64;
+        let fading = (2.0 - 2.0 * step / self.steps as f64).min(1.0);
+        self.recipe.rate * (fading / (1.0 + step / 8_192.0).sqrt()) as f32
     }
 
     /// Points come every 256 steps at first, and then about 25 to each doubling.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use pocketply_app::{Event, GameKind, Purpose, Screen};
 use pocketply_core::drop7::d7p::Reply;
-use pocketply_core::drop7::{Engine, Preset, inspect};
+use pocketply_core::drop7::{Engine, inspect};
 use pocketply_core::gate::{self, Report, Scale, Workspace};
 use pocketply_core::random::SplitMix64;
 use rand_core::RngCore;
@@ -31,7 +31,7 @@ pub fn self_test(trial: &mut Trial) -> Result<()> {
     ensure_logged(&result, passed)?;
     trial.findings.targets.extend([
         Target::time("Self-test", 10_000, result.time - pressed),
-        Target::figure("Self-test: fair leaves a second", grouped(leaves_a_second.into())),
+        Target::figure("Self-test: learned leaves a second", grouped(leaves_a_second.into())),
     ]);
     trial.settle()?;
     trial.screenshot("gates")
@@ -50,7 +50,7 @@ pub fn usb(trial: &mut Trial) -> Result<()> {
     }
 
     trial.open(0)?;
-    exchange(trial, b"d7p\n", &Reply::Identity(Engine::Fair(Preset::HANDHELD.fair)).to_string())?;
+    exchange(trial, b"d7p\n", &Reply::Identity(Engine::Learned(drop7::PLAYER)).to_string())?;
     exchange(trial, b"go\r\n", "info error")?;
     exchange(trial, b"\xff\xfe\0\x1b[A\n", "info error")?;
     exchange(trial, b"dance\n", "info unknown command dance")?;

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use pocketply_app::{Event, GameKind, Purpose, Stop};
+use pocketply_core::drop7::learned::{Learned, Model};
 use pocketply_core::drop7::{Column, Decision, Game, Mode, Position, Preset, Seeded, Solver};
 use pocketply_core::{Budget, TableSlot};
 
-use super::report::{Target, time};
+use super::report::Target;
 use super::{PATIENCE, Trial, ensure_logged};
 use crate::handheld::emulator::{Area, Button};
 
@@ -18,16 +19,14 @@ const SHELF: Area = Area { x: 4, y: 206, width: 175, height: 15 };
 /// A hint's time limit, and then the time that a button is allowed.
 const LONGEST_HINT_MS: u64 = 4_000 + 50;
 
+pub const PLAYER: Learned<'static> = Learned::handheld(Model::handheld());
+
 /// What the desktop decides with the `handheld` preset.
 pub fn decide(position: &Position) -> Result<Decision> {
-    let Preset { fair, max_work, capacity, .. } = Preset::HANDHELD;
+    let Preset { max_work, capacity, .. } = Preset::HANDHELD;
     let mut table = vec![TableSlot::EMPTY; capacity];
-    Ok(Solver::new(&mut table, &mut []).fair(
-        position,
-        fair,
-        Budget::work(max_work),
-        &mut |_| {},
-    )?)
+    let mut solver = Solver::new(&mut table, &mut []);
+    Ok(solver.learned(position, PLAYER, Budget::work(max_work), &mut |_| {})?)
 }
 
 /// Opens Hardcore, and returns the first `moves` of the desktop's own game with that seed.
@@ -59,41 +58,35 @@ pub fn auto(trial: &mut Trial) -> Result<()> {
     if trial.long {
         trial.next("GameOver")?;
     }
-    let mean = time(searching / desktop.len() as u32);
-    trial.findings.targets.push(Target::figure("Drop7 auto: mean search of a move", mean));
+    let mean = searching / desktop.len() as u32;
+    trial.findings.targets.push(Target::time("Drop7 auto: mean search of a move", 1_500, mean));
     Ok(())
 }
 
-/// Asks for a hint at each move of the desktop's game, and lets the hardest one run to its end.
+/// Asks for a hint at each move of the desktop's game, and moves the disc while it is searched.
 pub fn hints(trial: &mut Trial) -> Result<()> {
     let desktop = start(trial, if trial.long { usize::MAX } else { 30 })?;
     let hardest = (0..desktop.len()).max_by_key(|&index| desktop[index].1.counters.work);
-    let (mut first, mut second, mut longest, mut button): (Duration, Duration, _, Duration) =
+    let (mut first, mut total, mut longest, mut button): (Duration, Duration, Duration, Duration) =
         Default::default();
     let mut cursor = Column::C3;
     for (index, &(column, _)) in desktop.iter().enumerate() {
         let asked = trial.handheld.now();
         first = first.max(ask(trial)? - asked);
-        let ends = ["DepthCompleted { depth: 2", "SearchFinished"];
-        let depth_2 = trial.handheld.until(&ends, PATIENCE)?;
-        ensure_logged(&depth_2, Event::DepthCompleted { depth: 2 })?;
-        second += depth_2.time - asked;
-
-        if Some(index) == hardest {
-            let end = trial.next("SearchFinished")?;
-            let cancelled = format!("{:?}", Event::SearchFinished(Purpose::Hint, Stop::Cancelled));
-            ensure!(end.text != cancelled, "a hint was cancelled with no button pressed");
-            longest = end.time - asked;
-            trial.handheld.wait(Duration::from_millis(100))?;
-            trial.screenshot("hint")?;
-        }
-
-        // Depth 3 is being searched meanwhile.
+        // Depth 2 is being searched meanwhile.
         let way = if column > cursor { Button::Right } else { Button::Left };
         for _ in 0..column.index().abs_diff(cursor.index()) {
             button = button.max(trial.time_press(way, LANE)?.context("the disc did not move")?);
         }
         cursor = column;
+
+        let end = trial.next("SearchFinished")?;
+        ensure_logged(&end, Event::SearchFinished(Purpose::Hint, Stop::Complete))?;
+        (total, longest) = (total + (end.time - asked), longest.max(end.time - asked));
+        if Some(index) == hardest {
+            trial.handheld.wait(Duration::from_millis(100))?;
+            trial.screenshot("hint")?;
+        }
         trial.handheld.press(&[Button::B, Button::A])?;
         ensure_logged(&trial.next("Dropped")?, Event::Dropped { column, auto: false })?;
         trial.settle()?;
@@ -101,8 +94,8 @@ pub fn hints(trial: &mut Trial) -> Result<()> {
     trial.findings.targets.extend([
         Target::time("Button to screen during a search, worst", 50, button),
         Target::time("Drop7 hint: first bars on screen, worst", 50, first),
-        Target::time("Drop7 hint: depth 2, mean", 500, second / desktop.len() as u32),
-        Target::time("Drop7 hint: the hardest, to its end", LONGEST_HINT_MS, longest),
+        Target::time("Drop7 hint: depth 2, mean", 500, total / desktop.len() as u32),
+        Target::time("Drop7 hint: depth 2, worst", LONGEST_HINT_MS, longest),
     ]);
     Ok(())
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use pocketply_core::drop7::learned::Model;
 
 use crate::handheld::emulator::{Emulator, Sample};
 use crate::handheld::image::{Board, Image, Layout, RAM};
@@ -10,7 +11,7 @@ use crate::handheld::parts;
 use crate::table::{Table, grouped};
 
 const SPARE_RAM: u32 = 16 << 10;
-/// A Pico's 2 MiB, less 1 MiB for a learned leaf.
+/// A Pico's 2 MiB, less 1 MiB for a model.
 const MAX_FLASH: u32 = 1 << 20;
 
 /// What one proof measured on one board.
@@ -78,7 +79,8 @@ pub fn print(images: &[Image], findings: &[Findings]) -> Result<()> {
         let lowest = of(image.board).map(|findings| findings.lowest_stack).min().unwrap_or(RAM.end);
         let spare = lowest.saturating_sub(RAM.start + layout.static_bytes);
         let bytes = |bytes: u32| format!("{} B", grouped(bytes.into()));
-        let (roomy, small) = (spare >= SPARE_RAM, layout.flash_bytes <= MAX_FLASH);
+        let flash = layout.flash_bytes.saturating_sub(Model::handheld().weights().len() as u32);
+        let (roomy, small) = (spare >= SPARE_RAM, flash <= MAX_FLASH);
         fits &= roomy && small;
         let sizes = [
             Target::new(
@@ -87,7 +89,7 @@ pub fn print(images: &[Image], findings: &[Findings]) -> Result<()> {
                 bytes(spare),
                 roomy,
             ),
-            Target::new("Flash", &bytes(MAX_FLASH), bytes(layout.flash_bytes), small),
+            Target::new("Flash, besides the model", &bytes(MAX_FLASH), bytes(flash), small),
         ];
         let targets = of(image.board).flat_map(|findings| &findings.targets).chain(&sizes);
         let cells = targets.map(|it| [&it.what, &it.target, &it.measured].map(String::clone));
