@@ -95,6 +95,10 @@ try {
       `| ${search.name} | ${best[0].toFixed(1)} ms | ${best[1].toFixed(1)} ms | ${(best[1] / best[0]).toFixed(1)} |`,
     );
   }
+} catch (error) {
+  // The command line has said what is wrong with the table.
+  if (Reflect.get(Object(error), 'status') !== 2) throw error;
+  process.exitCode = 2;
 } finally {
   await browser.close();
 }

@@ -143,7 +143,8 @@ describe('searching', () => {
     });
     assert.equal(marked, 'done');
     await outwait(page, 700);
-    assert.equal(await boardAfter(page, 1), newer);
+    assert.equal(await page.locator('#cells').getAttribute('data-board'), newer);
+    assert.match((await page.locator('#drop7-tab').getAttribute('href')) ?? '', /&moves=6$/);
 
     await page.getByRole('button', { name: 'Resume' }).click();
     await (await finishedWorker(page, 3)).evaluate((worker) => worker.deliver());

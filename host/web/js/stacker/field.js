@@ -71,6 +71,16 @@ function outline(cells) {
   return sides.join('');
 }
 
+/**
+ * One cell of each part of a planned piece. Rows that go before it is placed may split it.
+ * @param {Cells} cells
+ */
+function parts(cells) {
+  /** @type {(y: number) => number} */
+  const bottom = (y) => (cells.some((cell) => cell[1] === y - 1) ? bottom(y - 1) : y);
+  return cells.filter((cell) => cell === cells.find((other) => bottom(other[1]) === bottom(cell[1])));
+}
+
 export class Field {
   #width;
   /** @type {Map<string, Cells>} */
@@ -125,9 +135,9 @@ export class Field {
   /** @param {Planned[]} line */
   drawPlan(line) {
     const steps = line.map(({ piece, cells }, index) => {
-      const number = svg('text', { x: cells[0][0] + 0.5, y: -cells[0][1] - 0.5 }, String(index + 1));
+      const numbers = parts(cells).map(([x, y]) => svg('text', { x: x + 0.5, y: -y - 0.5 }, String(index + 1)));
       const wash = svg('path', { class: 'wash', d: cells.map(([x, y]) => `M${x} ${-y}h1v-1h-1z`).join('') });
-      return svg('g', { class: 'planned', 'data-piece': piece }, wash, svg('path', { d: outline(cells) }), number);
+      return svg('g', { class: 'planned', 'data-piece': piece }, wash, svg('path', { d: outline(cells) }), ...numbers);
     });
     this.#layers.plan.replaceChildren(...steps);
   }
