@@ -10,6 +10,7 @@
 
 mod budget;
 pub mod drop7;
+pub mod edge;
 #[cfg(any(test, feature = "gates"))]
 pub mod gate;
 pub mod random;

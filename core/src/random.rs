@@ -10,6 +10,14 @@ pub(crate) const fn mix32(mut x: u32) -> u32 {
     x ^ x >> 16
 }
 
+/// The inverse of [`mix32`].
+#[inline]
+pub(crate) const fn unmix32(mut x: u32) -> u32 {
+    x = (x ^ x >> 16).wrapping_mul(0x4302_1123);
+    x = (x ^ x >> 15 ^ x >> 30).wrapping_mul(0x1d69_e2a5);
+    x ^ x >> 16
+}
+
 /// Tommy Ettinger's Mulberry32, which deals Drop7's discs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

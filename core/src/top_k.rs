@@ -1,7 +1,8 @@
 //! Bounded selection for beams: the best k of a stream, with equal states merged.
 //!
 //! Offers that beat the floor are appended to a buffer longer than k. When it fills, a linear-time
-//! selection keeps the best k and raises the floor, so most offers cost one comparison.
+//! selection keeps the best k and raises the floor, so most offers cost one comparison. A beam
+//! that merges nothing can use any [`Ranked`] slot, and does without the index.
 
 use core::cmp::Reverse;
 
@@ -39,6 +40,18 @@ pub(crate) trait Slot {
     fn entry_mut(&mut self) -> &mut Entry<Self::Item>;
 }
 
+/// A place in the buffer, with a rank as in [`Entry::rank`].
+pub(crate) trait Ranked {
+    fn rank(&self) -> u64;
+}
+
+impl<S: Slot> Ranked for S {
+    #[inline(always)]
+    fn rank(&self) -> u64 {
+        self.entry().rank
+    }
+}
+
 /// Keeps the `k` best states offered, each at its best rank, whatever the order of the offers.
 pub(crate) struct TopK<'a, S> {
     entries: &'a mut [S],
@@ -49,23 +62,68 @@ pub(crate) struct TopK<'a, S> {
     shift: u32,
 }
 
-impl<'a, S: Slot> TopK<'a, S> {
+impl<'a, S: Ranked> TopK<'a, S> {
     /// `k` is cut to one less than the length of `entries`. Twice `k` entries are fastest.
-    pub(crate) fn new(entries: &'a mut [S], k: usize) -> Self {
+    pub(crate) fn unmerged(entries: &'a mut [S], k: usize) -> Self {
         let k = k.min(entries.len().saturating_sub(1)).min(1 << 29);
         let used = entries.len().min(2 * k);
         // The largest power of two that fits is more than `used`, so a bucket is always free.
         let shift = u32::BITS - (2 * used.max(1)).ilog2();
         let floor = if k == 0 { u64::MAX } else { 0 };
-        let mut top = Self { entries: &mut entries[..used], k, len: 0, floor, shift };
-        top.reindex();
-        top
+        Self { entries: &mut entries[..used], k, len: 0, floor, shift }
     }
 
     /// An offer of this rank or less changes nothing.
     #[inline(always)]
     pub(crate) fn floor(&self) -> u64 {
         self.floor
+    }
+
+    /// Offers a state that equals no other. Not for a selection made by [`Self::new`].
+    #[inline]
+    pub(crate) fn push(&mut self, slot: S) {
+        if slot.rank() > self.floor {
+            self.entries[self.len] = slot;
+            self.len += 1;
+            if self.len == self.entries.len() {
+                self.prune();
+            }
+        }
+    }
+
+    /// Raises the floor as far as the offers so far allow. Only [`Self::push`] may follow.
+    pub(crate) fn tighten(&mut self) {
+        if self.len > self.k {
+            self.prune();
+        }
+    }
+
+    /// The states kept, best first.
+    pub(crate) fn into_sorted(self) -> &'a [S] {
+        self.into_sorted_polling(&mut || Ok(())).unwrap_or_default()
+    }
+
+    /// As [`Self::into_sorted`]. With more than [`POLL_RUN`] states, it calls `poll` as it goes.
+    pub(crate) fn into_sorted_polling(mut self, poll: Poll<'_>) -> Result<&'a [S], Stopped> {
+        self.tighten();
+        let kept = &mut self.entries[..self.len];
+        sort(kept, poll)?;
+        Ok(kept)
+    }
+
+    #[inline(never)]
+    fn prune(&mut self) {
+        let (_, worst, _) = self.entries[..self.len].select_nth_unstable_by_key(self.k - 1, key);
+        (self.floor, self.len) = (worst.rank(), self.k);
+    }
+}
+
+impl<'a, S: Slot> TopK<'a, S> {
+    /// As [`Self::unmerged`], with the index that [`Self::offer`] needs.
+    pub(crate) fn new(entries: &'a mut [S], k: usize) -> Self {
+        let mut top = Self::unmerged(entries, k);
+        top.reindex();
+        top
     }
 
     /// Offers a state.
@@ -91,21 +149,6 @@ impl<'a, S: Slot> TopK<'a, S> {
         }
     }
 
-    /// The states kept, best first.
-    pub(crate) fn into_sorted(self) -> &'a [S] {
-        self.into_sorted_polling(&mut || Ok(())).unwrap_or_default()
-    }
-
-    /// As [`Self::into_sorted`]. With more than [`POLL_RUN`] states, it calls `poll` as it goes.
-    pub(crate) fn into_sorted_polling(mut self, poll: Poll<'_>) -> Result<&'a [S], Stopped> {
-        if self.len > self.k {
-            self.prune();
-        }
-        let kept = &mut self.entries[..self.len];
-        sort(kept, poll)?;
-        Ok(kept)
-    }
-
     #[inline(always)]
     fn bucket(&mut self, bucket: usize) -> &mut u32 {
         &mut self.entries[bucket >> 1].entry_mut().buckets[bucket & 1]
@@ -129,12 +172,6 @@ impl<'a, S: Slot> TopK<'a, S> {
     }
 
     #[inline(never)]
-    fn prune(&mut self) {
-        let (_, worst, _) = self.entries[..self.len].select_nth_unstable_by_key(self.k - 1, key);
-        (self.floor, self.len) = (worst.entry().rank, self.k);
-    }
-
-    #[inline(never)]
     fn reindex(&mut self) {
         for slot in &mut *self.entries {
             slot.entry_mut().buckets = [0; 2];
@@ -147,13 +184,13 @@ impl<'a, S: Slot> TopK<'a, S> {
     }
 }
 
-fn key<S: Slot>(slot: &S) -> Reverse<u64> {
-    Reverse(slot.entry().rank)
+fn key<S: Ranked>(slot: &S) -> Reverse<u64> {
+    Reverse(slot.rank())
 }
 
 /// Splits at medians until the runs are short enough for the library's sort.
 #[inline(never)]
-fn sort<S: Slot>(slots: &mut [S], poll: Poll<'_>) -> Result<(), Stopped> {
+fn sort<S: Ranked>(slots: &mut [S], poll: Poll<'_>) -> Result<(), Stopped> {
     // That sort takes over a kilobyte of stack for each level of its recursion, so on a
     // microcontroller it gets only runs that it sorts by insertion.
     const RUN: usize = if cfg!(target_pointer_width = "64") { POLL_RUN } else { 20 };
@@ -206,6 +243,27 @@ mod tests {
             rng_seed: proptest::test_runner::RngSeed::Fixed(1),
             ..ProptestConfig::default()
         })]
+
+        #[test]
+        fn without_merging_keeps_what_sorting_would(
+            scores in prop::collection::vec(0..20u64, 0..300),
+            k in 0..40usize,
+            tighten_every in 1..100u64,
+        ) {
+            let mut entries = vec![Entry::vacant(0); 2 * k];
+            let mut top = TopK::unmerged(&mut entries, k);
+            let mut ranks = Vec::new();
+            for (n, score) in (1..).zip(scores) {
+                ranks.push(score << 32 | n);
+                top.push(Entry { rank: score << 32 | n, ..Entry::vacant(0) });
+                if n % tighten_every == 0 {
+                    top.tighten();
+                }
+            }
+            ranks.sort_by_key(|&rank| Reverse(rank));
+            ranks.truncate(k);
+            prop_assert_eq!(top.into_sorted().iter().map(Ranked::rank).collect::<Vec<_>>(), ranks);
+        }
 
         #[test]
         fn keeps_what_sorting_and_merging_would(

@@ -24,7 +24,8 @@ pub use report::{Mismatch, Report, Signature};
 
 /// Every gate, in a fixed order.
 pub fn all() -> impl Iterator<Item = &'static Gate> + Clone {
-    const GAMES: &[&[Gate]] = &[crate::drop7::gates::GATES, crate::stacker::gates::GATES];
+    const GAMES: &[&[Gate]] =
+        &[crate::drop7::gates::GATES, crate::stacker::gates::GATES, crate::edge::gates::GATES];
     GAMES.iter().copied().flatten()
 }
 
@@ -63,7 +64,24 @@ impl Scale {
 /// The storage that gates lend to their searches. It holds nothing from one case to the next.
 pub struct Workspace {
     pub(crate) drop7: crate::drop7::gates::Storage,
-    pub(crate) stacker: crate::stacker::gates::Storage,
+    shared: Shared,
+}
+
+/// Two games' gates take turns in one place, because the handheld has no RAM for both.
+#[expect(clippy::large_enum_variant, reason = "there is no heap, and the two are of a size")]
+enum Shared {
+    Stacker(crate::stacker::gates::Storage),
+    Edge(crate::edge::gates::Storage),
+}
+
+const _: () = assert!(
+    size_of::<crate::edge::gates::Storage>() <= size_of::<crate::stacker::gates::Storage>()
+);
+
+impl Shared {
+    // Constants are copied straight into place, where a constructor would go through the stack.
+    const STACKER: Self = Self::Stacker(crate::stacker::gates::Storage::EMPTY);
+    const EDGE: Self = Self::Edge(crate::edge::gates::Storage::EMPTY);
 }
 
 impl Workspace {
@@ -73,10 +91,25 @@ impl Workspace {
         reason = "`Default` would invite building it on the stack"
     )]
     pub const fn new() -> Self {
-        Self {
-            drop7: crate::drop7::gates::Storage::EMPTY,
-            stacker: crate::stacker::gates::Storage::EMPTY,
+        Self { drop7: crate::drop7::gates::Storage::EMPTY, shared: Shared::STACKER }
+    }
+
+    #[inline(never)]
+    pub(crate) fn stacker(&mut self) -> &mut crate::stacker::gates::Storage {
+        if !matches!(self.shared, Shared::Stacker(_)) {
+            self.shared = Shared::STACKER;
         }
+        let Shared::Stacker(storage) = &mut self.shared else { unreachable!() };
+        storage
+    }
+
+    #[inline(never)]
+    pub(crate) fn edge(&mut self) -> &mut crate::edge::gates::Storage {
+        if !matches!(self.shared, Shared::Edge(_)) {
+            self.shared = Shared::EDGE;
+        }
+        let Shared::Edge(storage) = &mut self.shared else { unreachable!() };
+        storage
     }
 }
 

@@ -21,31 +21,31 @@ pub(crate) const GATES: &[Gate] = &[
         name: "stacker/placements",
         about: "the generators against a walk of every step",
         cases: [24, 240, 1600],
-        check: |case, workspace| moves::placements(&SHIPPED, case, &mut workspace.stacker),
+        check: |case, workspace| moves::placements(&SHIPPED, case, workspace.stacker()),
     },
     Gate {
         name: "stacker/locks",
         about: "cleared rows, combo, back-to-back and attack",
         cases: [8, 80, 1600],
-        check: |case, workspace| moves::locks(&SHIPPED, case, &mut workspace.stacker),
+        check: |case, workspace| moves::locks(&SHIPPED, case, workspace.stacker()),
     },
     Gate {
         name: "stacker/evaluation",
         about: "the status of every child, under random weights",
         cases: [16, 160, 1200],
-        check: |case, workspace| searches::evaluation(&SHIPPED, case, &mut workspace.stacker),
+        check: |case, workspace| searches::evaluation(&SHIPPED, case, workspace.stacker()),
     },
     Gate {
         name: "stacker/beam",
         about: "line, status and work against a sorted list of whole boards",
         cases: [4, 36, 120],
-        check: |case, workspace| searches::beam(&SHIPPED, case, &mut workspace.stacker),
+        check: |case, workspace| searches::beam(&SHIPPED, case, workspace.stacker()),
     },
     Gate {
         name: "stacker/determinism",
         about: "a match replayed on used storage, under polling and with refinement at zero",
         cases: [1, 2, 8],
-        check: |case, workspace| searches::determinism(&SHIPPED, case, &mut workspace.stacker),
+        check: |case, workspace| searches::determinism(&SHIPPED, case, workspace.stacker()),
     },
 ];
 

@@ -1,0 +1,106 @@
+//! The gates of edge matching.
+
+#[cfg(test)]
+mod broken;
+mod problems;
+mod rules;
+mod searches;
+
+use super::reference::{Beam, WIDTH};
+use super::{
+    Board, Candidate, Credit, Illegal, Outcome, Potential, Prior, Puzzle, Score, Settings, Solver,
+    Survivor, Tables, Weights, verify,
+};
+use crate::Budget;
+use crate::gate::Gate;
+use crate::random::mix32;
+
+pub(crate) const GATES: &[Gate] = &[
+    Gate {
+        name: "edge/verifier",
+        about: "scores of shuffled boards, and the cell of each planted fault",
+        cases: [6, 60, 3000],
+        check: |case, workspace| rules::verifier(&SHIPPED, case, workspace.edge()),
+    },
+    Gate {
+        name: "edge/beam",
+        about: "board, score and work against a sorted list of whole boards",
+        cases: [4, 24, 400],
+        check: |case, workspace| searches::beam(&SHIPPED, case, workspace.edge()),
+    },
+    Gate {
+        name: "edge/prior-bound",
+        about: "a tiebreak of any weights never outweighs a matched edge",
+        cases: [2, 16, 600],
+        check: |case, workspace| searches::prior_bound(&SHIPPED, case, workspace.edge()),
+    },
+    Gate {
+        name: "edge/determinism",
+        about: "a pass and its repair, again on used storage and under polling",
+        cases: [1, 6, 200],
+        check: |case, workspace| searches::determinism(&SHIPPED, case, workspace.edge()),
+    },
+];
+
+/// Edge matching's part of the gates' workspace.
+pub(crate) struct Storage {
+    puzzle: Puzzle,
+    potential: Potential,
+    weights: [Weights; 2],
+    fast: Memory,
+    plain: Beam,
+}
+
+impl Storage {
+    pub(crate) const EMPTY: Self = Self {
+        puzzle: Puzzle::UNSET,
+        potential: Potential::UNSET,
+        weights: [Weights::ZERO; _],
+        fast: Memory {
+            tables: Tables::EMPTY,
+            survivors: [Survivor::EMPTY; _],
+            candidates: [Candidate::EMPTY; _],
+            history: [0; _],
+        },
+        plain: Beam::EMPTY,
+    };
+}
+
+struct Memory {
+    tables: Tables,
+    survivors: [Survivor; 2 * WIDTH],
+    candidates: [Candidate; 2 * WIDTH],
+    history: [u32; 384],
+}
+
+impl Memory {
+    /// `history` is at least the number of cells, so that small boards can be made to sweep it too.
+    fn solver(&mut self, width: usize, history: usize) -> Solver<'_> {
+        let history = history.min(self.history.len());
+        Solver {
+            tables: &mut self.tables,
+            survivors: &mut self.survivors[..2 * width],
+            candidates: &mut self.candidates[..2 * width],
+            history: &mut self.history[..history],
+        }
+    }
+}
+
+/// The code under test. Tests put broken variants in its place.
+struct Subject {
+    verify: fn(&Puzzle, &Board) -> Result<Score, Illegal>,
+    pass: fn(&mut Solver<'_>, &Puzzle, &Settings<'_>, u64, Budget<'_>) -> Outcome,
+    tiebreak: fn(&[Weights], Credit) -> Prior<'_>,
+}
+
+const SHIPPED: Subject = Subject {
+    verify,
+    pass: |solver, puzzle, settings, seed, budget| solver.pass(puzzle, settings, seed, budget),
+    tiebreak: |weights, credit| Prior::tiebreak(weights, credit),
+};
+
+/// Stands for a board and its score.
+fn digest(board: &Board, matched: u16) -> u64 {
+    let step = |hash, cell| mix32(hash ^ u32::from_be_bytes(board[cell].sides())).wrapping_add(1);
+    u64::from(matched) << 32 | u64::from(board.size().cells().fold(0, step))
+}

@@ -1,0 +1,118 @@
+//! How each survivor came about: a tree of links, stored layer after layer.
+//!
+//! Most branches die within a few cells. When the room runs out they are swept away, so a pass needs
+//! about ten links for each survivor, and not one for each of its cells.
+
+use super::Candidate;
+use super::stock::Placement;
+use crate::edge::MAX_CELLS;
+
+/// A survivor's parent, as an index into the layer before, above the 10 bits of its placement.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Link(pub(super) u32);
+
+impl Link {
+    /// No parent has so high an index.
+    const DEAD: u32 = u32::MAX;
+
+    #[inline(always)]
+    pub(super) fn new(parent: usize, placement: Placement) -> Self {
+        Self((parent as u32) << Placement::BITS | u32::from(placement.0))
+    }
+
+    #[inline(always)]
+    pub(super) fn parent(self) -> usize {
+        (self.0 >> Placement::BITS) as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn placement(self) -> Placement {
+        Placement(self.0 as u16 & ((1 << Placement::BITS) - 1))
+    }
+}
+
+pub(super) struct History<'a> {
+    links: &'a mut [u32],
+    /// Where each layer begins, and then where the last ends.
+    starts: &'a mut [u32; MAX_CELLS + 1],
+    layers: usize,
+}
+
+impl<'a> History<'a> {
+    pub(super) fn new(links: &'a mut [u32], starts: &'a mut [u32; MAX_CELLS + 1]) -> Self {
+        starts[0] = 0;
+        Self { links, starts, layers: 0 }
+    }
+
+    fn start(&self, layer: usize) -> usize {
+        self.starts[layer] as usize
+    }
+
+    /// Room for the next layer, up to `wanted` links, keeping one back for each of `later` layers.
+    /// `scratch` must be as long as any layer.
+    pub(super) fn make_room(
+        &mut self,
+        wanted: usize,
+        later: usize,
+        scratch: &mut [Candidate],
+    ) -> usize {
+        let room = |history: &Self| history.links.len() - history.start(history.layers) - later;
+        if room(self) < wanted {
+            self.mark(scratch);
+            self.sweep();
+        }
+        room(self).min(wanted)
+    }
+
+    /// Adds a layer of `len` links, for the caller to write.
+    pub(super) fn push(&mut self, len: usize) -> &mut [u32] {
+        let start = self.start(self.layers);
+        self.layers += 1;
+        self.starts[self.layers] = (start + len) as u32;
+        &mut self.links[start..start + len]
+    }
+
+    /// Marks the links that have no descendant in the last layer, and gives the others the indices
+    /// that their parents will have after the sweep.
+    fn mark(&mut self, scratch: &mut [Candidate]) {
+        for layer in (1..self.layers).rev() {
+            let [first, middle, end] = [layer - 1, layer, layer + 1].map(|layer| self.start(layer));
+            let (parents, children) = self.links[first..end].split_at_mut(middle - first);
+            let places = &mut scratch[..parents.len()];
+            places.fill(Candidate::EMPTY);
+            for &child in children.iter().filter(|&&child| child != Link::DEAD) {
+                places[Link(child).parent()].0 = 1;
+            }
+            let mut kept = 0;
+            for (parent, Candidate(place)) in parents.iter_mut().zip(&mut *places) {
+                *parent = if *place == 0 { Link::DEAD } else { *parent };
+                (*place, kept) = (kept, kept + *place);
+            }
+            for child in children.iter_mut().filter(|child| **child != Link::DEAD) {
+                let link = Link(*child);
+                *child = Link::new(places[link.parent()].0 as usize, link.placement()).0;
+            }
+        }
+    }
+
+    fn sweep(&mut self) {
+        let (mut from, mut to) = (0, 0);
+        for layer in 1..=self.layers {
+            while from < self.start(layer) {
+                let link = self.links[from];
+                self.links[to] = link;
+                (from, to) = (from + 1, to + usize::from(link != Link::DEAD));
+            }
+            self.starts[layer] = to as u32;
+        }
+    }
+
+    /// The placements that led to a survivor of the last layer, last first.
+    pub(super) fn path(&self, mut index: usize) -> impl Iterator<Item = Placement> {
+        (0..self.layers).rev().map(move |layer| {
+            let link = Link(self.links[self.start(layer) + index]);
+            index = link.parent();
+            link.placement()
+        })
+    }
+}

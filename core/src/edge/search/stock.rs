@@ -1,0 +1,188 @@
+//! The pieces to be laid, indexed by the colours that they can show.
+
+use super::route::GREY;
+use crate::edge::{Board, COLOURS, MAX_CELLS, Puzzle, Tile};
+
+/// A piece and a rotation: four times the piece's index, plus its clockwise quarter turns.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Placement(pub(super) u16);
+
+impl Placement {
+    pub(super) const BITS: u32 = 10;
+
+    #[inline(always)]
+    pub(super) fn new(piece: u8, turns: u8) -> Self {
+        Self(u16::from(piece) << 2 | u16::from(turns))
+    }
+
+    #[inline(always)]
+    pub(super) fn piece(self) -> u8 {
+        (self.0 >> 2) as u8
+    }
+}
+
+/// A set of pieces, by index.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PieceSet(pub(super) [u64; 4]);
+
+impl PieceSet {
+    pub(super) const EMPTY: Self = Self([0; 4]);
+
+    #[inline(always)]
+    pub(super) fn contains(&self, piece: u8) -> bool {
+        self.0[usize::from(piece >> 6)] >> (piece & 63) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn toggle(&mut self, piece: u8) {
+        self.0[usize::from(piece >> 6)] ^= 1 << (piece & 63);
+    }
+}
+
+/// A placement, with the colours that it shows to the right (low byte) and below.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Fit {
+    pub(super) placement: Placement,
+    pub(super) exits: u16,
+}
+
+#[derive(Debug)]
+pub(super) struct Stock {
+    pieces: [Tile; MAX_CELLS],
+    /// The next piece that is identical to each, or 0.
+    twins: [u8; MAX_CELLS],
+    /// The pieces that have each colour on each side, as listed.
+    showing: [[PieceSet; 4]; COLOURS],
+    /// For each number of turns, the pieces that no fewer turns make look the same.
+    distinct: [PieceSet; 4],
+    /// Sorted by upper and left colour.
+    fits: [Fit; 4 * MAX_CELLS],
+    /// Where the fits of each pair of colours begin.
+    starts: [u16; COLOURS * COLOURS + 1],
+}
+
+#[inline(always)]
+fn pair(up: u8, left: u8) -> usize {
+    usize::from(up) * COLOURS + usize::from(left)
+}
+
+impl Stock {
+    pub(super) const EMPTY: Self = Self {
+        pieces: [Tile::EMPTY; _],
+        twins: [0; _],
+        showing: [[PieceSet::EMPTY; 4]; _],
+        distinct: [PieceSet::EMPTY; 4],
+        fits: [Fit { placement: Placement(0), exits: 0 }; _],
+        starts: [0; _],
+    };
+
+    /// Indexes the pieces that are not on `start`, a legal board. Returns those on offer: of
+    /// identical pieces only the first is, until it is taken.
+    pub(super) fn fill(&mut self, puzzle: &Puzzle, start: &Board) -> PieceSet {
+        let count = puzzle.pieces().len();
+        // Until the end of this step a piece is held in its canonical rotation.
+        self.pieces.iter_mut().zip(&puzzle.pieces).for_each(|(to, from)| *to = from.canonical());
+        for (_, tile) in start.laid() {
+            let laid = tile.canonical();
+            if let Some(piece) = self.pieces[..count].iter_mut().find(|piece| **piece == laid) {
+                *piece = Tile::EMPTY;
+            }
+        }
+        let (mut offered, mut waiting) = (PieceSet::EMPTY, PieceSet::EMPTY);
+        for piece in 0..count {
+            let tile = self.pieces[piece];
+            if tile == Tile::EMPTY {
+                continue;
+            }
+            let twin = (piece + 1..count).find(|&later| self.pieces[later] == tile);
+            twin.inspect(|&twin| waiting.toggle(twin as u8));
+            if !waiting.contains(piece as u8) {
+                offered.toggle(piece as u8);
+            }
+            (self.twins[piece], self.pieces[piece]) =
+                (twin.unwrap_or(0) as u8, puzzle.pieces[piece]);
+        }
+        self.index();
+        offered
+    }
+
+    fn index(&mut self) {
+        self.showing.as_flattened_mut().fill(PieceSet::EMPTY);
+        self.distinct = [PieceSet::EMPTY; 4];
+        self.starts.fill(0);
+        let pieces = (0..=u8::MAX).zip(&self.pieces).filter(|(_, tile)| **tile != Tile::EMPTY);
+        for (piece, tile) in pieces.clone() {
+            for (side, colour) in tile.sides().into_iter().enumerate() {
+                self.showing[usize::from(colour)][side].toggle(piece);
+            }
+            for turns in (0..4).take_while(|&turns| turns == 0 || tile.turned(turns) != *tile) {
+                let [up, _, _, left] = tile.turned(turns).sides();
+                self.distinct[usize::from(turns)].toggle(piece);
+                self.starts[pair(up, left)] += 1;
+            }
+        }
+        // A counting sort: each start is first set to its run's end, and falls as the run fills.
+        for pair in 1..self.starts.len() {
+            self.starts[pair] += self.starts[pair - 1];
+        }
+        for (piece, tile) in pieces {
+            for turns in (0..4).filter(|&turns| self.distinct[usize::from(turns)].contains(piece)) {
+                let [up, right, down, left] = tile.turned(turns).sides();
+                let exits = [right, down].map(|colour| if colour == 0 { GREY } else { colour });
+                let start = &mut self.starts[pair(up, left)];
+                *start -= 1;
+                self.fits[usize::from(*start)] = Fit {
+                    placement: Placement::new(piece, turns),
+                    exits: u16::from_le_bytes(exits),
+                };
+            }
+        }
+    }
+
+    /// Every piece to be laid.
+    pub(super) fn tiles(&self) -> impl Iterator<Item = Tile> {
+        self.pieces.iter().copied().filter(|&tile| tile != Tile::EMPTY)
+    }
+
+    #[inline(always)]
+    pub(super) fn tile(&self, placement: Placement) -> Tile {
+        self.pieces[usize::from(placement.piece())].turned(placement.0 as u8)
+    }
+
+    /// The placements that show both colours.
+    #[inline(always)]
+    pub(super) fn fits(&self, up: u8, left: u8) -> &[Fit] {
+        let pair = pair(up, left);
+        &self.fits[self.starts[pair].into()..self.starts[pair + 1].into()]
+    }
+
+    /// The pieces that after `turns` have `colour` on `side`.
+    #[inline(always)]
+    pub(super) fn showing(&self, colour: u8, side: usize, turns: usize) -> &PieceSet {
+        &self.showing[usize::from(colour)][(side + 4 - turns) % 4]
+    }
+
+    /// For each number of turns, the pieces that are grey on exactly the sides in `rim`.
+    pub(super) fn suiting(&self, rim: u8) -> [PieceSet; 4] {
+        let mut suiting = self.distinct;
+        for (turns, pieces) in suiting.iter_mut().enumerate() {
+            for side in 0..4 {
+                let flip = if rim >> side & 1 == 0 { u64::MAX } else { 0 };
+                for (word, grey) in pieces.0.iter_mut().zip(self.showing(0, side, turns).0) {
+                    *word &= grey ^ flip;
+                }
+            }
+        }
+        suiting
+    }
+
+    /// Takes `piece` off offer and puts its twin on. A second call undoes that.
+    #[inline(always)]
+    pub(super) fn exchange(&self, offered: &mut PieceSet, piece: u8) {
+        offered.toggle(piece);
+        let twin = self.twins[usize::from(piece)];
+        if twin != 0 {
+            offered.toggle(twin);
+        }
+    }
+}
