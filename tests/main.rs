@@ -9,6 +9,8 @@ mod drop7_runs;
 #[cfg(unix)]
 mod drop7_terminal;
 mod drop7_vectors;
+mod edge_commands;
+mod edge_official;
 mod gate_and_bench;
 mod stacker_matches;
 mod stacker_positions;

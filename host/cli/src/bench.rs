@@ -20,7 +20,8 @@ use crate::stats::Estimate;
 use crate::{allocations, units};
 
 /// Each game's races.
-const GAMES: &[fn(&mut Bench) -> Result] = &[crate::drop7::bench, crate::stacker::bench];
+const GAMES: &[fn(&mut Bench) -> Result] =
+    &[crate::drop7::bench, crate::stacker::bench, crate::edge::bench];
 
 const MIN_TURNS: usize = 3;
 

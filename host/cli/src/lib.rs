@@ -15,7 +15,9 @@
 
 mod allocations;
 mod bench;
+mod clock;
 mod drop7;
+mod edge;
 mod error;
 mod gate;
 mod input;
@@ -55,6 +57,12 @@ enum Command {
     /// Play the stacker, run its bot, and measure bots against each other
     #[command(subcommand, after_help = "Example:\n  pocketply stacker play --mode versus")]
     Stacker(Box<stacker::Command>),
+    /// Fill, check and draw edge-matching boards, such as Eternity II's
+    #[command(
+        subcommand,
+        after_help = "Example:\n  pocketply edge generate | pocketply edge solve - --time 2s"
+    )]
+    Edge(Box<edge::Command>),
     Gate(gate::Args),
     Bench(bench::Args),
 }
@@ -64,6 +72,7 @@ impl Command {
         match self {
             Self::Drop7(command) => command.run(),
             Self::Stacker(command) => command.run(),
+            Self::Edge(command) => command.run(),
             Self::Gate(args) => args.run(),
             Self::Bench(args) => args.run(),
         }

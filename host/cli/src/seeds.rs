@@ -31,4 +31,9 @@ impl SeedRange {
             Self::Testing => 3_000_000..=3_999_999,
         }
     }
+
+    /// Seeds of edge-matching searches, which are numbered as the stacker's runs are.
+    pub(crate) fn edge(self) -> RangeInclusive<u64> {
+        self.stacker()
+    }
 }

@@ -75,6 +75,9 @@ pub(crate) struct RunArgs {
     /// Play nothing: report on these run files together, with the settings they hold
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "shard")]
     pub(crate) merge: Vec<PathBuf>,
+    /// What messages call the games, if they are not games.
+    #[arg(skip)]
+    pub(crate) unit: Option<&'static str>,
 }
 
 /// What to play.
@@ -134,6 +137,10 @@ impl<R> Outcome<R> {
 }
 
 impl RunArgs {
+    fn unit(&self) -> &'static str {
+        self.unit.unwrap_or("games")
+    }
+
     /// Plays the games of `plan` that belong to this shard and are not saved yet.
     ///
     /// Each thread makes its storage once with `prepare`, and lends it to `play` with a game's
@@ -159,11 +166,11 @@ impl RunArgs {
         let missing: Vec<u64> = wanted().filter(|index| !records.contains_key(index)).collect();
         let total = records.len() + missing.len();
         if !records.is_empty() {
-            note!("resuming: {} of {total} games are already saved", records.len());
+            note!("resuming: {} of {total} {} are already saved", records.len(), self.unit());
         }
 
         interrupt::catch();
-        let bar = progress_bar(total as u64, "games").with_position(records.len() as u64);
+        let bar = progress_bar(total as u64, self.unit()).with_position(records.len() as u64);
         bar.reset_eta();
         let mut unshown = wanted().peekable();
         let mut show_ready = |records: &BTreeMap<u64, R>| {
@@ -218,7 +225,7 @@ impl RunArgs {
             Some(path) => format!("they are in {}, and the same command resumes", path.display()),
             None => "with --out FILE a run is saved and can be resumed".into(),
         };
-        Error::Interrupted(format!("{finished} of {total} games finished; {advice}"))
+        Error::Interrupted(format!("{finished} of {total} {} finished; {advice}", self.unit()))
     }
 }
 

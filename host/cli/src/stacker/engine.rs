@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
-use cpu_time::ThreadTime;
 use pocketply_core::Budget;
 use pocketply_core::stacker::{
     Bot, Candidate, Plan, Position, Preset, Refinement, Settings, Storage, Survivor, Theta,
@@ -14,6 +13,8 @@ use pocketply_core::stacker::{
 use serde::{Deserialize, Serialize};
 
 use super::theta;
+pub(super) use crate::clock::Clock;
+use crate::clock::Stopwatch;
 use crate::error::{Error, Result};
 use crate::output::grouped;
 use crate::units;
@@ -208,44 +209,6 @@ pub(super) struct Setup {
     pub(super) deduction: bool,
     pub(super) refine: String,
     theta: BTreeMap<String, i32>,
-}
-
-/// What a time limit is measured in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Clock {
-    Wall,
-    /// The CPU time of the searching thread.
-    Cpu,
-}
-
-/// Times one search.
-struct Stopwatch {
-    wall: Instant,
-    cpu: Option<ThreadTime>,
-    /// The wall time before which the limit cannot have been reached.
-    safe_until: Duration,
-}
-
-impl Stopwatch {
-    fn start(clock: Clock) -> Self {
-        let cpu = (clock == Clock::Cpu).then(ThreadTime::try_now).and_then(Result::ok);
-        Self { wall: Instant::now(), cpu, safe_until: Duration::ZERO }
-    }
-
-    fn elapsed(&self) -> Duration {
-        self.cpu.and_then(|cpu| cpu.try_elapsed().ok()).unwrap_or_else(|| self.wall.elapsed())
-    }
-
-    /// Reading CPU time is a system call, but it never outruns the wall clock, which is cheap.
-    fn has_reached(&mut self, limit: Duration) -> bool {
-        let now = self.wall.elapsed();
-        if now < self.safe_until {
-            return false;
-        }
-        let left = limit.saturating_sub(self.elapsed());
-        self.safe_until = now + left;
-        left.is_zero()
-    }
 }
 
 /// A search's result, and how long it took on the engine's clock.

@@ -15,6 +15,7 @@ const QUICK_NODES: u64 = 100_000_000;
 
 pub(crate) const VECTORS: Vectors = Vectors {
     game: "stacker",
+    folder: "vectors",
     landmark: "placements.tsv",
     checks: &[
         Check::new("vectors/stacker/placements", "every placement, and keys for it", placements),

@@ -19,6 +19,7 @@ pub(crate) const HOST_CHECKS: &[Check] = &[
 
 pub(crate) const VECTORS: Vectors = Vectors {
     game: "drop7",
+    folder: "vectors",
     landmark: "fair-leaf.tsv",
     checks: &[
         Check::new("vectors/drop7/games", "whole games, move by move", fair::games),

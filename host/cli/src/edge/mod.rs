@@ -1,0 +1,70 @@
+//! `pocketply edge`: edge-matching puzzles such as Eternity II.
+//!
+//! | Layer | Modules |
+//! |---|---|
+//! | What users type and save | [`listing`], [`conventions`], [`pieces`], [`clues`], [`url`], [`boards`], [`prior_file`] |
+//! | Running the core's search | [`search`], [`timed`], [`memory`] |
+//! | Commands | the rest |
+
+mod bench;
+mod boards;
+mod clues;
+mod conventions;
+mod experiments;
+mod generate;
+mod listing;
+mod memory;
+mod official;
+mod picture;
+mod pieces;
+mod prior;
+mod prior_file;
+mod render;
+mod repair;
+mod score;
+mod search;
+mod solve;
+mod timed;
+mod url;
+mod vectors;
+
+pub(crate) use bench::bench;
+use clap::ValueEnum;
+pub(crate) use vectors::VECTORS;
+
+use crate::error::Result;
+use crate::seeds::SeedRange;
+use crate::units;
+
+#[derive(Debug, clap::Subcommand)]
+pub(crate) enum Command {
+    Solve(solve::Args),
+    Score(score::Args),
+    Repair(repair::Args),
+    Render(render::Args),
+    Generate(generate::Args),
+    Prior(prior::Args),
+    #[command(alias = "lodestone")]
+    Experiments(experiments::Args),
+}
+
+impl Command {
+    pub(crate) fn run(self) -> Result {
+        match self {
+            Self::Solve(args) => args.run(),
+            Self::Score(args) => args.run(),
+            Self::Repair(args) => args.run(),
+            Self::Render(args) => args.run(),
+            Self::Generate(args) => args.run(),
+            Self::Prior(args) => args.run(),
+            Self::Experiments(args) => args.run(),
+        }
+    }
+}
+
+/// A number that JSON holds exactly, or the first seed of a named range.
+fn seed(text: &str) -> Result<u64, &'static str> {
+    let named = SeedRange::from_str(text.trim(), true).ok().map(|range| *range.edge().start());
+    (named.or_else(|| units::count(text).ok()))
+        .ok_or("expected a whole number up to 2^53; or training, tuning or testing")
+}

@@ -1,0 +1,49 @@
+//! `pocketply edge render`: a board, and the map of scarce demands, as SVG.
+
+use std::path::PathBuf;
+
+use super::boards::Boards;
+use super::picture::Picture;
+use super::pieces::PiecesArgs;
+use crate::error::Result;
+use crate::input::is_standard_stream;
+use crate::output::{check_distinct, write_file};
+
+/// Draw a board with its mismatches marked, and a map of the scarce demands
+///
+/// With no board it draws the map alone. The exit status is 1 if the board is illegal.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  pocketply edge render puzzle.json board.txt --out board.svg
+  pocketply edge render puzzle.json board.txt --demands > demands.svg")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    pieces: PiecesArgs,
+    /// A board's URL in quotes, its board_edges alone, or a file that holds either
+    board: Option<PathBuf>,
+    /// Mark the cells that meet a scarce demand, and add the map of all demands
+    #[arg(long, alias = "scarce")]
+    demands: bool,
+    /// Write the SVG here
+    #[arg(long, value_name = "FILE", default_value = "-")]
+    out: PathBuf,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result {
+        if !is_standard_stream(&self.out) {
+            check_distinct(&self.out, self.board.iter().chain([&self.pieces.path]))?;
+        }
+        let boards = self.board.as_deref().map(Boards::read).transpose()?.unwrap_or_default();
+        let pieces = boards.pieces(&self.pieces)?;
+        let mut picture = Picture::default();
+        if self.board.is_some() {
+            let (board, standing) = boards.only()?.legal(&pieces, &pieces.puzzle)?;
+            picture.board(&pieces, &board, standing, self.demands);
+        }
+        if self.demands || self.board.is_none() {
+            picture.demands(&pieces.puzzle);
+        }
+        write_file(&self.out, picture.svg().as_bytes())
+    }
+}

@@ -1,0 +1,84 @@
+//! The official pieces, the clue puzzles and published boards, which are outside vectors.
+
+use std::path::PathBuf;
+
+use crate::support::{Folder, run, vectors};
+
+fn data(name: &str) -> Option<PathBuf> {
+    vectors().map(|folder| folder.join("edge/data").join(name))
+}
+
+fn word(path: PathBuf) -> String {
+    shlex::try_quote(path.to_str().unwrap()).unwrap().into()
+}
+
+#[test]
+fn published_boards_and_the_prior() {
+    let Some(folder) = vectors() else { return };
+    let lines = run(&format!("gate --vectors {} --only vectors/edge --json", word(folder))).json();
+    assert_eq!(
+        Vec::from_iter(lines.iter().filter_map(|line| line["cases"].as_u64())),
+        [2, 12, 2, 776]
+    );
+}
+
+#[test]
+fn the_official_set_is_known_in_every_convention() {
+    let (Some(list), Some(boards)) = (data("official.txt"), data("boards.txt")) else { return };
+    let (list, boards) =
+        (std::fs::read_to_string(list).unwrap(), std::fs::read_to_string(boards).unwrap());
+    let mut pieces: Vec<Vec<u8>> = list
+        .lines()
+        .map(|line| line.split_whitespace().map(|n| n.parse().unwrap()).collect())
+        .collect();
+    pieces.swap(111, 112);
+    let folder = Folder::new();
+    folder.write("board", boards.lines().find(|line| line.starts_with("464 official 5")).unwrap());
+    for letters in ["abcdefghijklmnopqrstuvw", "abglqejotchmrfkpudinsvw", "atojeqlgbupkfrmhcwvsnid"]
+    {
+        for order in [[0, 1, 2, 3], [2, 3, 0, 1], [0, 2, 3, 1], [0, 3, 2, 1]] {
+            let number = |colour: u8| letters.find(char::from(b'a' + colour)).unwrap().to_string();
+            let lines = (1..).zip(&pieces).map(|(label, piece)| {
+                format!("  {label} {}", order.map(|side| number(piece[side])).join(" "))
+            });
+            folder.write(
+                "list",
+                format!(
+                    "c a comment\r\np tile 16 16\r\n{}",
+                    lines.collect::<Vec<_>>().join("\r\n")
+                ),
+            );
+            assert_eq!(
+                folder.run("edge score list board").text(),
+                "464 of 480 edges, clues: five\n",
+                "{letters} {order:?}"
+            );
+        }
+    }
+    assert!(folder.run("edge solve list --width 1").text().contains("clues: centre\n"));
+}
+
+#[test]
+fn a_pass_of_128_kib_reaches_its_target() {
+    let Some(list) = data("official.json").map(word) else { return };
+    for (clues, target) in [("centre", 455.0), ("five", 451.0)] {
+        let lines =
+            run(&format!("edge solve {list} --clues {clues} --memory 128KiB --runs 5 --json"))
+                .json();
+        assert!(
+            crate::support::summary(&lines)["score"]["median"].as_f64() >= Some(target),
+            "{clues}"
+        );
+    }
+}
+
+#[test]
+fn the_clue_puzzles_are_solved() {
+    for (file, joins) in [("clue1.json", 60), ("clue2.json", 126)] {
+        let Some(list) = data(file).map(word) else { return };
+        assert_eq!(
+            run(&format!("edge solve {list} --width 512 --restarts 100 --json")).json()[0]["score"],
+            joins
+        );
+    }
+}
