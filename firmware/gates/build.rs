@@ -7,8 +7,9 @@ fn main() -> io::Result<()> {
     let out = variable("OUT_DIR")?;
     if variable("CARGO_CFG_TARGET_ARCH")? == "arm" {
         fs::copy("memory/cortex-m.x", format!("{out}/memory.x"))?;
-        // The stack grows down from 32 KiB, where that program's machine ends.
+        // The stacks grow down from 32 and 128 KiB, where these programs' machines end.
         println!("cargo::rustc-link-arg-bin=small-ram=--defsym=_stack_start=0x20008000");
+        println!("cargo::rustc-link-arg-bin=edge-pass=--defsym=_stack_start=0x20020000");
     } else {
         fs::copy("memory/riscv.x", format!("{out}/memory.x"))?;
         println!("cargo::rustc-link-arg=-Tmemory.x");

@@ -130,11 +130,6 @@ impl Puzzle {
         Ok(())
     }
 
-    /// Frees the piece pinned at `cell`, if there is one.
-    pub fn unpin(&mut self, cell: Cell) {
-        self.clues[cell] = Tile::EMPTY;
-    }
-
     /// The board's columns and rows.
     pub const fn size(&self) -> Size {
         self.clues.size()

@@ -8,12 +8,16 @@
 #[cfg_attr(target_arch = "riscv32", path = "riscv.rs")]
 mod chip;
 mod probes;
+#[cfg(target_arch = "arm")]
+mod ram;
 
 use defmt_semihosting as _;
 pub use semihosting::process::exit;
 
 pub use self::chip::entry;
 pub use self::probes::Storage;
+#[cfg(target_arch = "arm")]
+pub use self::ram::measure_ram;
 
 /// Counts instructions by a timer, which QEMU's `-icount` advances by instructions and not by time.
 pub struct Counter {

@@ -80,6 +80,10 @@ pub const CORTEX_M0: Chip = Chip {
 pub const SMALL_CORTEX_M0: Chip =
     Chip { machine: "microbit -global nrf51-soc.sram-size=32768", ..CORTEX_M0 };
 
+/// The same with 128 KiB.
+pub const MEDIUM_CORTEX_M0: Chip =
+    Chip { machine: "microbit -global nrf51-soc.sram-size=131072", ..CORTEX_M0 };
+
 /// The microcontrollers that run the gates.
 pub const CHIPS: [Chip; 3] = [
     CORTEX_M0,

@@ -29,7 +29,11 @@ enum Task {
     Test(suite::Options),
     /// Run the parity gates natively, on three emulated microcontrollers and as wasm
     #[command(after_help = "Example: cargo xtask gates")]
-    Gates,
+    Gates {
+        /// Only run the 128 KiB edge-matching pass, on a Cortex-M0
+        #[arg(long)]
+        edge_pass: bool,
+    },
     /// Write a UF2 for each handheld to target/firmware
     #[command(after_help = "Example: cargo xtask firmware")]
     Firmware,
@@ -59,7 +63,8 @@ impl std::error::Error for BadInput {}
 fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Test(options) => suite::run(&options),
-        Task::Gates => gates::run(),
+        Task::Gates { edge_pass: false } => gates::run(),
+        Task::Gates { edge_pass: true } => gates::edge::pass(),
         Task::Firmware => handheld::firmware(),
         Task::Handheld(options) => handheld::proofs::run(&options),
         Task::Emulate(options) => handheld::emulate::run(options),

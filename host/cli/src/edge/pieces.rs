@@ -61,6 +61,8 @@ pub(super) struct Pieces {
     /// For URLs.
     name: String,
     numbering: Numbering,
+    /// What was inferred or changed, for the user to know.
+    notes: Vec<String>,
 }
 
 impl PiecesArgs {
@@ -70,14 +72,17 @@ impl PiecesArgs {
 
     /// Where nothing says which way round a rectangle lies, it lies as `board_size` does.
     pub(super) fn load(&self, board_size: Option<(usize, usize)>) -> Result<Pieces> {
-        self.parse(&input::read_text(&self.path, MAX_BYTES)?, board_size)
+        let pieces = self.parse(&input::read_text(&self.path, MAX_BYTES)?, board_size)?;
+        pieces.notes.iter().for_each(|text| note!("{}: {text}", pieces.file));
+        Ok(pieces)
     }
 
     fn parse(&self, text: &str, board_size: Option<(usize, usize)>) -> Result<Pieces> {
         let file = input::name(&self.path);
         let listing = Listing::parse(&file, text)?;
         let size = self.size_of(&listing, board_size).context(&file)?;
-        let written = narrow_colours(&file, &listing)?;
+        let mut notes = Vec::new();
+        let written = narrow_colours(&listing, &mut notes).context(&file)?;
         let (order, numbering) = self.conventions(&listing, &written, size).context(&file)?;
         let tiles = tiles(&written, order, numbering).ok_or_else(|| {
             Error::input(format_args!("{file}: the {numbering} numbering has only 22 colours"))
@@ -96,12 +101,20 @@ impl PiecesArgs {
         if (self.sides.is_none() && order != SideOrder::URDL)
             || (self.colours.is_none() && numbering != Numbering::Default)
         {
-            note!("{file}: read with --sides {order} --colours {numbering}");
+            notes.push(format!("read with --sides {order} --colours {numbering}"));
         }
         let clues = clues(&puzzle, &listing.pins).context(&file)?;
         let stem = self.path.file_stem().filter(|_| !input::is_standard_stream(&self.path));
         let name = stem.map_or("puzzle".into(), |stem| stem.to_string_lossy().into_owned());
-        Ok(Pieces { puzzle, clues, lists_clues: !listing.pins.is_empty(), file, name, numbering })
+        Ok(Pieces {
+            puzzle,
+            clues,
+            lists_clues: !listing.pins.is_empty(),
+            file,
+            name,
+            numbering,
+            notes,
+        })
     }
 
     fn size_of(&self, listing: &Listing, board_size: Option<(usize, usize)>) -> Result<Size> {
@@ -200,21 +213,21 @@ fn frame_closes(tiles: &[Tile]) -> bool {
 }
 
 /// Gives each colour that has no letter the first number that the list does not use.
-fn narrow_colours(file: &str, listing: &Listing) -> Result<Vec<[u8; 4]>> {
+fn narrow_colours(listing: &Listing, notes: &mut Vec<String>) -> Result<Vec<[u8; 4]>> {
     const MOST: u32 = Tile::MAX_COLOUR as u32;
     let used: BTreeSet<u32> =
         listing.pieces.as_flattened().iter().copied().filter(|&colour| colour > 0).collect();
     if used.len() > MOST as usize {
-        bail!("{file}: {} colours are too many; the limit is {MOST} and grey", used.len());
+        bail!("{} colours are too many; the limit is {MOST} and grey", used.len());
     }
     let free = (1..=MOST).filter(|colour| !used.contains(colour));
     let moved: Vec<(u32, u32)> = used.range(MOST + 1..).copied().zip(free).collect();
     if !moved.is_empty() {
         let numbers: Vec<String> = moved.iter().map(|(_, to)| to.to_string()).collect();
-        note!(
-            "{file}: a URL has letters for colours 1 to {MOST}, so the others become {}",
+        notes.push(format!(
+            "a URL has letters for colours 1 to {MOST}, so the others become {}",
             numbers.join(", ")
-        );
+        ));
     }
     let narrow =
         |colour| moved.iter().find(|(from, _)| *from == colour).map_or(colour, |&(_, to)| to) as u8;

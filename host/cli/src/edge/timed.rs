@@ -45,6 +45,12 @@ impl Pace {
     fn width(self, seconds: f64, cells: usize) -> f64 {
         seconds.max(0.0) * self.survivors / (self.seconds.max(1e-9) * cells as f64)
     }
+
+    /// The next cell's width, in a pass that has room for `room`. A stall near the end must not starve
+    /// the last cells, so a few cells' time is kept in hand, and beyond that the repair's is spent.
+    fn steer(self, seconds: f64, cells: usize, room: usize) -> usize {
+        (self.width(seconds, cells + 3) as usize).max(room / 32)
+    }
 }
 
 pub(super) fn search(team: &Team<'_>, thread: u64, time: Duration, clock: Clock) -> Result {
@@ -76,7 +82,7 @@ pub(super) fn search(team: &Team<'_>, thread: u64, time: Duration, clock: Clock)
             if is_opening {
                 usize::MAX
             } else {
-                pace.width(passes_end - now, at.cells - at.laid) as usize
+                pace.steer(passes_end - now, at.cells - at.laid, width)
             }
         };
         let (seed, budget) = (pass_seed(team.seed, pass), Budget::unlimited().with_stop(&mut stop));
@@ -109,7 +115,7 @@ mod tests {
     fn simulate(cost_at: fn(usize) -> f64) -> (f64, usize) {
         let (mut pace, mut now, mut width) = (Pace { seconds: 1e-3, survivors: 1e3 }, 0.0, 0);
         for cell in 0..256 {
-            width = (pace.width(10.0 - now, 256 - cell) as usize).max(1);
+            width = pace.steer(10.0 - now, 256 - cell, 4000);
             now += cost_at(cell) * width as f64;
             pace.observe(cost_at(cell) * width as f64, width);
         }
@@ -126,7 +132,7 @@ mod tests {
         ];
         for machine in machines {
             let (seconds, width) = simulate(machine);
-            assert!((9.8..10.2).contains(&seconds) && width > 100, "{seconds} s, width {width}");
+            assert!((9.7..10.1).contains(&seconds) && width > 100, "{seconds} s, width {width}");
         }
     }
 }

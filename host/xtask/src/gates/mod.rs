@@ -1,5 +1,6 @@
 //! `cargo xtask gates`: the core's gates on every target, and its costs on microcontrollers.
 
+pub mod edge;
 mod verdict;
 
 use std::time::Duration;
@@ -37,7 +38,8 @@ pub fn run() -> Result<()> {
     verdict::check(&runs)?;
 
     println!("{}", costs(&chip_logs)?);
-    small_ram()
+    small_ram()?;
+    edge::pass()
 }
 
 fn run_program(chip: &Chip, program: &str) -> Result<Vec<String>> {
@@ -98,17 +100,21 @@ fn small_ram() -> Result<()> {
     let log = run_program(&SMALL_CORTEX_M0, "small-ram")?;
     let decisions = log.iter().filter(|line| line.starts_with("depth "));
     ensure!(decisions.eq(&probe_decisions()?), "the small chip decided otherwise:\n{log:#?}");
+    check_ram("Fair search at depth 3 on Cortex-M0", &log, SMALL_RAM)
+}
 
-    let mut table = Table::new(["Fair search at depth 3 on Cortex-M0", "Bytes of RAM"]);
+/// Prints the RAM that a program logged, which must be under `limit`.
+fn check_ram(title: &str, log: &[String], limit: u64) -> Result<()> {
+    let mut table = Table::new([title, "Bytes of RAM"]);
     let mut total = 0;
-    for (what, bytes) in figures(&log, "bytes") {
+    for (what, bytes) in figures(log, "bytes") {
         table.row([what.to_owned(), grouped(bytes)]);
         total += bytes;
     }
     table.row(["in all".to_owned(), grouped(total)]);
     println!("{table}");
     // Equal would mean that the stack reached the statics, and so perhaps went beyond.
-    ensure!((1..SMALL_RAM).contains(&total), "the fair search does not fit in {SMALL_RAM} bytes");
+    ensure!((1..limit).contains(&total), "{title} does not fit in {limit} bytes");
     Ok(())
 }
 
