@@ -3,7 +3,7 @@
 
 use rand_core::RngCore;
 
-use super::search::{DOUBT, luck_bits};
+use super::search::{DOUBT, TRIES, luck_bits};
 use super::{
     Board, COLOURS, Cell, Credit, EDGE, MAX_CELLS, Order, Potential, Puzzle, Settings, Side, Size,
     Tile,
@@ -157,7 +157,7 @@ impl Beam {
                     return;
                 }
                 let ahead = later.min(settings.lookahead.min(Settings::MAX_LOOKAHEAD).into());
-                let reach = beam.reach(puzzle, depth + 1, ahead);
+                let reach = beam.reach(puzzle, depth + 1, ahead, &mut { TRIES });
                 if reach < ahead {
                     score -= DOUBT[reach];
                 }
@@ -231,12 +231,15 @@ impl Beam {
     }
 
     /// How many cells from `depth` on, up to `most`, can be filled with no mismatch.
-    fn reach(&mut self, puzzle: &Puzzle, depth: usize, most: usize) -> usize {
+    fn reach(&mut self, puzzle: &Puzzle, depth: usize, most: usize, tries: &mut u32) -> usize {
         let mut best = 0;
         if most > 0 {
             self.each_child(puzzle, self.cells[depth], true, &mut |beam, _, _| {
-                if best < most {
-                    best = best.max(1 + beam.reach(puzzle, depth + 1, most - 1));
+                if most == 1 {
+                    best = 1;
+                } else if best < most && *tries > 0 {
+                    *tries -= 1;
+                    best = best.max(1 + beam.reach(puzzle, depth + 1, most - 1, tries));
                 }
             });
         }

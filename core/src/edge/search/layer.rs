@@ -17,6 +17,10 @@ use crate::top_k::{POLL_RUN, TopK};
 pub(in crate::edge) const DOUBT: [i32; Settings::MAX_LOOKAHEAD as usize] =
     [52_429, 41_943, 33_554, 26_844, 21_475, 17_180, 13_744, 10_995];
 
+/// The pieces that one lookahead may try. Without a limit, a cell that nothing fits would make it
+/// try every way of filling the cells before, and with few colours those are millions.
+pub(in crate::edge) const TRIES: u32 = 24;
+
 /// The bits of luck in a score that has the potential. The first cells get a quarter of an edge, or
 /// every seed would open alike; the rest get 1/128.
 pub(in crate::edge) const fn luck_bits(depth: usize) -> u32 {
@@ -169,7 +173,7 @@ impl Layer<'_> {
             let mut front = parent.front;
             self.stock.exchange(&mut front.offered, placement.piece());
             front.show(self.step, [tile.sides()[1], tile.sides()[2]]);
-            let reach = front.reach(self.stock, self.ahead);
+            let reach = front.reach(self.stock, self.ahead, &mut { TRIES });
             score -= if reach < self.ahead.len() { DOUBT[reach] } else { 0 };
         }
         top.push(Candidate(rank(score, lot)));

@@ -11,7 +11,7 @@ mod storage;
 mod survivor;
 
 #[cfg(any(test, feature = "gates"))]
-pub(super) use layer::{DOUBT, luck_bits};
+pub(super) use layer::{DOUBT, TRIES, luck_bits};
 use rand_core::RngCore;
 pub use settings::{Order, Settings};
 pub use storage::{Candidate, FixedStorage, Solver, StorageTooSmall, Tables};

@@ -1,7 +1,7 @@
 //! How a pass goes.
 
 use super::route::unturned;
-use crate::edge::{Potential, Prior, Puzzle, Tile};
+use crate::edge::{Cell, Potential, Prior, Puzzle, Tile};
 
 /// The order in which cells are filled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,12 +57,12 @@ impl<'a> Settings<'a> {
     pub fn new(puzzle: &Puzzle, potential: &'a Potential) -> Self {
         let lateness = |&turns: &u8| {
             let view = puzzle.size().turned(turns);
-            let is_clue =
-                |&(_, cell): &_| puzzle.clues()[unturned(view, cell, turns)] != Tile::EMPTY;
-            let clues = view.cells().enumerate().filter(is_clue);
-            (view.width(), clues.map(|(index, _)| index).sum::<usize>())
+            let clues = view
+                .cells()
+                .filter(|&cell| puzzle.clues()[unturned(view, cell, turns)] != Tile::EMPTY);
+            (view.width(), clues.map(Cell::row).sum::<usize>())
         };
-        let turns = (0..4).min_by_key(lateness).unwrap_or(0);
+        let turns = [0, 2, 1, 3].into_iter().min_by_key(lateness).unwrap_or(0);
         let view = puzzle.size().turned(turns);
         let order = Order::Comb((view.height() - view.width() / 4) as u8);
         Self { order, turns, lookahead: 5, potential: Some(potential), ..Self::PLAIN }

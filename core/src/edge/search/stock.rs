@@ -55,7 +55,7 @@ pub(super) struct Stock {
     showing: [[PieceSet; 4]; COLOURS],
     /// For each number of turns, the pieces that no fewer turns make look the same.
     distinct: [PieceSet; 4],
-    /// Sorted by upper and left colour.
+    /// Sorted by upper and left colour, and then by placement.
     fits: [Fit; 4 * MAX_CELLS],
     /// Where the fits of each pair of colours begin.
     starts: [u16; COLOURS * COLOURS + 1],
@@ -125,8 +125,10 @@ impl Stock {
         for pair in 1..self.starts.len() {
             self.starts[pair] += self.starts[pair - 1];
         }
-        for (piece, tile) in pieces {
-            for turns in (0..4).filter(|&turns| self.distinct[usize::from(turns)].contains(piece)) {
+        for (piece, tile) in pieces.rev() {
+            for turns in
+                (0..4).rev().filter(|&turns| self.distinct[usize::from(turns)].contains(piece))
+            {
                 let [up, right, down, left] = tile.turned(turns).sides();
                 let exits = [right, down].map(|colour| if colour == 0 { GREY } else { colour });
                 let start = &mut self.starts[pair(up, left)];

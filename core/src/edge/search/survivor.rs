@@ -55,7 +55,9 @@ impl Front {
     }
 
     /// How many of `ahead` can be filled in turn with no mismatch. It leaves `self` as it was.
-    pub(super) fn reach(&mut self, stock: &Stock, ahead: &[Step]) -> usize {
+    ///
+    /// Each piece tried before the last cell takes one of `tries`.
+    pub(super) fn reach(&mut self, stock: &Stock, ahead: &[Step], tries: &mut u32) -> usize {
         let Some((step, beyond)) = ahead.split_first() else { return 0 };
         let [up, _, _, left] = self.facing(step);
         let shown = [self.beside[step.cell.row()], self.below[step.cell.column()]];
@@ -66,9 +68,11 @@ impl Front {
                 if beyond.is_empty() {
                     return 1;
                 }
+                let Some(fewer) = tries.checked_sub(1) else { break };
+                *tries = fewer;
                 stock.exchange(&mut self.offered, piece);
                 self.show(step, fit.exits.to_le_bytes());
-                best = best.max(1 + self.reach(stock, beyond));
+                best = best.max(1 + self.reach(stock, beyond, tries));
                 stock.exchange(&mut self.offered, piece);
                 if best == ahead.len() {
                     break;
