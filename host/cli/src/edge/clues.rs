@@ -88,7 +88,7 @@ impl Pieces {
     pub(super) fn pinned(&self, regime: Option<Regime>) -> Result<(Puzzle, Regime)> {
         let (known, file) = (self.clues.laid().count(), &self.file);
         let regime = match regime {
-            None if !self.lists_clues && known > 0 => Regime::Centre,
+            None if !self.lists_clues => Regime::Centre,
             None | Some(Regime::All) => self.regime_of(&self.clues),
             Some(regime) => regime,
         };

@@ -40,7 +40,7 @@ type Row<'a> = (usize, Vec<&'a str>);
 impl Listing {
     /// The content decides the format, whatever the file is called.
     pub(super) fn parse(file: &str, text: &str) -> Result<Self> {
-        if text.trim_start().starts_with(['{', '[']) {
+        if text.lines().any(|line| line.trim_start().starts_with(['{', '['])) {
             return from_json(text).context(file);
         }
         let is_comment = |fields: &[&str]| {

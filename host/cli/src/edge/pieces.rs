@@ -103,18 +103,11 @@ impl PiecesArgs {
         {
             notes.push(format!("read with --sides {order} --colours {numbering}"));
         }
-        let clues = clues(&puzzle, &listing.pins).context(&file)?;
+        let mut clues = clues(&puzzle, &listing.pins).context(&file)?;
+        let lists_clues = !official::complete_clues(&puzzle, &mut clues);
         let stem = self.path.file_stem().filter(|_| !input::is_standard_stream(&self.path));
         let name = stem.map_or("puzzle".into(), |stem| stem.to_string_lossy().into_owned());
-        Ok(Pieces {
-            puzzle,
-            clues,
-            lists_clues: !listing.pins.is_empty(),
-            file,
-            name,
-            numbering,
-            notes,
-        })
+        Ok(Pieces { puzzle, clues, lists_clues, file, name, numbering, notes })
     }
 
     fn size_of(&self, listing: &Listing, board_size: Option<(usize, usize)>) -> Result<Size> {
@@ -234,7 +227,6 @@ fn narrow_colours(listing: &Listing, notes: &mut Vec<String>) -> Result<Vec<[u8;
     Ok(listing.pieces.iter().map(|piece| piece.map(narrow)).collect())
 }
 
-/// The file's clues. The official set has its five even if the file does not say so.
 fn clues(puzzle: &Puzzle, pins: &[Pin]) -> Result<Board> {
     let (mut pinned, size) = (puzzle.clone(), puzzle.size());
     let mut pin = |row, column, tile| match size.cell(row, column) {
@@ -251,11 +243,6 @@ fn clues(puzzle: &Puzzle, pins: &[Pin]) -> Result<Board> {
             );
         }
         pin(row, column, tile.turned(turns as u8))?;
-    }
-    if pins.is_empty() && official::is_official(puzzle.pieces()) {
-        for (row, column, sides) in official::CLUES {
-            pin(row, column, Tile::new(sides).unwrap_or(Tile::EMPTY))?;
-        }
     }
     Ok(pinned.clues().clone())
 }
