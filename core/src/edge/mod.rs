@@ -3,7 +3,7 @@
 //! | Layer | Types |
 //! |---|---|
 //! | Pieces and boards | [`Tile`], [`Size`], [`Board`], [`Puzzle`], [`Recipe`] |
-//! | Checking | [`verify`], [`Score`], [`Illegal`] |
+//! | Checking | [`verify()`], [`Score`], [`Illegal`] |
 //! | The search | [`Solver`], [`Settings`], [`Potential`], [`Outcome`], [`FixedStorage`] |
 //! | The scarce-demand prior | [`Demands`], [`Tally`], [`Weights`], [`Prior`] |
 //!

@@ -32,7 +32,7 @@ const TIEBREAK: f64 = 255.0 / 65536.0;
 /// Repeat the LODESTONE experiment: no prior, the prior as a tiebreak, and rising weights
 ///
 /// Every row makes one pass for each of the same seeds. The plain beam is the published one; the
-/// default beam is that of `solve`, at a quarter of the width, which takes about as long.
+/// default beam is that of `solve`, at a quarter of the width.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   pocketply edge experiments e2pieces.txt --clues five --corpus corpus.txt --plot lodestone.svg
