@@ -44,7 +44,7 @@ impl<'a> Network<'a> {
     /// The value of a board with no gaps.
     pub(crate) fn value(&mut self, board: &Board, rise: u8) -> u32 {
         let Self { layers, memory } = self;
-        let memory = memory.get_or_insert(Memory::EMPTY);
+        let memory = memory.get_or_insert_with(|| Memory::EMPTY);
         memory.pools[..layers.blocks].fill(Pool::EMPTY);
         survey(board, rise, &mut |site, rows: &[u16]| memory.add_site(layers, site, rows));
 
@@ -98,10 +98,10 @@ impl Memory {
 impl Disc {
     #[inline(always)]
     fn become_that_of<'a>(&mut self, rows: &[u16; DISC_ROWS], weights: impl Fn(u16) -> &'a Block) {
-        let changes = || self.rows.into_iter().zip(rows).filter(|(old, new)| old != *new);
+        let changes = || self.rows.iter().zip(rows).filter(|(old, new)| old != new);
         // A change reads two rows.
         if changes().count() < DISC_ROWS / 2 {
-            changes().for_each(|(old, &new)| self.sums.replace(weights(old), weights(new)));
+            changes().for_each(|(&old, &new)| self.sums.replace(weights(old), weights(new)));
         } else {
             self.sums = Sums::of(rows, weights);
         }

@@ -32,8 +32,8 @@ impl<'a> Learned<'a> {
 
     /// What a desktop has time for.
     pub const fn desktop(model: Model<'a>) -> Self {
-        // 20,000 points.
-        Self { model, depth: 3, margin: Some(24_094) }
+        // 16,000 points.
+        Self { model, depth: 3, margin: Some(19_275) }
     }
 
     /// Looks no deeper at a column that is more than `margin` behind the best after one move, half
