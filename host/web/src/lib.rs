@@ -1,7 +1,7 @@
 //! The core as a wasm module, with no heap and no generated glue. `js/core.js` wraps it.
 //!
-//! An export takes numbers as arguments, and text through [`request`]. It answers with any number
-//! of messages, which [`reply`] builds as JavaScript values.
+//! An export takes numbers as arguments, and text through `request`. It answers with any number
+//! of messages, which `reply` builds as JavaScript values.
 
 #![cfg(target_arch = "wasm32")]
 #![no_std]

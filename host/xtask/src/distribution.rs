@@ -71,7 +71,7 @@ pub fn install(release: bool) -> Result<()> {
         .run()?;
 
     let (status, game) = Command::new(home.path().join("bin/pocketply"))
-        .args(["drop7", "play", "--depth", "2"])
+        .args(["drop7", "play", "--depth", "1"])
         .current_dir(home.path())
         .capture(Duration::from_secs(300))?;
     let game = String::from_utf8_lossy(&game);
