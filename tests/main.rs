@@ -12,6 +12,7 @@ mod drop7_vectors;
 mod edge_commands;
 mod edge_official;
 mod gate_and_bench;
+mod readme;
 mod stacker_matches;
 mod stacker_positions;
 #[cfg(unix)]
