@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::learner::Learner;
-use super::session::{BATCH, Game, Progress, Recipe, Session};
+use super::session::{Game, Progress, Recipe, Session};
 use crate::error::{Context, Result, bail};
 use crate::input;
 use crate::output::{self, grouped};
@@ -75,21 +75,21 @@ fn decode(bytes: &[u8], recipe: &Recipe, steps: u64) -> Result<Session> {
     };
     let header: Header = serde_json::from_slice(line).context("a damaged checkpoint")?;
     if header.recipe != *recipe {
-        let Recipe { width, rate, seed, from } = header.recipe;
+        let Recipe { width, rate, seed, batch, from } = header.recipe;
         let from = from.map_or("no --from".into(), |model| format!("--from model {model:08x}"));
         bail!(
-            "made with --width {width} --rate {rate} --seed {seed:08x} and {from}; give those, or another --out"
+            "made with --width {width} --rate {rate} --batch {batch} --seed {seed:08x} and {from}; give those, or another --out"
         );
     }
     // The step only starts to fall half-way, so until then the length has changed nothing.
     if header.steps != steps && header.progress.step > header.steps.min(steps) / 2 {
-        let moves = grouped(header.steps.saturating_mul(BATCH));
+        let moves = grouped(header.steps.saturating_mul(recipe.batch));
         bail!("made with --moves {moves}, which can change only in the first half of both runs");
     }
     let game = |(board, rise): &(String, u8)| Some((board.parse().ok()?, Rise::new(*rise)?));
     let games: Vec<Game> = header.games.iter().filter_map(game).collect();
     let count = Learner::parameters(recipe.width);
-    if games.len() as u64 != BATCH || numbers.len() != 3 * 4 * count {
+    if games.len() as u64 != recipe.batch || numbers.len() != 3 * 4 * count {
         bail!("a damaged checkpoint: its parts have the wrong sizes");
     }
     let mut numbers = numbers.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes));

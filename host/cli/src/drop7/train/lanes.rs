@@ -4,6 +4,8 @@ use super::learner::HIDDEN;
 
 /// The sums of the first layer that go together. See `Model`.
 pub(super) const BLOCK: usize = 64;
+/// Those of them that are cut off in the same way: site by site, or line by line.
+pub(super) const HALF: usize = BLOCK / 2;
 
 /// Runs `work`, which must be inlined, with AVX2 if there is any. That halves its time, and changes
 /// no bit, because Rust neither reorders nor fuses operations.

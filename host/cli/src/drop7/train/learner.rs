@@ -1,14 +1,14 @@
-//! The network's weights in `f32`, Adam, and the model that they round to.
+//! The network's weights in `f32`, and the model that they round to.
 //!
 //! Only operations that IEEE 754 fixes are used, so every machine trains the same model.
-
-use std::ops::Range;
 
 use aligned_vec::{AVec, ConstAlign, avec};
 use pocketply_core::drop7::learned::Model;
 use rand_core::RngCore;
+use rayon::prelude::*;
 
-use super::lanes::{BLOCK, add_scaled, vectorised};
+use super::adam::Adam;
+use super::lanes::{HALF, add_scaled, vectorised};
 use super::lessons::Lessons;
 use crate::error::{Error, Result};
 
@@ -16,12 +16,13 @@ pub(super) const HIDDEN: usize = Model::HIDDEN;
 
 /// A weight of the first layer is a whole number of 1/512, from −64 to 63, and is stored plus 64.
 const FIRST_SCALE: f32 = 512.0;
+const FIRST_LIMIT: f32 = 63.0 / FIRST_SCALE;
 pub(super) const OFFSET: i16 = 64;
 const SECOND_SCALE: f32 = 4_096.0;
 const OUTPUT_SCALE: f32 = 2_048.0;
 const BIAS_SCALE: f32 = 4_194_304.0;
-/// Keeps the first layer's weights from drifting to the ends of that range in a long run.
-const DECAY: f32 = 0.1;
+/// The rows that a thread takes at a time.
+const ROWS_A_TASK: usize = 512;
 
 /// The head is rows of one number a hidden unit: one for each input, then these.
 pub(super) const BIASES: usize = 0;
@@ -37,8 +38,8 @@ pub(super) struct Learner {
     /// The weights as the model has them. Rows start on cache lines, which halves the misses.
     pub(super) rounded: AVec<u8, ConstAlign<64>>,
     pub(super) head: Head,
-    /// All zero between steps.
-    gradients: AVec<f32, ConstAlign<64>>,
+    /// The first layer's, by half block and then by row, so that those being added up fit a cache.
+    gradients: AVec<[f32; HALF], ConstAlign<64>>,
 }
 
 impl Learner {
@@ -96,7 +97,7 @@ impl Learner {
             64,
             state[0][..Model::ROWS * width].iter().map(|&weight| round_first(weight)),
         );
-        let gradients = avec![[64]| 0.0; Self::parameters(width)];
+        let gradients = avec![[64]| [0.0; HALF]; Model::ROWS * width / HALF];
         let mut learner = Self { width, state, rounded, head: Vec::new(), gradients };
         learner.round_head();
         learner
@@ -110,50 +111,61 @@ impl Learner {
         Ok([&self.model()?.header()[..], &self.rounded].concat())
     }
 
-    /// One step of Adam, the `step`-th. A row that no board selected is left alone, moments and all.
-    pub(super) fn learn(&mut self, all: &[Lessons], rate: f32, step: u64) {
-        let (width, head_start) = (self.width, Model::ROWS * self.width);
-        let warmed = |decay: f32| 1.0 - libm::powf(decay, step as f32);
-        let rate = rate * warmed(0.999).sqrt() / warmed(0.9);
+    /// One step. A row that no board selected is left alone, moments and all.
+    pub(super) fn learn(&mut self, all: &[Lessons], adam: Adam) {
+        self.gradients.par_chunks_mut(Model::ROWS).enumerate().for_each(|(half, totals)| {
+            totals.fill([0.0; HALF]);
+            vectorised(
+                #[inline(always)]
+                || {
+                    for lessons in all {
+                        lessons.add_to_rows(half, totals);
+                    }
+                },
+            );
+        });
         let mut selected = vec![false; Model::ROWS];
+        for lessons in all {
+            lessons.rows().iter().for_each(|&row| selected[usize::from(row)] = true);
+        }
+        self.move_rows(&selected, adam);
         vectorised(
             #[inline(always)]
             || {
+                let mut gradients = vec![0.0; (self.width + 3) * HIDDEN];
                 for lessons in all {
-                    let first = self.gradients[..head_start].as_chunks_mut::<BLOCK>().0;
-                    lessons.add_to_rows(first, &mut selected);
-                    add_scaled(&mut self.gradients[head_start..], 1.0, lessons.head.as_flattened());
+                    add_scaled(&mut gradients, 1.0, lessons.head.as_flattened());
                 }
-                for row in (0..Model::ROWS).filter(|&row| selected[row]) {
-                    let range = row * width..(row + 1) * width;
-                    self.adam(range.clone(), rate, DECAY, 63.0 / FIRST_SCALE);
-                    let weights = &self.state[0][range.clone()];
-                    for (byte, &weight) in self.rounded[range].iter_mut().zip(weights) {
-                        *byte = round_first(weight);
-                    }
-                }
-                self.adam(head_start..self.gradients.len(), rate, 0.0, 7.99);
+                let head = self.state.each_mut().map(|part| &mut part[Model::ROWS * self.width..]);
+                adam.without_decay().apply(head, &gradients, 7.99);
                 self.round_head();
             },
         );
     }
 
-    /// Keeps the weights within ±`limit`, which the model can hold.
-    #[inline(always)]
-    fn adam(&mut self, range: Range<usize>, rate: f32, decay: f32, limit: f32) {
-        // Keeps moments from decaying into subnormal numbers, which are slow.
-        const FLOOR: f32 = 1e-20;
-        let [weights, means, squares] = self.state.each_mut().map(|part| &mut part[range.clone()]);
-        let moments = means.iter_mut().zip(squares);
-        for ((weight, gradient), (mean, square)) in
-            weights.iter_mut().zip(&mut self.gradients[range]).zip(moments)
-        {
-            let gradient = std::mem::take(gradient);
-            *mean = 0.9 * *mean + 0.1 * gradient + FLOOR;
-            *square = 0.999 * *square + 0.001 * gradient * gradient + FLOOR;
-            let step = *mean / (square.sqrt() + 1e-3) + decay * *weight;
-            *weight = (*weight - rate * step).clamp(-limit, limit);
-        }
+    fn move_rows(&mut self, selected: &[bool], adam: Adam) {
+        let (first, task) = (..Model::ROWS * self.width, ROWS_A_TASK * self.width);
+        let [weights, means, squares] =
+            self.state.each_mut().map(|part| part[first].par_chunks_mut(task));
+        let tasks = (weights, means, squares, self.rounded[first].par_chunks_mut(task));
+        let (halves, gradients) = (self.width / HALF, &self.gradients);
+        tasks.into_par_iter().enumerate().for_each(|(task, (weights, means, squares, rounded))| {
+            let mut state = [weights, means, squares].map(|part| part.as_chunks_mut::<HALF>().0);
+            let rows = (task * ROWS_A_TASK..).zip(rounded.chunks_mut(HALF * halves)).enumerate();
+            vectorised(
+                #[inline(always)]
+                || {
+                    for (at, (row, bytes)) in rows.filter(|&(_, (row, _))| selected[row]) {
+                        for (half, bytes) in bytes.as_chunks_mut().0.iter_mut().enumerate() {
+                            let at = at * halves + half;
+                            let parts = state.each_mut().map(|part| &mut part[at][..]);
+                            adam.apply(parts, &gradients[half * Model::ROWS + row], FIRST_LIMIT);
+                            *bytes = state[0][at].map(round_first);
+                        }
+                    }
+                },
+            );
+        });
     }
 
     /// Writes the head in the layout that [`Model`] documents.
@@ -221,7 +233,7 @@ mod tests {
                 for (game, target) in &taught {
                     lessons.study(&learner, game, *target).unwrap();
                 }
-                learner.learn(&[lessons], 0.001, step);
+                learner.learn(&[lessons], Adam::new(step, 0.001, 0.1));
             }
             let file = learner.model_file().unwrap();
             let model = Model::parse(&file).unwrap();

@@ -7,14 +7,16 @@ use std::ops::Range;
 
 use pocketply_core::drop7::learned;
 
-use super::lanes::{BLOCK, add_scaled, combine, dot, vectorised};
+use super::lanes::{BLOCK, HALF, add_scaled, combine, dot, vectorised};
 use super::learner::{BIASES, HIDDEN, Head, Learner, OFFSET, OUTPUT, OUTPUT_BIAS};
 use super::session::Game;
 use crate::error::{Error, Result};
 
 /// An input of the second layer is half of a sum of the first layer's weights, which are in 1/512.
 const INPUT_UNIT: f32 = 1.0 / 1_024.0;
-const HALF: usize = BLOCK / 2;
+
+/// For each sum of half a block, a bit for each site that reaches the second layer through it.
+type Passing = [[u16; HALF]; 4];
 
 pub(super) struct Lessons {
     /// The rows that all sites select, and each site's number and part of them.
@@ -24,8 +26,8 @@ pub(super) struct Lessons {
     boards: Vec<Range<usize>>,
     /// For each board and block, the gradient of a sum that reaches the second layer.
     gradients: Vec<[f32; BLOCK]>,
-    /// For each board, block and site, the sums that decide which do: its own, or its line's.
-    deciding: Vec<[[i16; HALF]; 2]>,
+    /// For each board and half block, the sites that do.
+    passing: Vec<Passing>,
     pub(super) head: Head,
     pub(super) squared_error: f32,
 }
@@ -37,7 +39,7 @@ impl Lessons {
             sites: Vec::new(),
             boards: Vec::new(),
             gradients: Vec::new(),
-            deciding: Vec::new(),
+            passing: Vec::new(),
             head: vec![[0.0; HIDDEN]; width + 3],
             squared_error: 0.0,
         }
@@ -49,7 +51,7 @@ impl Lessons {
         self.sites.clear();
         self.boards.clear();
         self.gradients.clear();
-        self.deciding.clear();
+        self.passing.clear();
         self.head.fill([0.0; HIDDEN]);
         self.squared_error = 0.0;
     }
@@ -81,12 +83,12 @@ impl Lessons {
     #[inline(always)]
     fn pool(&mut self, learner: &Learner, first: usize, block: usize) -> [f32; BLOCK] {
         let (weights, blocks) = (learner.rounded.as_chunks::<BLOCK>().0, learner.width / BLOCK);
-        let (sites, start) = (&self.sites[first..], self.deciding.len());
+        let mut passing: [Passing; 2] = [[[0; HALF]; 4]; 2];
         let (mut totals, mut by_row, mut by_column) =
             ([[0; HALF]; 2], [[0; HALF]; 8], [[0; HALF]; 8]);
         let add_weight = |sum: i16, weight: u8| sum + i16::from(weight);
         let add_positive = |total: i16, sum: i16| total.saturating_add(sum.max(0));
-        for (site, rows) in sites {
+        for (site, rows) in &self.sites[first..] {
             let [mut own, mut shared] = [[-OFFSET * rows.len() as i16; HALF]; 2];
             for &row in &self.rows[rows.clone()] {
                 let weights = weights[usize::from(row) * blocks + block].as_chunks::<HALF>().0;
@@ -97,14 +99,17 @@ impl Lessons {
             for line in [&mut by_row[site / 8], &mut by_column[site % 8]] {
                 *line = combine(*line, shared, i16::wrapping_add);
             }
-            self.deciding.push([own, shared]);
+            mark_positive(&mut passing[0][site / 16], own, [1 << (site % 16); HALF]);
         }
-        for ((site, _), [_, shared]) in sites.iter().zip(&mut self.deciding[start..]) {
-            *shared = alternate(by_row[site / 8], by_column[site % 8]);
+        for (line, (row, column)) in by_row.into_iter().zip(by_column).enumerate() {
+            let sums = alternate(row, column);
+            totals[1] = combine(totals[1], sums, add_positive);
+            for (word, passing) in passing[1].iter_mut().enumerate() {
+                let in_row = if line / 2 == word { 0xff << (line % 2 * 8) } else { 0 };
+                mark_positive(passing, sums, alternate([in_row; HALF], [0x101 << line; HALF]));
+            }
         }
-        for (row, column) in by_row.into_iter().zip(by_column) {
-            totals[1] = combine(totals[1], alternate(row, column), add_positive);
-        }
+        self.passing.extend(passing);
         let mut inputs = [0.0; BLOCK];
         for (input, &total) in inputs.iter_mut().zip(totals.as_flattened()) {
             *input = f32::from(total) * INPUT_UNIT;
@@ -142,23 +147,27 @@ impl Lessons {
         }
     }
 
-    /// Adds to the gradients of the first layer's rows, and marks those rows.
+    /// Every row that a site selects, as often as it is selected.
+    pub(super) fn rows(&self) -> &[u16] {
+        &self.rows
+    }
+
+    /// Adds to each row's gradients for half block number `half`.
     #[inline(always)]
-    pub(super) fn add_to_rows(&self, first: &mut [[f32; BLOCK]], selected: &mut [bool]) {
-        let blocks = first.len() / selected.len();
-        self.rows.iter().for_each(|&row| selected[usize::from(row)] = true);
-        let mut deciding = self.deciding.iter();
-        for (sites, gradients) in self.boards.iter().zip(self.gradients.chunks(blocks)) {
-            for (block, gradients) in gradients.iter().enumerate() {
-                for ((_, rows), sums) in self.sites[sites.clone()].iter().zip(&mut deciding) {
-                    let mut passed = *gradients;
-                    for (gradient, &sum) in passed.iter_mut().zip(sums.as_flattened()) {
-                        // A product, because a masked load is slow on some processors.
-                        *gradient *= f32::from(sum.clamp(0, 1));
-                    }
-                    for &row in &self.rows[rows.clone()] {
-                        add_scaled(&mut first[usize::from(row) * blocks + block], 1.0, &passed);
-                    }
+    pub(super) fn add_to_rows(&self, half: usize, totals: &mut [[f32; HALF]]) {
+        let halves = self.passing.len() / self.boards.len().max(1);
+        let gradients = self.gradients.as_flattened().as_chunks::<HALF>().0;
+        let each = gradients.iter().zip(&self.passing).skip(half).step_by(halves.max(1));
+        for (sites, (gradients, passing)) in self.boards.iter().zip(each) {
+            for (site, rows) in &self.sites[sites.clone()] {
+                let passed = combine(*gradients, passing[site / 16], |gradient, sites| {
+                    // A mask, because a masked load is slow on some processors.
+                    let mask = (u32::from(sites) << (31 - site % 16)) as i32 >> 31;
+                    f32::from_bits(gradient.to_bits() & mask as u32)
+                });
+                for &row in &self.rows[rows.clone()] {
+                    let total = &mut totals[usize::from(row)];
+                    *total = combine(*total, passed, |total, gradient| total + gradient);
                 }
             }
         }
@@ -166,6 +175,12 @@ impl Lessons {
 }
 
 #[inline(always)]
-fn alternate(even: [i16; HALF], odd: [i16; HALF]) -> [i16; HALF] {
+fn mark_positive(marks: &mut [u16; HALF], sums: [i16; HALF], bits: [u16; HALF]) {
+    let new = combine(bits, sums, |bits, sum| if sum > 0 { bits } else { 0 });
+    *marks = combine(*marks, new, |old, new| old | new);
+}
+
+#[inline(always)]
+fn alternate<T: Copy>(even: [T; HALF], odd: [T; HALF]) -> [T; HALF] {
     std::array::from_fn(|lane| if lane % 2 == 0 { even[lane] } else { odd[lane] })
 }

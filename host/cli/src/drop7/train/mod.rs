@@ -1,5 +1,6 @@
 //! `pocketply drop7 train`: a model for the learned search, by temporal-difference self-play.
 
+mod adam;
 mod checkpoint;
 mod lanes;
 mod learner;
@@ -11,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use pocketply_core::drop7::learned::Model;
 use serde_json::json;
-use session::{BATCH, Point, Recipe, Session};
+use session::{MAX_BATCH, Point, Recipe, SHARD, Session, USUAL_BATCH};
 
 use crate::error::{Error, Result, bail};
 use crate::output::{self, grouped, json_line, note, outln};
@@ -44,6 +45,9 @@ pub(crate) struct Args {
     /// Adam's first step; it falls with the root of the moves played, and to 0 over the second half
     #[arg(long, value_name = "STEP", default_value_t = 0.002)]
     rate: f32,
+    /// Games played side by side, a multiple of 64; more are faster, and suit a long run
+    #[arg(long, value_name = "N", default_value_t = USUAL_BATCH, value_parser = units::count_in::<u64>(SHARD as u64, MAX_BATCH))]
+    batch: u64,
     /// Seed of the first weights and of all games, in hexadecimal
     #[arg(long, default_value = "40000000", value_parser = super::notation::seed)]
     seed: u32,
@@ -74,7 +78,7 @@ impl Args {
         let mut session = self.start(&checkpoint)?;
         let pool = self.threads.pool()?;
         interrupt::catch();
-        let bar = progress_bar(session.steps * BATCH, "moves").with_position(session.moves());
+        let bar = progress_bar(session.steps * self.batch, "moves").with_position(session.moves());
         bar.reset_eta();
         if !self.json {
             outln!("        moves  moves a game  error")?;
@@ -86,7 +90,7 @@ impl Args {
             if let Some(point) = pool.install(|| session.step())? {
                 bar.suspend(|| self.print(&point))?;
             }
-            bar.inc(BATCH);
+            bar.inc(self.batch);
             if saved.elapsed() >= self.save_every {
                 self.save(&session, &checkpoint)?;
                 saved = Instant::now();
@@ -130,13 +134,17 @@ impl Args {
         if !(self.rate > 0.0 && self.rate <= 0.1) {
             bail!("--rate must be above 0 and at most 0.1, not {}", self.rate);
         }
+        if !self.batch.is_multiple_of(SHARD as u64) {
+            bail!("--batch must be a multiple of {SHARD}, not {}", self.batch);
+        }
         let recipe = Recipe {
             width,
             rate: self.rate,
             seed: self.seed,
+            batch: self.batch,
             from: from.map(|model| model.checksum()),
         };
-        let steps = self.moves.div_ceil(BATCH);
+        let steps = self.moves.div_ceil(self.batch);
         if checkpoint.exists() {
             let session = checkpoint::load(checkpoint, &recipe, steps)?;
             note!("resuming after {} moves", grouped(session.moves()));

@@ -8,14 +8,19 @@ use rand_core::RngCore;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::adam::Adam;
 use super::learner::Learner;
 use super::lessons::Lessons;
 use crate::error::{Error, Result};
 
-/// The games in flight, and so the moves of one step.
-pub(super) const BATCH: u64 = 1_024;
+/// The batch that a recipe's rate is meant for.
+pub(super) const USUAL_BATCH: u64 = 1_024;
+/// A step's luck has room for 256 shards.
+pub(super) const MAX_BATCH: u64 = 256 * SHARD as u64;
+/// Keeps the first layer's weights from drifting to the ends of their range in a long run.
+const DECAY: f32 = 0.1;
 /// Sums are made within fixed shards and then over them, so that threads change no bit.
-const SHARD: usize = 64;
+pub(super) const SHARD: usize = 64;
 
 /// What a run depends on, besides its length.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,8 +28,15 @@ pub(super) struct Recipe {
     pub(super) width: usize,
     pub(super) rate: f32,
     pub(super) seed: u32,
+    /// The games in flight, and so the moves of one step.
+    #[serde(default = "usual_batch")]
+    pub(super) batch: u64,
     /// The checksum of the model that it started from.
     pub(super) from: Option<u32>,
+}
+
+fn usual_batch() -> u64 {
+    USUAL_BATCH
 }
 
 /// One point of the learning curve, over the moves since the last.
@@ -66,12 +78,12 @@ impl Session {
         if let Some(model) = from {
             learner = learner.adopt(&model);
         }
-        let games = vec![OPENING; BATCH as usize];
+        let games = vec![OPENING; recipe.batch as usize];
         Self { recipe, steps, progress: Progress::default(), games, learner, lessons: Vec::new() }
     }
 
     pub(super) fn moves(&self) -> u64 {
-        self.progress.step * BATCH
+        self.progress.step * self.recipe.batch
     }
 
     pub(super) fn is_finished(&self) -> bool {
@@ -98,32 +110,35 @@ impl Session {
             Ok(ended)
         });
         self.progress.games_ended += ended.sum::<Result<u64>>()?;
-        let rate = self.rate();
+        self.learner.learn(&self.lessons, self.adam());
         self.progress.step += 1;
-        self.learner.learn(&self.lessons, rate, self.progress.step);
         self.progress.squared_error +=
             self.lessons.iter().map(|l| f64::from(l.squared_error)).sum::<f64>();
         Ok(self.end_period())
     }
 
-    /// Adam's step. Until half-way it does not depend on the length of the run.
-    fn rate(&self) -> f32 {
-        let step = self.progress.step as f64;
-        let fading = (2.0 - 2.0 * step / self.steps as f64).min(1.0);
-        self.recipe.rate * (fading / (1.0 + step / 8_192.0).sqrt()) as f32
+    /// The next step. Until half-way it does not depend on the length of the run.
+    fn adam(&self) -> Adam {
+        let fading = (2.0 - 2.0 * self.progress.step as f64 / self.steps as f64).min(1.0);
+        let slowing = (1.0 + self.moves() as f64 / f64::from(1 << 23)).sqrt();
+        // So that a move teaches as much, and is forgotten as soon, in a batch of any size.
+        let scale = (self.recipe.batch as f32 / USUAL_BATCH as f32).sqrt();
+        let rate = self.recipe.rate * (fading / slowing) as f32;
+        Adam::new(self.progress.step + 1, scale * rate, scale * DECAY)
     }
 
-    /// Points come every 256 steps at first, and then about 25 to each doubling.
+    /// Points come every 2¹⁸ moves at first, and then about 25 to each doubling.
     fn end_period(&mut self) -> Option<Point> {
+        let played = self.moves();
         let Progress { step, curve, games_ended, squared_error } = &mut self.progress;
-        let moves = *step * BATCH - curve.last().map_or(0, |point| point.moves);
-        if moves < (*step / 32).max(256) * BATCH && *step < self.steps {
+        let moves = played - curve.last().map_or(0, |point| point.moves);
+        if moves < (*step / 32 * self.recipe.batch).max(1 << 18) && *step < self.steps {
             return None;
         }
         let moves_a_game = (*games_ended > 0).then(|| moves as f64 / *games_ended as f64);
         let error = (*squared_error / moves as f64).sqrt();
         (*games_ended, *squared_error) = (0, 0.0);
-        curve.push(Point { moves: *step * BATCH, moves_a_game, error });
+        curve.push(Point { moves: played, moves_a_game, error });
         curve.last().copied()
     }
 }

@@ -1,0 +1,51 @@
+//! One step of Adam, with weight decay.
+
+#[derive(Clone, Copy)]
+pub(super) struct Adam {
+    rate: f32,
+    decay: f32,
+}
+
+impl Adam {
+    /// Step number `step`, from 1.
+    pub(super) fn new(step: u64, rate: f32, decay: f32) -> Self {
+        let warmed = |memory: f32| 1.0 - libm::powf(memory, step as f32);
+        Self { rate: rate * warmed(0.999).sqrt() / warmed(0.9), decay }
+    }
+
+    pub(super) fn without_decay(self) -> Self {
+        Self { decay: 0.0, ..self }
+    }
+
+    /// Moves some weights and their two moments. It keeps the weights within ±`limit`.
+    #[inline(always)]
+    pub(super) fn apply(
+        self,
+        [weights, means, squares]: [&mut [f32]; 3],
+        gradients: &[f32],
+        limit: f32,
+    ) {
+        self.apply_apart(weights, means, squares, gradients, limit);
+    }
+
+    /// Separate arguments tell the compiler that the slices do not overlap.
+    #[inline(always)]
+    fn apply_apart(
+        self,
+        weights: &mut [f32],
+        means: &mut [f32],
+        squares: &mut [f32],
+        gradients: &[f32],
+        limit: f32,
+    ) {
+        // Keeps moments from decaying into subnormal numbers, which are slow.
+        const FLOOR: f32 = 1e-20;
+        let moments = means.iter_mut().zip(squares);
+        for ((weight, gradient), (mean, square)) in weights.iter_mut().zip(gradients).zip(moments) {
+            *mean = 0.9 * *mean + 0.1 * gradient + FLOOR;
+            *square = 0.999 * *square + 0.001 * gradient * gradient + FLOOR;
+            let step = *mean / (square.sqrt() + 1e-3) + self.decay * *weight;
+            *weight = (*weight - self.rate * step).clamp(-limit, limit);
+        }
+    }
+}
