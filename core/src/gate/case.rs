@@ -43,6 +43,16 @@ impl Case {
         }
     }
 
+    /// Whether `check` finds a mismatch in any of the first `cases` at full scale.
+    #[cfg(test)]
+    pub(crate) fn any_mismatch(cases: u32, mut check: impl FnMut(&mut Self)) -> bool {
+        (0..cases).any(|index| {
+            let mut case = Self::new("broken", Scale::Full, index);
+            check(&mut case);
+            case.report().mismatches > 0
+        })
+    }
+
     pub(crate) fn report(&self) -> Report {
         Report {
             cases: 1,

@@ -4,17 +4,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::*;
 use crate::edge::Fault;
-use crate::gate::{Case, Scale};
+use crate::gate::Case;
 
 type Check = fn(&Subject, &mut Case, &mut Storage);
 
 fn catches(check: Check, cases: u32, subject: &Subject) -> bool {
     let mut storage = Box::new(Storage::EMPTY);
-    (0..cases).any(|index| {
-        let mut case = Case::new("broken", Scale::Full, index);
-        check(subject, &mut case, &mut storage);
-        case.report().mismatches > 0
-    })
+    Case::any_mismatch(cases, |case| check(subject, case, &mut storage))
 }
 
 #[test]

@@ -20,8 +20,12 @@ const MODELS: [(&str, &str); 2] = [
     ("handheld", "core/models/drop7-handheld.model"),
     ("desktop", "core/models/drop7-desktop.model"),
 ];
-/// The file that the page loads only when its visitor asks.
-const ON_REQUEST: &str = "models/drop7-desktop.model";
+/// The preset whose model the page loads only when its visitor asks.
+const ON_REQUEST: &str = "desktop";
+
+fn model_path(preset: &str) -> String {
+    format!("models/drop7-{preset}.model")
+}
 
 /// Builds the wasm module, and says where it is.
 pub fn module() -> Result<PathBuf> {
@@ -50,7 +54,7 @@ impl Site {
         site.add_folder("js/", &project::path("host/web/js"))?;
         let mut models = Map::new();
         for (preset, source) in MODELS {
-            let path = format!("models/drop7-{preset}.model");
+            let path = model_path(preset);
             let model = project::read(&project::path(source))?;
             site.add(&path, &model)?;
             models.insert(preset.into(), json!({ "path": path, "bytes": model.len() }));
@@ -72,7 +76,8 @@ impl Site {
 
     /// The size of all that a visit may load without being asked to.
     pub fn bytes(&self) -> u64 {
-        self.sizes.iter().filter(|(path, _)| *path != ON_REQUEST).map(|(_, size)| size).sum()
+        let on_request = model_path(ON_REQUEST);
+        self.sizes.iter().filter(|(path, _)| **path != on_request).map(|(_, size)| size).sum()
     }
 
     /// The file at `path`, if it is one of the page's.
