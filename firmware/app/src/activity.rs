@@ -53,6 +53,8 @@ pub struct Tick<'a, 'link> {
     /// Milliseconds since the last one.
     pub elapsed: u32,
     pub redraw: bool,
+    /// Set when someone waits for that change, so that it is not held for the next frame.
+    pub awaited: bool,
     /// Set to go back to the menu.
     pub leave: bool,
     pub log: &'a mut dyn FnMut(Event),
@@ -72,6 +74,7 @@ impl Tick<'_, '_> {
         };
         let answer = self.desk.lane.read()?;
         self.redraw = true;
+        self.awaited |= purpose == Purpose::Hint;
         if let Finding::Advice(advice) = &answer.finding {
             for depth in self.desk.depth + 1..=advice.depth {
                 (self.log)(Event::DepthCompleted { depth });

@@ -14,7 +14,7 @@ use crate::{Button, Event, FrameMemory, Link, Screen, Serial};
 /// How often to call [`Interface::tick`].
 pub const TICK_MICROS: u32 = 5_000;
 /// Animations are drawn no oftener than this, which leaves the time to the search. A button's
-/// effect is drawn at once.
+/// effect and a hint are drawn at once.
 const FRAME_MS: u32 = 25;
 /// After a longer gap between ticks, games lose time rather than leap.
 const LONGEST_TICK_MICROS: u64 = 100_000;
@@ -90,10 +90,11 @@ where
         let contacts = contacts(&mut self.parts.buttons);
         let input = self.debouncer.update(contacts, elapsed, self.app.repeat());
 
-        let mut tick =
-            Tick { input, elapsed, redraw: false, leave: false, log, desk: &mut self.desk };
+        let (redraw, awaited, leave) = (false, false, false);
+        let mut tick = Tick { input, elapsed, redraw, awaited, leave, log, desk: &mut self.desk };
         self.app.update(&mut tick);
         self.stale |= tick.redraw || input.is_active();
+        let at_once = tick.awaited || input.is_active();
         let screen = self.app.screen();
         if self.screen.replace(screen) != Some(screen) {
             log(Event::Entered(screen));
@@ -103,7 +104,7 @@ where
         self.stale |= served;
 
         self.since_frame = self.since_frame.saturating_add(elapsed);
-        if self.stale && (input.is_active() || self.since_frame >= FRAME_MS) {
+        if self.stale && (at_once || self.since_frame >= FRAME_MS) {
             self.draw();
         }
         let watched = input.is_active() || served || self.app.plays_itself();

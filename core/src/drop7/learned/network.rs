@@ -2,7 +2,7 @@
 
 use super::model::{Head, Layers, Model};
 use super::sums::{self, Block, Pool, Sums};
-use super::tables::DISC_ROWS;
+use super::tables::{COLUMNS, DISC_ROWS, OTHER_ROWS};
 use super::{ONE, survey};
 use crate::drop7::Board;
 
@@ -11,10 +11,10 @@ pub(crate) const BLOCK: usize = 64;
 pub(crate) const MAX_BLOCKS: usize = 4;
 pub(crate) const HIDDEN: usize = 32;
 
-/// The blocks of sums that are remembered: four rows of the board for the narrowest network.
-const REMEMBERED: usize = 28;
+/// The blocks of sums that are remembered: the columns and five rows for the narrowest network.
+const REMEMBERED: usize = 42;
 
-/// A model with the sums of the discs that it saw last. Boards that a search reaches one after
+/// A model with the sums of the sites that it saw last. Boards that a search reaches one after
 /// another differ in few cells, so only the rows that changed are read.
 pub(crate) struct Network<'a> {
     pub(crate) layers: Layers<'a>,
@@ -23,15 +23,15 @@ pub(crate) struct Network<'a> {
 }
 
 struct Memory {
-    discs: [Disc; REMEMBERED],
+    sites: [Site; REMEMBERED],
     pools: [Pool; MAX_BLOCKS],
 }
 
-/// One block of a disc's sums.
+/// One block of a site's sums, and the rows that they are of.
 #[derive(Clone, Copy)]
-struct Disc {
-    /// No disc selects row 0 twice, so zeros match none.
+struct Site {
     rows: [u16; DISC_ROWS],
+    length: usize,
     sums: Sums,
 }
 
@@ -46,7 +46,13 @@ impl<'a> Network<'a> {
         let Self { layers, memory } = self;
         let memory = memory.get_or_insert_with(|| Memory::EMPTY);
         memory.pools[..layers.blocks].fill(Pool::EMPTY);
-        survey(board, rise, &mut |site, rows: &[u16]| memory.add_site(layers, site, rows));
+        survey(board, rise, &mut |site, rows: &[u16]| {
+            if let Some(rows) = rows.first_chunk::<DISC_ROWS>() {
+                memory.add_site(layers, site, rows);
+            } else if let Some(rows) = rows.first_chunk::<OTHER_ROWS>() {
+                memory.add_site(layers, site, rows);
+            }
+        });
 
         let head = &layers.head;
         let mut hidden = [0i32; HIDDEN];
@@ -69,43 +75,45 @@ impl<'a> Network<'a> {
 
 impl Memory {
     const EMPTY: Self = Self {
-        discs: [Disc { rows: [0; DISC_ROWS], sums: Sums::ZERO }; _],
+        sites: [Site { rows: [0; DISC_ROWS], length: 0, sums: Sums::ZERO }; _],
         pools: [Pool::EMPTY; _],
     };
 
     #[inline(never)]
-    fn add_site(&mut self, layers: &Layers<'_>, site: usize, rows: &[u16]) {
-        let Self { discs, pools } = self;
-        for (block, pool) in pools[..layers.blocks].iter_mut().enumerate() {
-            let weights = |row: u16| layers.block(row, block);
-            let Ok(rows) = <&[u16; DISC_ROWS]>::try_from(rows) else {
-                pool.add(site, &Sums::of(rows, weights));
-                continue;
-            };
-            // Each block has its own places, and discs that share a place only cost time.
-            let places = [28, 14, 9, 7][layers.blocks - 1];
-            let mut place = site - site / 8;
-            while place >= places {
-                place -= places;
-            }
-            let disc = &mut discs[block * places + place];
-            disc.become_that_of(rows, weights);
-            pool.add(site, &disc.sums);
+    fn add_site<const N: usize>(&mut self, layers: &Layers<'_>, site: usize, rows: &[u16; N]) {
+        // Each block has its own places, and cells that share a place only cost time.
+        let places = const { [REMEMBERED, REMEMBERED / 2, REMEMBERED / 3, REMEMBERED / 4] }
+            [layers.blocks - 1];
+        let mut place = if site < COLUMNS { 7 + site - site / 8 } else { site - COLUMNS };
+        while place >= places {
+            place -= places - 7;
+        }
+        for (block, pool) in self.pools[..layers.blocks].iter_mut().enumerate() {
+            let remembered = &mut self.sites[block * places + place];
+            remembered.become_that_of(rows, |row| layers.block(row, block));
+            pool.add(site, &remembered.sums);
         }
     }
 }
 
-impl Disc {
+impl Site {
     #[inline(always)]
-    fn become_that_of<'a>(&mut self, rows: &[u16; DISC_ROWS], weights: impl Fn(u16) -> &'a Block) {
+    fn become_that_of<'a, const N: usize>(
+        &mut self,
+        rows: &[u16; N],
+        weights: impl Fn(u16) -> &'a Block,
+    ) {
         let changes = || self.rows.iter().zip(rows).filter(|(old, new)| old != new);
-        // A change reads two rows.
-        if changes().count() < DISC_ROWS / 2 {
-            changes().for_each(|(&old, &new)| self.sums.replace(weights(old), weights(new)));
-        } else {
-            self.sums = Sums::of(rows, weights);
+        match if self.length == N { changes().count() } else { N } {
+            0 => return,
+            // A change reads two rows.
+            count if 2 * count < N => {
+                changes().for_each(|(&old, &new)| self.sums.replace(weights(old), weights(new)));
+            }
+            _ => self.sums.become_that_of(rows, weights),
         }
-        self.rows = *rows;
+        self.rows[..N].copy_from_slice(rows);
+        self.length = N;
     }
 }
 

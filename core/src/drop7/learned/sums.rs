@@ -32,37 +32,47 @@ pub(super) struct Sums([[u32; 2]; 16]);
 impl Sums {
     pub(super) const ZERO: Self = Self([[0; 2]; 16]);
 
+    /// For one row or more.
     #[inline(always)]
-    pub(super) fn of<'a>(rows: &[u16], weights: impl Fn(u16) -> &'a Block) -> Self {
-        static ZEROS: [u32; 16] = [0x0101_0101 * OFFSET as u32; 16];
-        let mut sums = Self::ZERO;
-        for pair in rows.chunks(2) {
-            let second = pair.get(1).map_or(bytemuck::cast_ref(&ZEROS), |&row| weights(row));
-            sums.add::<false>(weights(pair[0]), second);
+    pub(super) fn become_that_of<'a>(&mut self, rows: &[u16], weights: impl Fn(u16) -> &'a Block) {
+        static NOTHING: [u32; 16] = [0; 16];
+        let mut pairs = rows.chunks(2).map(|pair| {
+            let second = pair.get(1).map_or(bytemuck::cast_ref(&NOTHING), |&row| weights(row));
+            (weights(pair[0]), second)
+        });
+        let offsets = (rows.len() as u32 * u32::from(OFFSET) * BOTH).wrapping_neg();
+        if let Some((a, b)) = pairs.next() {
+            self.combine(a, b, |_, a, b| add_bytes([offsets; 2], a + b));
         }
-        sums
+        for (a, b) in pairs {
+            self.combine(a, b, |sums, a, b| add_bytes(sums, a + b));
+        }
     }
 
     #[inline(always)]
     pub(super) fn replace(&mut self, old: &Block, new: &Block) {
-        self.add::<true>(new, old);
+        self.combine(old, new, |sums, old, new| {
+            // Flipping seven bits gives 127 less the byte.
+            add_bytes(sums.map(|sum| sum.wrapping_sub(127 * BOTH)), new + (old ^ 0x7f7f_7f7f))
+        });
     }
 
-    /// Adds `a` and `b`, or `a` less `b`.
+    /// Gives `step` each four sums with their words of `a` and `b`.
     #[inline(never)]
-    fn add<const LESS: bool>(&mut self, a: &Block, b: &Block) {
-        // Flipping seven bits gives 127 less the byte.
-        let (flip, excess) = if LESS { (0x7f7f_7f7f, 127) } else { (0, 2 * u32::from(OFFSET)) };
+    fn combine(&mut self, a: &Block, b: &Block, step: impl Fn([u32; 2], u32, u32) -> [u32; 2]) {
         with_words(a, |a| {
             with_words(b, |b| {
-                for (([even, odd], &a), &b) in self.0.iter_mut().zip(a).zip(b) {
-                    let bytes = u32::from_le(a) + (u32::from_le(b) ^ flip);
-                    *even = even.wrapping_add(bytes & LOW_BYTES).wrapping_sub(excess * BOTH);
-                    *odd = odd.wrapping_add(bytes >> 8 & LOW_BYTES).wrapping_sub(excess * BOTH);
+                for ((sums, &a), &b) in self.0.iter_mut().zip(a).zip(b) {
+                    *sums = step(*sums, u32::from_le(a), u32::from_le(b));
                 }
             });
         });
     }
+}
+
+#[inline(always)]
+fn add_bytes([even, odd]: [u32; 2], bytes: u32) -> [u32; 2] {
+    [even.wrapping_add(bytes & LOW_BYTES), odd.wrapping_add(bytes >> 8 & LOW_BYTES)]
 }
 
 /// Both sums, with 0 for a negative one.
