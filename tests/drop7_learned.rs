@@ -42,6 +42,26 @@ fn threads_and_resuming_change_no_byte_of_a_model() {
 }
 
 #[test]
+fn a_pupil_approaches_its_teacher_on_any_threads() {
+    let folder = Folder::new();
+    folder.write("teacher.model", include_bytes!("../core/models/drop7-desktop.model"));
+    let train = |flags: &str| folder.run(&format!("drop7 train --json --batch 64 {flags}"));
+    let taught = "--moves 256 --rate 0.02 --teacher teacher.model";
+    let pupil = train(&format!("{taught} --out pupil.model --threads 1")).json();
+    assert_eq!(train(&format!("{taught} --out twin.model --threads 3")).json(), pupil);
+
+    train("--moves 256 --rate 0.02 --out alone.model").json();
+    let [teacher, pupil, alone] = ["teacher", "pupil", "alone"].map(|name| {
+        let flags = format!("--model {name}.model --depth 1 --json {OPENING}");
+        folder.run(&format!("drop7 analyze {flags}")).json()[0]["values"][3].as_f64().unwrap()
+    });
+    assert!((pupil - teacher).abs() < (alone - teacher).abs(), "{teacher} {pupil} {alone}");
+
+    train("--moves 256 --rate 0.02 --out pupil.model").fails(2, "--teacher model");
+    train("--teacher pupil.model --out pupil.model").fails(2, "named twice");
+}
+
+#[test]
 fn a_bad_model_or_setting_is_refused_by_name() {
     let folder = Folder::new();
     folder.write("notes.model", "some text");
@@ -50,6 +70,8 @@ fn a_bad_model_or_setting_is_refused_by_name() {
     analyze("--engine learned --strata 5").fails(2, "--strata is a setting of the fair search");
     analyze("--engine fair --margin 9").fails(2, "--margin is a setting of the learned search");
     folder.run("drop7 train --out a.model --width 100").fails(2, "64, 128, 192 or 256");
+    folder.run("drop7 train --out a.model --batch 100").fails(2, "a multiple of 64, not 100");
+    folder.run("drop7 train --out a.model --teacher notes.model").fails(2, "notes.model: not a");
     folder.run("drop7 train --out a.model --rate nan").fails(2, "--rate must be above 0");
     folder.run("drop7 train --out a.model --plot a.model").fails(2, "named twice");
 }

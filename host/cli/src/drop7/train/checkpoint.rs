@@ -75,10 +75,13 @@ fn decode(bytes: &[u8], recipe: &Recipe, steps: u64) -> Result<Session> {
     };
     let header: Header = serde_json::from_slice(line).context("a damaged checkpoint")?;
     if header.recipe != *recipe {
-        let Recipe { width, rate, seed, batch, from } = header.recipe;
-        let from = from.map_or("no --from".into(), |model| format!("--from model {model:08x}"));
+        let Recipe { width, rate, seed, batch, from, teacher } = header.recipe;
+        let named = |flag: &str, model: Option<u32>| {
+            model.map_or(format!("no {flag}"), |model| format!("{flag} model {model:08x}"))
+        };
+        let (teacher, from) = (named("--teacher", teacher), named("--from", from));
         bail!(
-            "made with --width {width} --rate {rate} --batch {batch} --seed {seed:08x} and {from}; give those, or another --out"
+            "made with --width {width} --rate {rate} --batch {batch} --seed {seed:08x}, {teacher} and {from}; give those, or another --out"
         );
     }
     // The step only starts to fall half-way, so until then the length has changed nothing.

@@ -29,7 +29,7 @@ pub(super) struct Lessons {
     /// For each board and half block, the sites that do.
     passing: Vec<Passing>,
     pub(super) head: Head,
-    pub(super) squared_error: f32,
+    squared_error: f32,
 }
 
 impl Lessons {
@@ -145,6 +145,10 @@ impl Lessons {
             }
             self.gradients.push(gradients);
         }
+    }
+
+    pub(super) fn mean_squared_error(&self) -> f64 {
+        f64::from(self.squared_error) / self.boards.len() as f64
     }
 
     /// Every row that a site selects, as often as it is selected.

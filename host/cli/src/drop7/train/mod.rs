@@ -14,6 +14,7 @@ use pocketply_core::drop7::learned::Model;
 use serde_json::json;
 use session::{MAX_BATCH, Point, Recipe, SHARD, Session, USUAL_BATCH};
 
+use super::engine::read_model;
 use crate::error::{Error, Result, bail};
 use crate::output::{self, grouped, json_line, note, outln};
 use crate::plot::{self, Curve, Panel};
@@ -39,6 +40,9 @@ pub(crate) struct Args {
     /// Start from this model, and not from random weights
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
+    /// Learn this model's values, which is the quickest way to a strong narrower one
+    #[arg(long, value_name = "FILE")]
+    teacher: Option<PathBuf>,
     /// Sums in the first layer: 64, 128, 192 or 256 [default: those of --from, or else 64]
     #[arg(long, value_name = "N")]
     width: Option<usize>,
@@ -75,7 +79,8 @@ impl Args {
         let checkpoint =
             self.checkpoint.clone().unwrap_or(self.out.with_added_extension("checkpoint"));
         self.check_files(&checkpoint)?;
-        let mut session = self.start(&checkpoint)?;
+        let teacher = self.teacher.as_deref().map(read_model).transpose()?;
+        let mut session = self.start(&checkpoint, teacher)?;
         let pool = self.threads.pool()?;
         interrupt::catch();
         let bar = progress_bar(session.steps * self.batch, "moves").with_position(session.moves());
@@ -87,7 +92,7 @@ impl Args {
         let mut saved = Instant::now();
         let stop_after = self.stop_after.unwrap_or(u64::MAX);
         while !session.is_finished() && session.moves() < stop_after && !interrupt::requested() {
-            if let Some(point) = pool.install(|| session.step())? {
+            if let Some(point) = pool.install(|| session.step(teacher))? {
                 bar.suspend(|| self.print(&point))?;
             }
             bar.inc(self.batch);
@@ -117,14 +122,15 @@ impl Args {
             if input::is_standard_stream(file) {
                 bail!("train saves as it goes, so it needs a file name in place of -");
             }
-            output::check_distinct(file, files[..index].iter().copied().chain(&self.from))?;
+            let others = files[..index].iter().copied().chain(&self.from).chain(&self.teacher);
+            output::check_distinct(file, others)?;
             output::check_writable(file)?;
         }
         Ok(())
     }
 
-    fn start(&self, checkpoint: &Path) -> Result<Session> {
-        let from = self.from.as_deref().map(super::engine::read_model).transpose()?;
+    fn start(&self, checkpoint: &Path, teacher: Option<Model<'_>>) -> Result<Session> {
+        let from = self.from.as_deref().map(read_model).transpose()?;
         let least = from.map_or(64, |model| model.width());
         let width = self.width.unwrap_or(least);
         Model::weight_bytes(width).map_err(Error::input)?;
@@ -143,6 +149,7 @@ impl Args {
             seed: self.seed,
             batch: self.batch,
             from: from.map(|model| model.checksum()),
+            teacher: teacher.map(|model| model.checksum()),
         };
         let steps = self.moves.div_ceil(self.batch);
         if checkpoint.exists() {

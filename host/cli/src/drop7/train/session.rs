@@ -2,7 +2,7 @@
 
 use pocketply_core::Budget;
 use pocketply_core::drop7::learned::{Learned, Model, ONE, POINTS_PER_UNIT};
-use pocketply_core::drop7::{Board, Disc, Instructions, Position, Rise, Solver, inspect};
+use pocketply_core::drop7::{Board, Column, Disc, Instructions, Position, Rise, Solver, inspect};
 use pocketply_core::random::SplitMix64;
 use rand_core::RngCore;
 use rayon::prelude::*;
@@ -33,6 +33,8 @@ pub(super) struct Recipe {
     pub(super) batch: u64,
     /// The checksum of the model that it started from.
     pub(super) from: Option<u32>,
+    /// The checksum of the model whose values it learns, in place of its own search's.
+    pub(super) teacher: Option<u32>,
 }
 
 fn usual_batch() -> u64 {
@@ -90,8 +92,9 @@ impl Session {
         self.progress.step >= self.steps
     }
 
-    /// Plays one move of each game, and moves each board's value towards that of its best column.
-    pub(super) fn step(&mut self) -> Result<Option<Point>> {
+    /// Plays one move of each game, and moves each board's value towards that of its best column, or
+    /// towards the recipe's `teacher`'s.
+    pub(super) fn step(&mut self, teacher: Option<Model<'_>>) -> Result<Option<Point>> {
         let player = Learned::new(self.learner.model()?, 1).map_err(Error::input)?;
         // Luck follows from the seed and the step, so a checkpoint needs no generator.
         let key = SplitMix64::new(self.recipe.seed.into()).next_u64() ^ self.progress.step << 8;
@@ -103,7 +106,10 @@ impl Session {
             lessons.clear();
             for game in games {
                 let (target, after) = play_move(*game, player, &mut luck)?;
-                lessons.study(&self.learner, game, target)?;
+                match teacher {
+                    Some(teacher) => copy(teacher, *game, &self.learner, lessons, &mut luck)?,
+                    None => lessons.study(&self.learner, game, target)?,
+                }
                 *game = after.unwrap_or(OPENING);
                 ended += u64::from(after.is_none());
             }
@@ -113,7 +119,7 @@ impl Session {
         self.learner.learn(&self.lessons, self.adam());
         self.progress.step += 1;
         self.progress.squared_error +=
-            self.lessons.iter().map(|l| f64::from(l.squared_error)).sum::<f64>();
+            self.lessons.iter().map(|l| l.mean_squared_error() * SHARD as f64).sum::<f64>();
         Ok(self.end_period())
     }
 
@@ -149,15 +155,38 @@ fn play_move(
     player: Learned<'_>,
     luck: &mut SplitMix64,
 ) -> Result<(f32, Option<Game>)> {
-    let mut draw = || Disc::from_word(luck.next_u32());
-    let position = Position::new(board, draw(), rise);
+    let position = Position::new(board, Disc::from_word(luck.next_u32()), rise);
     let decision = Solver::new(&mut [], &mut [])
         .learned(&position, player, Budget::unlimited(), &mut |_| {})
         .map_err(Error::input)?;
     let Some(column) = decision.column else { return Ok((0.0, None)) };
     let value = decision.values[column.index()].unwrap_or(0.0) / POINTS_PER_UNIT / f64::from(ONE);
-    let after = inspect::play(&position, column, &mut draw, Instructions::Detected)
-        .filter(|(_, after)| !after.is_over())
-        .and_then(|(_, after)| Some((*after.board(), Rise::new(after.rise())?)));
-    Ok((value as f32, after))
+    Ok((value as f32, after(&position, column, luck)))
+}
+
+/// The game after a move, if that is legal and does not lose.
+fn after(position: &Position, column: Column, luck: &mut SplitMix64) -> Option<Game> {
+    let mut draw = || Disc::from_word(luck.next_u32());
+    let (_, after) = inspect::play(position, column, &mut draw, Instructions::Detected)?;
+    Some((*after.board(), Rise::new(after.rise())?)).filter(|_| !after.is_over())
+}
+
+/// Studies the teacher's value of a board, and of a few that are a random move away. Those cost no
+/// search, and are the kind that a search's leaves are.
+fn copy(
+    teacher: Model<'_>,
+    game @ (board, rise): Game,
+    learner: &Learner,
+    lessons: &mut Lessons,
+    luck: &mut SplitMix64,
+) -> Result {
+    let nearby = (0..3).filter_map(|_| {
+        let position = Position::new(board, Disc::from_word(luck.next_u32()), rise);
+        after(&position, Column::ALL[luck.next_u32() as usize % 7], luck)
+    });
+    for game @ (board, rise) in nearby.chain([game]) {
+        let value = teacher.value(&board, rise).map_err(Error::input)?;
+        lessons.study(learner, &game, value as f32 / ONE as f32)?;
+    }
+    Ok(())
 }
