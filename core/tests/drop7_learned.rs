@@ -49,6 +49,34 @@ fn the_shipped_models_have_one_value_on_every_path_and_from_both_sides() {
     }
 }
 
+#[cfg(feature = "gates")]
+#[test]
+fn a_margin_spends_its_work_on_close_choices() {
+    use pocketply_core::Budget;
+    use pocketply_core::drop7::learned::Learned;
+    use pocketply_core::drop7::{Decision, Solver, inspect};
+
+    let model = Model::handheld();
+    let (mut deepened, mut spared) = (0, 0);
+    for position in inspect::real_play(1, 1).skip(10).take(24) {
+        let decide = |settings| -> Decision {
+            let mut solver = Solver::new(&mut [], &mut []);
+            solver.learned(&position, settings, Budget::unlimited(), &mut |_| {}).unwrap()
+        };
+        let (plain, selective) =
+            (decide(Learned::new(model, 2).unwrap()), decide(Learned::handheld(model)));
+        let mut values: Vec<f64> = plain.values.into_iter().flatten().collect();
+        values.sort_by(|a, b| b.total_cmp(a));
+        assert!(selective.complete);
+        if values[0] - values[1] > 2_600.0 && selective.column == plain.column {
+            assert!(selective.depth <= 2 && selective.counters.work <= plain.counters.work);
+            spared += 1;
+        }
+        deepened += u32::from(selective.depth == 3);
+    }
+    assert!(deepened > 2 && spared > 2, "{deepened} deepened and {spared} spared");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 48,

@@ -47,6 +47,15 @@ pub(super) fn towers(case: &mut Case) -> Position {
     with_random_turn(case, board)
 }
 
+/// A position of real play with all but two columns walled off, so that a search gets deep cheaply.
+pub(super) fn walled(case: &mut Case) -> Position {
+    let (mut board, first) = (*mid_game(case).board(), case.below(6) as usize);
+    for square in Square::all().filter(|at| !(first..first + 2).contains(&at.column().index())) {
+        board.set(square, cell(8));
+    }
+    Position::new(board, Disc::ALL[case.below(7) as usize], Rise::ALL[4])
+}
+
 /// A position of real play with cells knocked out and put in anywhere.
 pub(super) fn unsettled(case: &mut Case, settled: &Position) -> Position {
     let mut board = *settled.board();

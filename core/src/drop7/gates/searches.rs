@@ -280,10 +280,11 @@ fn compare_with_image<S: Subject>(case: &mut Case, storage: &mut Storage, trial:
 }
 
 pub(super) fn learned<S: Subject>(case: &mut Case, workspace: &mut Workspace) {
-    let shapes = [(2, None), (3, Some(6_000)), (4, Some(1_500)), (1, None), (3, None)];
+    let shapes = [(2, None), (4, Some(20_000)), (5, Some(3_000)), (1, None), (3, None)];
     let (depth, margin) = shapes[case.index as usize % shapes.len()];
     let engine = Engine::Learned(Learned { model: super::learned::model(case), depth, margin });
-    let position = any_stage(case);
+    let walled = margin.is_some() && case.index % 3 != 2;
+    let position = if walled { positions::walled(case) } else { any_stage(case) };
     let most_work = case.scale.pick([24, 600, 20_000]);
     let max_work = (most_work - case.below(most_work / 2)).into();
     let late_poll = if case.index % 7 == 6 { 2 } else { u64::MAX };

@@ -1,4 +1,4 @@
-//! Expectimax in integers, which drops a column once it has fallen behind.
+//! Expectimax in integers. With a margin, it looks furthest along the likeliest lines.
 
 use super::network::Network;
 use super::sampler::Sampler;
@@ -34,18 +34,26 @@ impl Node {
     fn new(board: &Board, rise: u8) -> Self {
         Self { board: *board, rise, heights: board.heights(), sampler: Sampler::new(board, rise) }
     }
-
-    /// Every open column, as yet with no value.
-    fn contenders(&self) -> Values {
-        Column::ALL.map(|column| self.board.is_open(column).then_some(0))
-    }
 }
 
-/// The values of the columns that are still in the running.
-type Values = [Option<u32>; 7];
+/// What a move is worth, and whether that is a mean over reveals.
+#[derive(Clone, Copy, Default)]
+struct Worth {
+    value: u32,
+    reveals: bool,
+}
 
-fn best(values: &Values) -> u32 {
-    values.iter().flatten().fold(0, |best, &value| best.max(value))
+/// The columns that are still in the running.
+type Contenders = [Option<Worth>; 7];
+
+fn contenders(board: &Board) -> Contenders {
+    Column::ALL.map(|column| board.is_open(column).then(Worth::default))
+}
+
+/// The index and the worth of the best column, and among equals of the first.
+fn leader(contenders: &Contenders) -> Option<(usize, Worth)> {
+    let running = (0..7).filter_map(|index| Some((index, contenders[index]?)));
+    running.reduce(|best, next| if next.1.value > best.1.value { next } else { best })
 }
 
 /// A seventh, rounded down, with no division.
@@ -77,21 +85,21 @@ impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
         on_depth: &mut dyn FnMut(&Decision),
     ) -> Decision {
         let node = Node::new(&root.board, root.rise);
-        let mut values = node.contenders();
+        let mut running = contenders(&node.board);
         // A dropped column is shown as far behind the best as it was then.
-        let mut behind = values;
+        let mut behind = [None; 7];
         for depth in 1..=self.settings.depth {
-            if self.weigh(&node, root.next, depth, &mut values).is_err() {
+            if self.weigh(&node, root.next, depth, &mut running).is_err() {
                 break;
             }
-            let best = best(&values);
-            for (behind, value) in behind.iter_mut().zip(values) {
-                *behind = value.map(|value| best - value).or(*behind);
+            let best = leader(&running).map_or(0, |(_, worth)| worth.value);
+            for (behind, worth) in behind.iter_mut().zip(running) {
+                *behind = worth.map(|worth| best - worth.value).or(*behind);
             }
             let points = |behind: u32| f64::from(best as i32 - behind as i32) * POINTS_PER_UNIT;
             decision.values = behind.map(|behind| behind.map(points));
             decision.choose();
-            let decided = self.narrow(&mut values, depth);
+            let decided = self.narrow(&mut running, best, depth);
             (decision.depth, decision.complete) = (depth, decided || depth == self.settings.depth);
             decision.counters = self.counters();
             on_depth(&decision);
@@ -106,26 +114,28 @@ impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
         self.counters.with(&self.meter, self.table)
     }
 
-    /// Drops the columns that are out of the margin after `depth`, and says if one alone is left.
-    fn narrow(&self, values: &mut Values, depth: u8) -> bool {
+    /// Drops the root's columns that are too far behind after `depth`, and says if the choice is made.
+    fn narrow(&self, running: &mut Contenders, best: u32, depth: u8) -> bool {
         let Some(margin) = self.settings.margin else { return false };
-        let least = best(values).saturating_sub(margin >> (depth - 1));
-        *values = values.map(|value| value.filter(|&value| value >= least));
-        values.iter().flatten().count() == 1
+        let least = best.saturating_sub(margin.saturating_mul(8) / u32::from(depth).pow(3));
+        *running = running.map(|worth| worth.filter(|worth| worth.value >= least));
+        // Columns that are level after a second move almost always lead to the same board.
+        let mut left = running.iter().flatten();
+        if depth == 1 { left.count() == 1 } else { left.all(|worth| worth.value == best) }
     }
 
-    /// Gives each column that is still in the running its value at `depth`.
+    /// Gives each column that is still in the running its worth at `depth`.
     fn weigh(
         &mut self,
         node: &Node,
         disc: Disc,
         depth: u8,
-        values: &mut Values,
+        running: &mut Contenders,
     ) -> Result<(), Stopped> {
-        for (&column, value) in Column::ALL.iter().zip(values) {
-            if let Some(value) = value {
-                *value = self.column_value(node, disc, column, depth)?;
-            }
+        for (&column, worth) in Column::ALL.iter().zip(running) {
+            let Some(worth) = worth else { continue };
+            let shortened = self.settings.margin.is_some() && worth.reveals && depth > 2;
+            *worth = self.column_worth(node, disc, column, depth - u8::from(shortened))?;
         }
         Ok(())
     }
@@ -145,7 +155,7 @@ impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
                 // A leaf takes a microcontroller too long for the budget's own interval.
                 self.meter.poll()?;
                 for (&disc, best) in Disc::ALL.iter().zip(&mut bests) {
-                    *best = self.column_value(&node, disc, column, 1)?.max(*best);
+                    *best = self.column_worth(&node, disc, column, 1)?.value.max(*best);
                 }
             }
         } else {
@@ -159,27 +169,38 @@ impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
     }
 
     fn best_value(&mut self, node: &Node, disc: Disc, depth: u8) -> Result<u32, Stopped> {
-        let mut values = node.contenders();
-        // With no margin, a shallower look could drop nothing.
-        let first = if self.settings.margin.is_some() { 1 } else { depth };
-        for shallower in first..depth {
-            self.weigh(node, disc, shallower, &mut values)?;
-            if self.narrow(&mut values, shallower) {
-                break;
+        let mut running = contenders(&node.board);
+        let Some(margin) = self.settings.margin else {
+            self.weigh(node, disc, depth, &mut running)?;
+            return Ok(leader(&running).map_or(0, |(_, worth)| worth.value));
+        };
+        self.meter.poll()?;
+        self.weigh(node, disc, 1, &mut running)?;
+        let mut best = 0u32;
+        while let Some((index, glance)) = leader(&running) {
+            running[index] = None;
+            // A reveal makes each line a seventh as likely, just as one more disc does.
+            let margins = best.saturating_sub(glance.value) / margin.max(1);
+            let depth = u32::from(depth).saturating_sub(margins + u32::from(glance.reveals)) as u8;
+            let mut value = glance.value;
+            if depth > 1 {
+                value = self.column_worth(node, disc, Column::ALL[index], depth)?.value;
+                // What a deeper look adds on average, so that lines of any length compare fairly.
+                value -= value >> 9;
             }
+            best = best.max(value);
         }
-        self.weigh(node, disc, depth, &mut values)?;
-        Ok(best(&values))
+        Ok(best)
     }
 
     /// The mean over strata. A move that reveals nothing has only one.
-    fn column_value(
+    fn column_worth(
         &mut self,
         node: &Node,
         disc: Disc,
         column: Column,
         depth: u8,
-    ) -> Result<u32, Stopped> {
+    ) -> Result<Worth, Stopped> {
         let kernel = self.kernel;
         kernel.run(
             #[inline(always)]
@@ -188,7 +209,10 @@ impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
                 let row = nibbles::at(node.heights, column.index()) as usize & 7;
                 kernel.put(&mut turn.board, row, u32::from(disc.number()) << column.shift());
                 let struck = match turn.play_to_reveal(kernel) {
-                    Ok(end) => return self.move_value(&turn, end.is_some(), depth - 1),
+                    Ok(end) => {
+                        let value = self.move_value(&turn, end.is_some(), depth - 1)?;
+                        return Ok(Worth { value, reveals: false });
+                    }
                     Err(struck) => struck,
                 };
                 let mut total = 0;
@@ -205,7 +229,7 @@ impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
                     );
                     total += self.move_value(&turn, end.is_some(), depth - 1)?;
                 }
-                Ok(mean(total))
+                Ok(Worth { value: mean(total), reveals: true })
             },
         )
     }

@@ -27,17 +27,22 @@ impl<'a> Learned<'a> {
 
     /// What a microcontroller has time for.
     pub const fn handheld(model: Model<'a>) -> Self {
-        Self { model, depth: 2, margin: None }
+        // 2,500 points.
+        Self { model, depth: 3, margin: Some(3_012) }
     }
 
     /// What a desktop has time for.
     pub const fn desktop(model: Model<'a>) -> Self {
-        // 16,000 points.
-        Self { model, depth: 3, margin: Some(19_275) }
+        // 6,000 points.
+        Self { model, depth: 5, margin: Some(7_228) }
     }
 
-    /// Looks no deeper at a column that is more than `margin` behind the best after one move, half
-    /// that after two, and so on. It is in units of 1/[`ONE`](super::ONE).
+    /// Looks the whole depth ahead only along the likeliest lines. `margin` is in units of
+    /// 1/[`ONE`](super::ONE).
+    ///
+    /// A line is one move shorter for each reveal in it, and for each `margin` by which a later move
+    /// trails the best at a glance. A first move is dropped once it trails by `margin` × (2/d)³ at
+    /// depth d.
     #[must_use]
     pub const fn with_margin(self, margin: u32) -> Self {
         Self { margin: Some(margin), ..self }
@@ -48,7 +53,7 @@ impl<'a> Learned<'a> {
         self.model
     }
 
-    /// The moves it looks ahead.
+    /// The most moves that it looks ahead.
     pub const fn depth(self) -> u8 {
         self.depth
     }

@@ -30,7 +30,11 @@ pub fn learned(
     let mut running: [bool; 7] = core::array::from_fn(|column| root.grid.is_open(column));
     let mut behind = [None; 7];
     for depth in 1..=settings.depth {
-        let Ok(values) = search.column_values(&root, depth, running) else { break };
+        let depths = core::array::from_fn(|column| match settings.margin.is_some() && depth > 2 {
+            true => depth - u8::from(reveals(&root, column)),
+            false => depth,
+        });
+        let Ok(values) = search.column_values(&root, depths, running) else { break };
         let best = greatest(&values);
         for column in (0..7).filter(|&column| running[column]) {
             behind[column] = Some(f64::from(best - values[column]));
@@ -67,6 +71,17 @@ fn reveal(state: &State, draw: u32, stratum: u32) -> u8 {
     1 + ((a * stratum + b) % 7) as u8
 }
 
+fn reveals(state: &State, column: usize) -> bool {
+    let mut any = false;
+    if state.grid.is_open(column) {
+        state.play(column, &mut || {
+            any = true;
+            1
+        });
+    }
+    any
+}
+
 struct Search<'m, 't, 'b> {
     settings: Learned<'m>,
     table: Table<'t>,
@@ -75,26 +90,27 @@ struct Search<'m, 't, 'b> {
 }
 
 impl Search<'_, '_, '_> {
-    /// Keeps the columns within the margin running, and says if one alone is left.
+    /// Keeps the columns within the margin running, and says if the choice is made.
     fn narrow(&self, running: &mut [bool; 7], values: &[u32; 7], depth: u8) -> bool {
         let Some(margin) = self.settings.margin else { return false };
+        let gaps = values.map(|value| u64::from(greatest(values) - value));
         for column in 0..7 {
-            running[column] &=
-                greatest(values) - values[column] <= margin / 2u32.pow(u32::from(depth) - 1);
+            running[column] &= gaps[column] * u64::from(depth).pow(3) <= 8 * u64::from(margin);
         }
-        running.iter().filter(|&&running| running).count() == 1
+        let level = (0..7).all(|column| !running[column] || gaps[column] == 0);
+        running.iter().filter(|&&running| running).count() == 1 || depth > 1 && level
     }
 
     /// The running columns' values, and 0 for the others.
     fn column_values(
         &mut self,
         state: &State,
-        depth: u8,
+        depths: [u8; 7],
         running: [bool; 7],
     ) -> Result<[u32; 7], Stopped> {
         let mut values = [0; 7];
         for column in (0..7).filter(|&column| running[column]) {
-            values[column] = self.column_value(state, column, depth)?;
+            values[column] = self.column_value(state, column, depths[column])?;
         }
         Ok(values)
     }
@@ -124,6 +140,29 @@ impl Search<'_, '_, '_> {
         Ok(total / 7)
     }
 
+    /// The best column's value, when each is searched less far the worse it looks at a glance.
+    fn selective_value(&mut self, state: &State, depth: u8, margin: u32) -> Result<u32, Stopped> {
+        if self.budget.poll() {
+            return Err(Stopped);
+        }
+        let open: [bool; 7] = core::array::from_fn(|column| state.grid.is_open(column));
+        let glances = self.column_values(state, [1; 7], open)?;
+        let mut order = [0, 1, 2, 3, 4, 5, 6];
+        order.sort_unstable_by_key(|&column| (ONE - glances[column], column));
+        let mut best = 0;
+        for column in order.into_iter().filter(|&column| open[column]) {
+            let margins = (best.max(glances[column]) - glances[column]) / margin.max(1);
+            let cut = margins + u32::from(reveals(state, column));
+            if u32::from(depth) > cut + 1 {
+                let value = self.column_value(state, column, depth - cut as u8)?;
+                best = best.max(value - value / 512);
+            } else {
+                best = best.max(glances[column]);
+            }
+        }
+        Ok(best)
+    }
+
     /// The value of a board before its disc is dealt.
     fn board_value(&mut self, state: &State, depth: u8) -> Result<u32, Stopped> {
         self.counters.nodes += 1;
@@ -150,13 +189,10 @@ impl Search<'_, '_, '_> {
             }
         } else {
             for (disc, best) in bests.iter_mut().enumerate() {
-                let (mut running, mut shallower) = (open, 1);
-                while self.settings.margin.is_some() && shallower < depth {
-                    let values = self.column_values(&dealt(disc), shallower, running)?;
-                    let decided = self.narrow(&mut running, &values, shallower);
-                    shallower = if decided { depth } else { shallower + 1 };
-                }
-                *best = greatest(&self.column_values(&dealt(disc), depth, running)?);
+                *best = match self.settings.margin {
+                    Some(margin) => self.selective_value(&dealt(disc), depth, margin)?,
+                    None => greatest(&self.column_values(&dealt(disc), [depth; 7], open)?),
+                };
             }
         }
         let value = bests.iter().sum::<u32>() / 7;

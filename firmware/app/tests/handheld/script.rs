@@ -4,7 +4,7 @@ use pocketply_app::Button::{self, *};
 use pocketply_app::desktop::Handheld;
 use pocketply_app::{Event, Screen};
 use pocketply_core::drop7::learned::{Learned, Model};
-use pocketply_core::drop7::{Column, Position, Preset, Solver};
+use pocketply_core::drop7::{Column, Decision, Position, Preset, Solver};
 use pocketply_core::{Budget, TableSlot};
 
 /// The menu's entries, from the top.
@@ -118,14 +118,17 @@ pub fn drops(handheld: &Handheld) -> Vec<Column> {
 }
 
 /// What the core alone decides with the handheld preset.
-pub fn preset_column(position: &Position) -> Option<Column> {
+pub fn preset_decision(position: &Position) -> Decision {
     let preset = Preset::HANDHELD;
     let mut table = vec![TableSlot::EMPTY; preset.capacity];
     let budget = Budget::work(preset.max_work);
     Solver::new(&mut table, &mut [])
         .learned(position, Learned::handheld(Model::handheld()), budget, &mut |_| {})
         .unwrap()
-        .column
+}
+
+pub fn preset_column(position: &Position) -> Option<Column> {
+    preset_decision(position).column
 }
 
 /// Panics unless drawing everything afresh gives the pixels that are there.

@@ -92,9 +92,15 @@ fn a_computer_that_stops_reading_loses_nothing_and_holds_up_no_game() {
     assert_eq!(exchange(&mut handheld, ""), "readyok\n".repeat(100));
 }
 
+/// One that keeps the search busy for a while, whichever model ships.
+fn hard_question() -> (String, String) {
+    let work = |position: &Position| preset_decision(position).counters.work;
+    question(&inspect::probes().take(12).max_by_key(work).unwrap())
+}
+
 #[test]
 fn a_hint_goes_before_a_computer_whose_answer_is_still_right() {
-    let (asked, answer) = question(&inspect::probes().next().unwrap());
+    let (asked, answer) = hard_question();
     let mut handheld = open(Entry::Hardcore, 2);
     handheld.speed = 1;
     handheld.port().input.extend(asked.bytes());
@@ -107,7 +113,7 @@ fn a_hint_goes_before_a_computer_whose_answer_is_still_right() {
 
 #[test]
 fn a_computer_and_the_bot_take_turns() {
-    let (asked, answer) = question(&inspect::probes().next().unwrap());
+    let (asked, answer) = hard_question();
     let mut handheld = open(Entry::Watch, 2);
     handheld.speed = 1;
     handheld.port().input.extend(asked.repeat(3).bytes());

@@ -54,7 +54,7 @@ pub(super) struct EngineArgs {
     /// A model from `drop7 train`, for the learned search [default: the preset's]
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
-    /// The learned search drops a column this far behind at depth 1, half that at 2, and so on
+    /// The learned search looks a move less far at a line for each reveal, and each margin behind
     #[arg(long, value_name = "POINTS", value_parser = units::count_in::<u32>(0, 1_000_000))]
     margin: Option<u32>,
     /// Work limit of one decision; with no depth or preset, search until it is spent

@@ -18,8 +18,10 @@ const LANE: Area = Area { x: 4, y: 1, width: 175, height: 25 };
 const SHELF: Area = Area { x: 4, y: 206, width: 175, height: 15 };
 /// What the learned player may take for a move, on average.
 const MEAN_SEARCH_MS: u64 = 1_500;
-/// A hint's time limit, and then the time that a button is allowed.
-const LONGEST_HINT_MS: u64 = 4_000 + 50;
+/// When a hint makes do with the depth that it has.
+const HINT_LIMIT_MS: u64 = 4_000;
+/// That, and then the time that a button is allowed.
+const LONGEST_HINT_MS: u64 = HINT_LIMIT_MS + 50;
 
 pub const PLAYER: Learned<'static> = Learned::handheld(Model::handheld());
 
@@ -79,7 +81,7 @@ pub fn hints(trial: &mut Trial) -> Result<()> {
     for (index, &(column, _)) in desktop.iter().enumerate() {
         let asked = trial.handheld.now();
         first = first.max(ask(trial)? - asked);
-        // Depth 2 is being searched meanwhile.
+        // The next depths are being searched meanwhile.
         let way = if column > cursor { Button::Right } else { Button::Left };
         for _ in 0..column.index().abs_diff(cursor.index()) {
             button = button.max(trial.time_press(way, LANE)?.context("the disc did not move")?);
@@ -87,7 +89,10 @@ pub fn hints(trial: &mut Trial) -> Result<()> {
         cursor = column;
 
         let end = trial.next("SearchFinished")?;
-        ensure_logged(&end, Event::SearchFinished(Purpose::Hint, Stop::Complete))?;
+        let late = end.time - asked >= Duration::from_millis(HINT_LIMIT_MS);
+        if !late {
+            ensure_logged(&end, Event::SearchFinished(Purpose::Hint, Stop::Complete))?;
+        }
         (total, longest) = (total + (end.time - asked), longest.max(end.time - asked));
         if Some(index) == hardest {
             trial.handheld.wait(Duration::from_millis(100))?;
@@ -100,8 +105,8 @@ pub fn hints(trial: &mut Trial) -> Result<()> {
     trial.findings.targets.extend([
         Target::time("Button to screen during a search, worst", 50, button),
         Target::time("Drop7 hint: first bars on screen, worst", 50, first),
-        Target::time("Drop7 hint: depth 2, mean", MEAN_SEARCH_MS, total / desktop.len() as u32),
-        Target::time("Drop7 hint: depth 2, worst", LONGEST_HINT_MS, longest),
+        Target::time("Drop7 hint: last bars, mean", MEAN_SEARCH_MS, total / desktop.len() as u32),
+        Target::time("Drop7 hint: last bars, worst", LONGEST_HINT_MS, longest),
     ]);
     Ok(())
 }
