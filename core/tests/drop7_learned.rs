@@ -53,28 +53,89 @@ fn the_shipped_models_have_one_value_on_every_path_and_from_both_sides() {
 #[test]
 fn a_margin_spends_its_work_on_close_choices() {
     use pocketply_core::Budget;
-    use pocketply_core::drop7::learned::Learned;
+    use pocketply_core::drop7::learned::{Learned, POINTS_PER_UNIT};
     use pocketply_core::drop7::{Decision, Solver, inspect};
 
-    let model = Model::handheld();
+    let settings = Learned::handheld(Model::handheld());
+    let margin = f64::from(settings.margin().unwrap()) * POINTS_PER_UNIT;
     let (mut deepened, mut spared) = (0, 0);
     for position in inspect::real_play(1, 1).skip(10).take(24) {
-        let decide = |settings| -> Decision {
-            let mut solver = Solver::new(&mut [], &mut []);
-            solver.learned(&position, settings, Budget::unlimited(), &mut |_| {}).unwrap()
+        let mut lead = f64::INFINITY;
+        let mut watch = |decision: &Decision| {
+            let mut values: Vec<f64> = decision.values.into_iter().flatten().collect();
+            values.sort_by(|a, b| b.total_cmp(a));
+            if decision.depth == 2 {
+                lead = values[0] - values[1];
+            }
         };
-        let (plain, selective) =
-            (decide(Learned::new(model, 2).unwrap()), decide(Learned::handheld(model)));
-        let mut values: Vec<f64> = plain.values.into_iter().flatten().collect();
-        values.sort_by(|a, b| b.total_cmp(a));
-        assert!(selective.complete);
-        if values[0] - values[1] > 2_600.0 && selective.column == plain.column {
-            assert!(selective.depth <= 2 && selective.counters.work <= plain.counters.work);
-            spared += 1;
+        let mut solver = Solver::new(&mut [], &mut []);
+        let decision =
+            solver.learned(&position, settings, Budget::unlimited(), &mut watch).unwrap();
+        assert!(decision.complete);
+        if lead > 0.0 {
+            assert_eq!(decision.depth == 3, lead <= margin, "a lead of {lead}");
+            *(if lead <= margin { &mut deepened } else { &mut spared }) += 1;
         }
-        deepened += u32::from(selective.depth == 3);
     }
     assert!(deepened > 2 && spared > 2, "{deepened} deepened and {spared} spared");
+}
+
+#[cfg(feature = "gates")]
+#[test]
+fn a_margin_comes_close_to_the_mean_over_all_reveals() {
+    use pocketply_core::Budget;
+    use pocketply_core::drop7::learned::{Learned, POINTS_PER_UNIT, survived};
+    use pocketply_core::drop7::{Disc, Instructions, Position, Rise, Solver, inspect};
+
+    let model = Model::handheld();
+    let [glance, plain] = [1, 2].map(|depth| Learned::new(model, depth).unwrap());
+    let values = |position: &Position, settings| {
+        let mut solver = Solver::new(&mut [], &mut []);
+        solver.learned(position, settings, Budget::unlimited(), &mut |_| {}).unwrap().values
+    };
+    let worth = |after: Position| {
+        let Some(rise) = Rise::new(after.rise()).filter(|_| !after.is_over()) else { return 0.0 };
+        let bests = Disc::ALL.map(|disc| {
+            let dealt = Position::new(*after.board(), disc, rise);
+            values(&dealt, glance).into_iter().flatten().fold(0.0, f64::max)
+        });
+        let mean = bests.iter().sum::<f64>() / 7.0;
+        f64::from(survived((mean / POINTS_PER_UNIT) as u32)) * POINTS_PER_UNIT
+    };
+    // Only for a move that always reveals two covers, and sometimes a third.
+    let exact = |position: &Position, column| {
+        let mut total = 0.0;
+        for outcome in 0..343 {
+            let mut draws = 0;
+            let mut draw = || {
+                draws += 1;
+                Disc::ALL[outcome / 7usize.pow((draws - 1) % 3) % 7]
+            };
+            let (_, after) = inspect::play(position, column, &mut draw, Instructions::Detected)?;
+            match draws {
+                2 if outcome >= 49 => {}
+                2 => total += worth(after) / 49.0,
+                3 => total += worth(after) / 343.0,
+                _ => return None,
+            }
+        }
+        Some(total)
+    };
+    let errors: Vec<[f64; 2]> = (1..40)
+        .flat_map(|seed| inspect::real_play(seed, 1))
+        .filter_map(|position| {
+            let column = position.board().open_columns().next()?;
+            let exact = exact(&position, column)?;
+            let searched = [plain, plain.with_margin(1 << 20)];
+            Some(
+                searched
+                    .map(|settings| values(&position, settings)[column.index()].unwrap() - exact),
+            )
+        })
+        .take(12)
+        .collect();
+    let [coarse, fine] = [0, 1].map(|i| errors.iter().map(|error| error[i].powi(2)).sum::<f64>());
+    assert!(errors.len() == 12 && fine < coarse / 4.0, "{errors:.0?}");
 }
 
 proptest! {

@@ -1,8 +1,8 @@
 //! Expectimax in integers. With a margin, it looks furthest along the likeliest lines.
 
 use super::network::Network;
-use super::sampler::Sampler;
-use super::{Learned, POINTS_PER_UNIT, survived};
+use super::sampler::{Sampler, plain_stratum};
+use super::{Learned, ONE, POINTS_PER_UNIT, survived};
 use crate::Budget;
 use crate::budget::{Meter, Stopped};
 use crate::drop7::kernel::Kernel;
@@ -34,6 +34,14 @@ impl Node {
     fn new(board: &Board, rise: u8) -> Self {
         Self { board: *board, rise, heights: board.heights(), sampler: Sampler::new(board, rise) }
     }
+
+    #[inline(always)]
+    fn land(&self, kernel: impl Kernel, disc: Disc, column: Column) -> Turn {
+        let mut turn = Turn::new(self.board, self.rise, false);
+        let row = nibbles::at(self.heights, column.index()) as usize & 7;
+        kernel.put(&mut turn.board, row, u32::from(disc.number()) << column.shift());
+        turn
+    }
 }
 
 /// What a move is worth, and whether that is a mean over reveals.
@@ -41,6 +49,12 @@ impl Node {
 struct Worth {
     value: u32,
     reveals: bool,
+}
+
+impl Worth {
+    fn plus(self, correction: i32) -> Self {
+        Self { value: self.value.saturating_add_signed(correction).min(ONE), ..self }
+    }
 }
 
 /// The columns that are still in the running.
@@ -89,7 +103,10 @@ impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
         // A dropped column is shown as far behind the best as it was then.
         let mut behind = [None; 7];
         for depth in 1..=self.settings.depth {
-            if self.weigh(&node, root.next, depth, &mut running).is_err() {
+            let weighed = self.weigh(&mut running, |search, column, last| {
+                search.first_worth(&node, root.next, column, depth, last)
+            });
+            if weighed.is_err() {
                 break;
             }
             let best = leader(&running).map_or(0, |(_, worth)| worth.value);
@@ -124,20 +141,34 @@ impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
         if depth == 1 { left.count() == 1 } else { left.all(|worth| worth.value == best) }
     }
 
-    /// Gives each column that is still in the running its worth at `depth`.
+    /// Gives each column that is still in the running a new worth.
     fn weigh(
         &mut self,
-        node: &Node,
-        disc: Disc,
-        depth: u8,
         running: &mut Contenders,
+        new: impl Fn(&mut Self, Column, Worth) -> Result<Worth, Stopped>,
     ) -> Result<(), Stopped> {
         for (&column, worth) in Column::ALL.iter().zip(running) {
             let Some(worth) = worth else { continue };
-            let shortened = self.settings.margin.is_some() && worth.reveals && depth > 2;
-            *worth = self.column_worth(node, disc, column, depth - u8::from(shortened))?;
+            *worth = new(self, column, *worth)?;
         }
         Ok(())
+    }
+
+    /// The worth at `depth` of a column of the root, which had `last` at the depth before.
+    fn first_worth(
+        &mut self,
+        node: &Node,
+        disc: Disc,
+        column: Column,
+        depth: u8,
+        last: Worth,
+    ) -> Result<Worth, Stopped> {
+        // No reveal is known at the first depth, which keeps a hint's first answer quick.
+        if self.settings.margin.is_none() || !last.reveals {
+            return self.column_worth(node, disc, column, depth);
+        }
+        let worth = self.fine_worth(node, disc, column, (depth - 1).max(2))?;
+        Ok(worth.plus(self.correction(node, disc, column, 1, 3)?))
     }
 
     /// The mean over discs of the best column's value, for a canonical board.
@@ -171,11 +202,13 @@ impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
     fn best_value(&mut self, node: &Node, disc: Disc, depth: u8) -> Result<u32, Stopped> {
         let mut running = contenders(&node.board);
         let Some(margin) = self.settings.margin else {
-            self.weigh(node, disc, depth, &mut running)?;
+            self.weigh(&mut running, |search, column, _| {
+                search.column_worth(node, disc, column, depth)
+            })?;
             return Ok(leader(&running).map_or(0, |(_, worth)| worth.value));
         };
         self.meter.poll()?;
-        self.weigh(node, disc, 1, &mut running)?;
+        self.weigh(&mut running, |search, column, _| search.fine_worth(node, disc, column, 1))?;
         let mut best = 0u32;
         while let Some((index, glance)) = leader(&running) {
             running[index] = None;
@@ -184,7 +217,7 @@ impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
             let depth = u32::from(depth).saturating_sub(margins + u32::from(glance.reveals)) as u8;
             let mut value = glance.value;
             if depth > 1 {
-                value = self.column_worth(node, disc, Column::ALL[index], depth)?.value;
+                value = self.fine_worth(node, disc, Column::ALL[index], depth)?.value;
                 // What a deeper look adds on average, so that lines of any length compare fairly.
                 value -= value >> 9;
             }
@@ -193,7 +226,62 @@ impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
         Ok(best)
     }
 
-    /// The mean over strata. A move that reveals nothing has only one.
+    /// Seven strata miss how two revealed numbers work together. That shows a move sooner too, where
+    /// 49 cost little.
+    fn fine_worth(
+        &mut self,
+        node: &Node,
+        disc: Disc,
+        column: Column,
+        depth: u8,
+    ) -> Result<Worth, Stopped> {
+        let worth = self.column_worth(node, disc, column, depth)?;
+        if !worth.reveals {
+            return Ok(worth);
+        }
+        Ok(worth.plus(self.correction(node, disc, column, (depth - 1).max(1), 2)?))
+    }
+
+    /// The mean over 7^`reveals` strata, less that over the first seventh of them.
+    fn correction(
+        &mut self,
+        node: &Node,
+        disc: Disc,
+        column: Column,
+        depth: u8,
+        reveals: u32,
+    ) -> Result<i32, Stopped> {
+        let kernel = self.kernel;
+        kernel.run(
+            #[inline(always)]
+            || {
+                let mut turn = node.land(kernel, disc, column);
+                let Err(struck) = turn.play_to_reveal(kernel) else { return Ok(0) };
+                let (coarse, mut total) = (7u32.pow(reveals - 1), 0);
+                for first in 0..coarse {
+                    for part in 0..7 {
+                        let (mut turn, mut draws) = (turn, 0);
+                        let end = turn.play_from_reveal(kernel, struck, || {
+                            draws += 1;
+                            let stratum = plain_stratum(first + part * coarse, draws - 1);
+                            node.sampler.reveal(disc, draws - 1, stratum)
+                        });
+                        // With fewer reveals, all seven parts are the same.
+                        if draws < reveals {
+                            self.meter.tick()?;
+                            break;
+                        }
+                        self.meter.poll()?;
+                        let value = self.move_value(&turn, end.is_some(), depth - 1)? as i32;
+                        total += if part == 0 { -6 * value } else { value };
+                    }
+                }
+                Ok(total / (7 * coarse as i32))
+            },
+        )
+    }
+
+    /// The mean over seven strata. A move that reveals nothing has only one.
     fn column_worth(
         &mut self,
         node: &Node,
@@ -205,9 +293,7 @@ impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
         kernel.run(
             #[inline(always)]
             || {
-                let mut turn = Turn::new(node.board, node.rise, false);
-                let row = nibbles::at(node.heights, column.index()) as usize & 7;
-                kernel.put(&mut turn.board, row, u32::from(disc.number()) << column.shift());
+                let mut turn = node.land(kernel, disc, column);
                 let struck = match turn.play_to_reveal(kernel) {
                     Ok(end) => {
                         let value = self.move_value(&turn, end.is_some(), depth - 1)?;

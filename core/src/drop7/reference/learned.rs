@@ -30,11 +30,8 @@ pub fn learned(
     let mut running: [bool; 7] = core::array::from_fn(|column| root.grid.is_open(column));
     let mut behind = [None; 7];
     for depth in 1..=settings.depth {
-        let depths = core::array::from_fn(|column| match settings.margin.is_some() && depth > 2 {
-            true => depth - u8::from(reveals(&root, column)),
-            false => depth,
-        });
-        let Ok(values) = search.column_values(&root, depths, running) else { break };
+        let values = each_column(running, |column| search.first_value(&root, column, depth));
+        let Ok(values) = values else { break };
         let best = greatest(&values);
         for column in (0..7).filter(|&column| running[column]) {
             behind[column] = Some(f64::from(best - values[column]));
@@ -61,6 +58,22 @@ fn greatest(values: &[u32; 7]) -> u32 {
     values.iter().copied().max().unwrap_or(0)
 }
 
+/// The running columns' values, and 0 for the others.
+fn each_column(
+    running: [bool; 7],
+    mut value: impl FnMut(usize) -> Result<u32, Stopped>,
+) -> Result<[u32; 7], Stopped> {
+    let mut values = [0; 7];
+    for column in (0..7).filter(|&column| running[column]) {
+        values[column] = value(column)?;
+    }
+    Ok(values)
+}
+
+fn corrected(value: u32, correction: i64) -> u32 {
+    (i64::from(value) + correction).clamp(0, ONE.into()) as u32
+}
+
 /// The number under the cover that is revealed `draw`-th in a stratum.
 fn reveal(state: &State, draw: u32, stratum: u32) -> u8 {
     let word = |row: &[u8; 7]| row.iter().rev().fold(0, |word, &code| 16 * word + u32::from(code));
@@ -68,18 +81,23 @@ fn reveal(state: &State, draw: u32, stratum: u32) -> u8 {
         state.grid.0.iter().rev().fold(state.rise.into(), |seed, row| mix32(seed ^ word(row)));
     let word = mix32(seed ^ (8 * draw + u32::from(state.next)));
     let (a, b) = (1 + word % 65_536 * 6 / 65_536, word / 65_536 * 7 / 65_536);
-    1 + ((a * stratum + b) % 7) as u8
+    let digits = [stratum % 7, stratum / 7 % 7, stratum / 49];
+    let place = digits[0] + digits[1] * draw + digits[2] * (0..draw).sum::<u32>();
+    1 + ((a * place + b) % 7) as u8
+}
+
+/// The state after a move in a stratum, and the number of covers that it reveals.
+fn play(state: &State, column: usize, stratum: u32) -> (State, u32) {
+    let mut draws = 0;
+    let (_, after) = state.play(column, &mut || {
+        draws += 1;
+        reveal(state, draws - 1, stratum)
+    });
+    (after, draws)
 }
 
 fn reveals(state: &State, column: usize) -> bool {
-    let mut any = false;
-    if state.grid.is_open(column) {
-        state.play(column, &mut || {
-            any = true;
-            1
-        });
-    }
-    any
+    play(state, column, 0).1 > 0
 }
 
 struct Search<'m, 't, 'b> {
@@ -101,37 +119,58 @@ impl Search<'_, '_, '_> {
         running.iter().filter(|&&running| running).count() == 1 || depth > 1 && level
     }
 
-    /// The running columns' values, and 0 for the others.
-    fn column_values(
+    fn poll(&mut self) -> Result<(), Stopped> {
+        if self.budget.poll() { Err(Stopped) } else { Ok(()) }
+    }
+
+    /// The value of a column of the root.
+    fn first_value(&mut self, root: &State, column: usize, depth: u8) -> Result<u32, Stopped> {
+        if self.settings.margin.is_none() || depth == 1 || !reveals(root, column) {
+            return self.column_value(root, column, depth);
+        }
+        let value = self.fine_value(root, column, if depth > 2 { depth - 1 } else { depth })?;
+        Ok(corrected(value, self.correction(root, column, 1, 3)?))
+    }
+
+    /// Seven strata at `depth`, corrected by 49 that look a move less far.
+    fn fine_value(&mut self, state: &State, column: usize, depth: u8) -> Result<u32, Stopped> {
+        let value = self.column_value(state, column, depth)?;
+        if !reveals(state, column) {
+            return Ok(value);
+        }
+        Ok(corrected(value, self.correction(state, column, depth.max(2) - 1, 2)?))
+    }
+
+    /// What splitting strata in seven changes, where they have at least `least` reveals.
+    fn correction(
         &mut self,
         state: &State,
-        depths: [u8; 7],
-        running: [bool; 7],
-    ) -> Result<[u32; 7], Stopped> {
-        let mut values = [0; 7];
-        for column in (0..7).filter(|&column| running[column]) {
-            values[column] = self.column_value(state, column, depths[column])?;
+        column: usize,
+        depth: u8,
+        least: u32,
+    ) -> Result<i64, Stopped> {
+        let (strata, mut change) = (7u32.pow(least - 1), 0);
+        for stratum in 0..strata {
+            if play(state, column, stratum).1 < least {
+                super::tick(&mut self.counters, &mut self.budget)?;
+                continue;
+            }
+            let mut parts = [0i64; 7];
+            for (part, value) in (0..).zip(&mut parts) {
+                self.poll()?;
+                let (after, _) = play(state, column, stratum + part * strata);
+                *value = self.move_value(&after, depth)?.into();
+            }
+            change += parts.iter().sum::<i64>() - 7 * parts[0];
         }
-        Ok(values)
+        Ok(change / i64::from(7 * strata))
     }
 
     fn column_value(&mut self, state: &State, column: usize, depth: u8) -> Result<u32, Stopped> {
         let mut total = 0;
         for stratum in 0..7 {
-            let mut draws = 0;
-            let (_, after) = state.play(column, &mut || {
-                draws += 1;
-                reveal(state, draws - 1, stratum)
-            });
-            super::tick(&mut self.counters, &mut self.budget)?;
-            let mut value = 0;
-            if !after.over {
-                value = self.board_value(
-                    &State { grid: after.grid.canonical(), next: 0, ..after },
-                    depth - 1,
-                )?;
-                value += (ONE - value) / 256;
-            }
+            let (after, draws) = play(state, column, stratum);
+            let value = self.move_value(&after, depth)?;
             if draws == 0 {
                 return Ok(value);
             }
@@ -140,13 +179,21 @@ impl Search<'_, '_, '_> {
         Ok(total / 7)
     }
 
+    /// The value of the first of `depth` moves, which led to `after`.
+    fn move_value(&mut self, after: &State, depth: u8) -> Result<u32, Stopped> {
+        super::tick(&mut self.counters, &mut self.budget)?;
+        if after.over {
+            return Ok(0);
+        }
+        let board = State { grid: after.grid.canonical(), next: 0, ..*after };
+        self.board_value(&board, depth - 1).map(|value| value + (ONE - value) / 256)
+    }
+
     /// The best column's value, when each is searched less far the worse it looks at a glance.
     fn selective_value(&mut self, state: &State, depth: u8, margin: u32) -> Result<u32, Stopped> {
-        if self.budget.poll() {
-            return Err(Stopped);
-        }
+        self.poll()?;
         let open: [bool; 7] = core::array::from_fn(|column| state.grid.is_open(column));
-        let glances = self.column_values(state, [1; 7], open)?;
+        let glances = each_column(open, |column| self.fine_value(state, column, 1))?;
         let mut order = [0, 1, 2, 3, 4, 5, 6];
         order.sort_unstable_by_key(|&column| (ONE - glances[column], column));
         let mut best = 0;
@@ -154,7 +201,7 @@ impl Search<'_, '_, '_> {
             let margins = (best.max(glances[column]) - glances[column]) / margin.max(1);
             let cut = margins + u32::from(reveals(state, column));
             if u32::from(depth) > cut + 1 {
-                let value = self.column_value(state, column, depth - cut as u8)?;
+                let value = self.fine_value(state, column, depth - cut as u8)?;
                 best = best.max(value - value / 512);
             } else {
                 best = best.max(glances[column]);
@@ -180,9 +227,7 @@ impl Search<'_, '_, '_> {
         if depth == 1 {
             // The order shows in where a budget stops.
             for column in (0..7).filter(|&column| open[column]) {
-                if self.budget.poll() {
-                    return Err(Stopped);
-                }
+                self.poll()?;
                 for (disc, best) in bests.iter_mut().enumerate() {
                     *best = self.column_value(&dealt(disc), column, 1)?.max(*best);
                 }
@@ -191,7 +236,9 @@ impl Search<'_, '_, '_> {
             for (disc, best) in bests.iter_mut().enumerate() {
                 *best = match self.settings.margin {
                     Some(margin) => self.selective_value(&dealt(disc), depth, margin)?,
-                    None => greatest(&self.column_values(&dealt(disc), [depth; 7], open)?),
+                    None => greatest(&each_column(open, |column| {
+                        self.column_value(&dealt(disc), column, depth)
+                    })?),
                 };
             }
         }
