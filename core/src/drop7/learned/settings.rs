@@ -33,8 +33,8 @@ impl<'a> Learned<'a> {
 
     /// What a desktop has time for.
     pub const fn desktop(model: Model<'a>) -> Self {
-        // 6,000 points.
-        Self { model, depth: 5, margin: Some(7_228) }
+        // 5,000 points.
+        Self { model, depth: 5, margin: Some(6_024) }
     }
 
     /// Looks the whole depth ahead only along the likeliest lines. `margin` is in units of

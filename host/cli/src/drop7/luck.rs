@@ -13,7 +13,7 @@ use rand_core::RngCore;
 
 /// The points taken from a score for each point of luck. It was fitted on tuning seeds, as
 /// `docs/learned.md` says, and a better value would only narrow intervals further.
-const COEFFICIENT: f64 = 1.6;
+const COEFFICIENT: f64 = 1.8;
 
 /// Samples of a move's reveals to compare the real ones with.
 const SAMPLES: u32 = 28;

@@ -8,7 +8,7 @@ use pocketply_core::drop7::learned::{Learned, Model};
 use pocketply_core::drop7::{Column, Decision, Game, Mode, Position, Preset, Seeded, Solver};
 use pocketply_core::{Budget, TableSlot};
 
-use super::report::Target;
+use super::report::{Target, grouped};
 use super::{PATIENCE, Trial, ensure_logged};
 use crate::handheld::emulator::{Area, Button};
 
@@ -63,11 +63,11 @@ pub fn auto(trial: &mut Trial) -> Result<()> {
         trial.next("GameOver")?;
     }
     let mean = searching / desktop.len() as u32;
-    trial.findings.targets.push(Target::time(
-        "Drop7 auto: mean search of a move",
-        MEAN_SEARCH_MS,
-        mean,
-    ));
+    let work: u64 = desktop.iter().map(|(_, decision)| decision.counters.work).sum();
+    trial.findings.targets.extend([
+        Target::time("Drop7 auto: mean search of a move", MEAN_SEARCH_MS, mean),
+        Target::figure("Drop7 auto: mean work of a move", grouped(work / desktop.len() as u64)),
+    ]);
     Ok(())
 }
 

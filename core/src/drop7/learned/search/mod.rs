@@ -1,14 +1,16 @@
 //! Expectimax in integers. With a margin, it looks furthest along the likeliest lines.
 
+mod reveals;
+
 use super::network::Network;
-use super::sampler::{Sampler, plain_stratum};
+use super::sampler::Sampler;
 use super::{Learned, ONE, POINTS_PER_UNIT, survived};
 use crate::Budget;
 use crate::budget::{Meter, Stopped};
 use crate::drop7::kernel::Kernel;
 use crate::drop7::key::PackedBoard;
 use crate::drop7::turn::Turn;
-use crate::drop7::{Board, Column, Counters, Decision, Disc, LeafSlot, Position, nibbles};
+use crate::drop7::{Board, Column, Counters, Decision, Disc, LeafSlot, Position};
 use crate::table::Table;
 
 /// One decision. A unit of work is a move played.
@@ -33,14 +35,6 @@ struct Node {
 impl Node {
     fn new(board: &Board, rise: u8) -> Self {
         Self { board: *board, rise, heights: board.heights(), sampler: Sampler::new(board, rise) }
-    }
-
-    #[inline(always)]
-    fn land(&self, kernel: impl Kernel, disc: Disc, column: Column) -> Turn {
-        let mut turn = Turn::new(self.board, self.rise, false);
-        let row = nibbles::at(self.heights, column.index()) as usize & 7;
-        kernel.put(&mut turn.board, row, u32::from(disc.number()) << column.shift());
-        turn
     }
 }
 
@@ -224,100 +218,6 @@ impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
             best = best.max(value);
         }
         Ok(best)
-    }
-
-    /// Seven strata miss how two revealed numbers work together. That shows a move sooner too, where
-    /// 49 cost little.
-    fn fine_worth(
-        &mut self,
-        node: &Node,
-        disc: Disc,
-        column: Column,
-        depth: u8,
-    ) -> Result<Worth, Stopped> {
-        let worth = self.column_worth(node, disc, column, depth)?;
-        if !worth.reveals {
-            return Ok(worth);
-        }
-        Ok(worth.plus(self.correction(node, disc, column, (depth - 1).max(1), 2)?))
-    }
-
-    /// The mean over 7^`reveals` strata, less that over the first seventh of them.
-    fn correction(
-        &mut self,
-        node: &Node,
-        disc: Disc,
-        column: Column,
-        depth: u8,
-        reveals: u32,
-    ) -> Result<i32, Stopped> {
-        let kernel = self.kernel;
-        kernel.run(
-            #[inline(always)]
-            || {
-                let mut turn = node.land(kernel, disc, column);
-                let Err(struck) = turn.play_to_reveal(kernel) else { return Ok(0) };
-                let (coarse, mut total) = (7u32.pow(reveals - 1), 0);
-                for first in 0..coarse {
-                    for part in 0..7 {
-                        let (mut turn, mut draws) = (turn, 0);
-                        let end = turn.play_from_reveal(kernel, struck, || {
-                            draws += 1;
-                            let stratum = plain_stratum(first + part * coarse, draws - 1);
-                            node.sampler.reveal(disc, draws - 1, stratum)
-                        });
-                        // With fewer reveals, all seven parts are the same.
-                        if draws < reveals {
-                            self.meter.tick()?;
-                            break;
-                        }
-                        self.meter.poll()?;
-                        let value = self.move_value(&turn, end.is_some(), depth - 1)? as i32;
-                        total += if part == 0 { -6 * value } else { value };
-                    }
-                }
-                Ok(total / (7 * coarse as i32))
-            },
-        )
-    }
-
-    /// The mean over seven strata. A move that reveals nothing has only one.
-    fn column_worth(
-        &mut self,
-        node: &Node,
-        disc: Disc,
-        column: Column,
-        depth: u8,
-    ) -> Result<Worth, Stopped> {
-        let kernel = self.kernel;
-        kernel.run(
-            #[inline(always)]
-            || {
-                let mut turn = node.land(kernel, disc, column);
-                let struck = match turn.play_to_reveal(kernel) {
-                    Ok(end) => {
-                        let value = self.move_value(&turn, end.is_some(), depth - 1)?;
-                        return Ok(Worth { value, reveals: false });
-                    }
-                    Err(struck) => struck,
-                };
-                let mut total = 0;
-                for stratum in 0..7 {
-                    let (mut turn, mut draws) = (turn, 0);
-                    let end = turn.play_from_reveal(
-                        kernel,
-                        struck,
-                        #[inline(always)]
-                        || {
-                            draws += 1;
-                            node.sampler.reveal(disc, draws - 1, stratum)
-                        },
-                    );
-                    total += self.move_value(&turn, end.is_some(), depth - 1)?;
-                }
-                Ok(Worth { value: mean(total), reveals: true })
-            },
-        )
     }
 
     #[inline(always)]

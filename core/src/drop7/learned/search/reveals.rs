@@ -1,0 +1,117 @@
+//! A move's worth as a mean over its reveals.
+
+use super::{Node, Search, Worth, mean};
+use crate::budget::Stopped;
+use crate::drop7::kernel::Kernel;
+use crate::drop7::learned::sampler::plain_stratum;
+use crate::drop7::turn::Turn;
+use crate::drop7::{Column, Disc, nibbles};
+
+impl Node {
+    #[inline(always)]
+    fn land(&self, kernel: impl Kernel, disc: Disc, column: Column) -> Turn {
+        let mut turn = Turn::new(self.board, self.rise, false);
+        let row = nibbles::at(self.heights, column.index()) as usize & 7;
+        kernel.put(&mut turn.board, row, u32::from(disc.number()) << column.shift());
+        turn
+    }
+}
+
+// Each inlined copy of a move would take 6 KB of the handheld's RAM.
+impl<K: Kernel> Search<'_, '_, '_, K> {
+    /// Seven strata miss how two revealed numbers work together. That shows a move sooner too, where
+    /// 49 cost little.
+    pub(super) fn fine_worth(
+        &mut self,
+        node: &Node,
+        disc: Disc,
+        column: Column,
+        depth: u8,
+    ) -> Result<Worth, Stopped> {
+        let worth = self.column_worth(node, disc, column, depth)?;
+        if !worth.reveals {
+            return Ok(worth);
+        }
+        Ok(worth.plus(self.correction(node, disc, column, (depth - 1).max(1), 2)?))
+    }
+
+    /// The mean over 7^`reveals` strata, less that over the first seventh of them.
+    #[inline(never)]
+    pub(super) fn correction(
+        &mut self,
+        node: &Node,
+        disc: Disc,
+        column: Column,
+        depth: u8,
+        reveals: u32,
+    ) -> Result<i32, Stopped> {
+        let kernel = self.kernel;
+        kernel.run(
+            #[inline(always)]
+            || {
+                let mut turn = node.land(kernel, disc, column);
+                let Err(struck) = turn.play_to_reveal(kernel) else { return Ok(0) };
+                let (coarse, mut total) = (7u32.pow(reveals - 1), 0);
+                for first in 0..coarse {
+                    for part in 0..7 {
+                        let (mut turn, mut draws) = (turn, 0);
+                        let end = turn.play_from_reveal(kernel, struck, || {
+                            draws += 1;
+                            let stratum = plain_stratum(first + part * coarse, draws - 1);
+                            node.sampler.reveal(disc, draws - 1, stratum)
+                        });
+                        // With fewer reveals, all seven parts are the same.
+                        if draws < reveals {
+                            self.meter.tick()?;
+                            break;
+                        }
+                        self.meter.poll()?;
+                        let value = self.move_value(&turn, end.is_some(), depth - 1)? as i32;
+                        total += if part == 0 { -6 * value } else { value };
+                    }
+                }
+                Ok(total / (7 * coarse as i32))
+            },
+        )
+    }
+
+    /// The mean over seven strata. A move that reveals nothing has only one.
+    #[inline(never)]
+    pub(super) fn column_worth(
+        &mut self,
+        node: &Node,
+        disc: Disc,
+        column: Column,
+        depth: u8,
+    ) -> Result<Worth, Stopped> {
+        let kernel = self.kernel;
+        kernel.run(
+            #[inline(always)]
+            || {
+                let mut turn = node.land(kernel, disc, column);
+                let struck = match turn.play_to_reveal(kernel) {
+                    Ok(end) => {
+                        let value = self.move_value(&turn, end.is_some(), depth - 1)?;
+                        return Ok(Worth { value, reveals: false });
+                    }
+                    Err(struck) => struck,
+                };
+                let mut total = 0;
+                for stratum in 0..7 {
+                    let (mut turn, mut draws) = (turn, 0);
+                    let end = turn.play_from_reveal(
+                        kernel,
+                        struck,
+                        #[inline(always)]
+                        || {
+                            draws += 1;
+                            node.sampler.reveal(disc, draws - 1, stratum)
+                        },
+                    );
+                    total += self.move_value(&turn, end.is_some(), depth - 1)?;
+                }
+                Ok(Worth { value: mean(total), reveals: true })
+            },
+        )
+    }
+}
