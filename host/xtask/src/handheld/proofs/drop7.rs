@@ -8,9 +8,10 @@ use pocketply_core::drop7::learned::{Learned, Model};
 use pocketply_core::drop7::{Column, Decision, Game, Mode, Position, Preset, Seeded, Solver};
 use pocketply_core::{Budget, TableSlot};
 
-use super::report::{Target, grouped};
+use super::report::Target;
 use super::{PATIENCE, Trial, ensure_logged};
 use crate::handheld::emulator::{Area, Button};
+use crate::table::grouped;
 
 /// Above the board, where the next disc waits.
 const LANE: Area = Area { x: 4, y: 1, width: 175, height: 25 };
