@@ -86,8 +86,8 @@ impl<'a> Solver<'a> {
         })
     }
 
-    /// Runs the learned search. It polls the stop callback between the columns of its last move,
-    /// and needs about 6 KiB more stack than the fair one.
+    /// Runs the learned search. It polls the stop callback at least between the columns of its last
+    /// move. With the handheld's settings, our firmware's whole stack reaches 17 KB.
     ///
     /// # Errors
     /// If the board has a gap.

@@ -40,9 +40,9 @@ impl<'a> Learned<'a> {
     /// Looks the whole depth ahead only along the likeliest lines. `margin` is in units of
     /// 1/[`ONE`](super::ONE).
     ///
-    /// A line is one move shorter for each reveal in it, and for each `margin` by which a later move
-    /// trails the best at a glance. A first move is dropped once it trails by `margin` × (2/d)³ at
-    /// depth d. Moves that reveal several covers get up to 343 strata instead of seven.
+    /// A line is one move shorter for each move in it that reveals, and for each `margin` by which a
+    /// later move trails the best at a glance. A first move is dropped once it trails by
+    /// `margin` × (2/d)³ at depth d. Moves that reveal several covers get up to 343 strata, not seven.
     #[must_use]
     pub const fn with_margin(self, margin: u32) -> Self {
         Self { margin: Some(margin), ..self }
