@@ -73,6 +73,40 @@ fn an_impossible_setting_is_named() {
 }
 
 #[test]
+fn control_characters_in_a_name_or_a_flag_are_spelt_out() {
+    for line in ["drop7 replay a\x1b[2J", "stacker theta --out a\x1b[2J/b", "drop7 --\x1b[2J"] {
+        let ran = Folder::new().command(line).env("CLICOLOR_FORCE", "1").output().unwrap();
+        assert!(!ran.stderr.windows(4).any(|bytes| bytes == b"\x1b[2J"), "{line}");
+        assert_eq!(ran.status.code(), Some(2));
+    }
+    run("drop7 replay a\x1b[2J\u{9b}").fails(2, "a\\u{1b}[2J\\u{9b}");
+}
+
+#[test]
+fn the_version_names_the_commit_and_the_instructions() {
+    let version = run("--version").text();
+    let simd = pocketply_core::drop7::Instructions::Detected.name();
+    assert!(version.contains("(commit ") && version.contains(&format!("SIMD {simd}")), "{version}");
+}
+
+#[test]
+fn an_exact_search_with_no_limit_says_so_at_once() {
+    let warns = |flags| run(&format!("drop7 d7p --engine exact {flags}")).stderr.contains("hours");
+    assert_eq!(["--depth 5", "--depth 5 --time 1s", ""].map(warns), [true, false, false]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_bad_table_is_refused_in_memory_near_its_size() {
+    let folder = Folder::new();
+    folder.write("t.csv", format!("board,next,rise\n{}", "1\n".repeat(5_000_000)));
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", r#"ulimit -d 60000; exec "$0" drop7 analyze --positions t.csv"#]);
+    shell.arg(env!("CARGO_BIN_EXE_pocketply")).current_dir(folder.path("."));
+    Ran::from(shell.output().unwrap()).fails(2, "t.csv, line 2: board");
+}
+
+#[test]
 fn seed_ranges_are_disjoint_and_are_the_ones_played() {
     let mut ranges = Vec::new();
     for row in

@@ -38,7 +38,7 @@ fn threads_and_resuming_change_no_byte_of_a_model() {
     folder.write("parts.model.checkpoint", checkpoint);
     train("--moves 3072 --out parts.model").fails(2, "damaged checkpoint");
     fs::remove_file(folder.path("parts.model.checkpoint")).unwrap();
-    train("--moves 3072 --out parts.model").fails(2, "exists and has no checkpoint");
+    train("--moves 3072 --out parts.model").fails(2, "not this run's own");
 }
 
 #[test]
@@ -86,4 +86,11 @@ fn luck_narrows_the_interval_and_keeps_the_mean() {
     assert!((adjusted[0] - raw[0]).abs() < 3.0 * raw[1], "{adjusted:?} against {raw:?}");
     // The fair leaf makes about half of this at depth 1.
     assert!(adjusted[0] > 300_000.0, "{adjusted:?}");
+}
+
+#[test]
+fn less_luck_is_no_less_precise_for_a_weak_player() {
+    let games = run("drop7 cohort --policy cycle --games 60 --json").json();
+    let error = |estimate: &serde_json::Value| estimate["standard_error"].as_f64().unwrap();
+    assert!(error(&summary(&games)["adjusted"]) <= error(summary(&games)));
 }

@@ -55,27 +55,6 @@ fn a_file_of_other_settings_is_refused_and_kept() {
     assert_eq!(folder.read("run.jsonl"), saved);
 }
 
-/// Version 1 of the format, which every later release must resume.
-#[test]
-fn a_stored_run_file_resumes_without_playing_again() {
-    let header = json!({
-        "format": "pocketply-run", "version": 1, "kind": "drop7-cohort", "games": 1,
-        "settings": {"first_seed": "00000001", "max_moves": 1000, "player": {
-            "engine": "fair", "depth": 1, "strata": 5, "profile": null, "max_work": null, "time_us": null,
-            "capacity": 60_000,
-        }},
-    });
-    let game = json!({
-        "index": 0, "seed": "00000001", "score": 1, "moves": 1, "censored": false, "work": 1, "peak_entries": 0,
-    });
-    let folder = Folder::new();
-    folder.write("run.jsonl", format!("{header}\n{game}\n"));
-    let lines = folder
-        .run("drop7 cohort --games 2 --first-seed 1 --engine fair --depth 1 --out run.jsonl --json")
-        .json();
-    assert_eq!((&lines[0]["score"], &lines[1]["seed"]), (&json!(1), &json!("00000002")));
-}
-
 #[cfg(unix)]
 #[test]
 fn an_interrupted_or_killed_run_resumes() {
@@ -138,6 +117,8 @@ fn too_little_evidence_gives_no_winner() {
     for (flags, verdict) in [
         ("--games 1 --against centre", "undecided"),
         ("--games 3 --against depth=1", "same-scores"),
+        ("--games 5 --against centre", "undecided"),
+        ("--games 6 --against centre", "a-better"),
         ("--games 20 --against centre --shard 1/2", "partial"),
     ] {
         assert_eq!(

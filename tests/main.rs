@@ -12,6 +12,7 @@ mod drop7_vectors;
 mod edge_commands;
 mod edge_official;
 mod gate_and_bench;
+mod nothing_is_lost;
 mod readme;
 mod stacker_matches;
 mod stacker_positions;
@@ -21,4 +22,5 @@ mod stacker_tbp;
 #[cfg(unix)]
 mod stacker_terminal;
 mod stacker_tune;
+mod stored_files;
 mod support;

@@ -51,7 +51,7 @@ fn our_bot_plays_the_same_games_over_the_protocol_as_built_in() {
             "--nodes 400 --games 2 --seat-games {seat_games} --previews {previews} --hide-garbage"
         );
         let mut lines = play("", &format!("duel \"{seat}\" 'default --depth 1' {flags}")).json();
-        assert_eq!(lines.pop().unwrap()["summary"]["warnings"], json!([]));
+        assert_eq!(lines.pop().unwrap()["summary"]["first"]["refused"], 0);
         let gist = |game: &Value| {
             json!([game["score"], game["seat_score"], game["turns"], game["first"]["attack"]])
         };
@@ -197,10 +197,8 @@ fn ctrl_c_ends_a_wait_for_a_hung_bot_and_the_bot_too() {
 fn a_first_seat_that_cheats_is_blamed_alone_and_gets_a_summary() {
     let ran = play(&suggesting(FLOATING), "duel 'sh bot.sh' 'default --nodes 500' --games 2");
     let lines = json_lines(&ran.fails(1, "the first seat forfeited 2 of its games"));
-    assert_eq!(
-        (&summary(&lines)["losses"], &summary(&lines)["interval"]),
-        (&json!(2), &Value::Null)
-    );
+    let found = ["losses", "forfeited", "mean", "verdict"].map(|key| &summary(&lines)[key]);
+    assert_eq!(json!(found), json!([0, 2, null, "forfeits"]));
 }
 
 #[test]
@@ -213,11 +211,36 @@ fn a_forfeit_against_itself_fails_the_run() {
 }
 
 #[test]
-fn a_bot_that_leaves_its_time_unused_is_pointed_out() {
-    let lines =
-        play(&filtered(r#"echo "$line""#), "solo 'sh bot.sh' --games 1 --pieces 3 --time 2s")
-            .json();
-    assert!(summary(&lines)["warnings"][0].as_str().unwrap().contains("under half"));
+fn a_bot_that_leaves_its_time_or_nodes_unused_is_pointed_out() {
+    for (limit, is_unused) in [("--time 2s", true), ("--nodes 5000", true), ("--nodes 500", false)]
+    {
+        let solo = format!("solo 'sh bot.sh' --games 1 --pieces 3 {limit}");
+        let warnings =
+            summary(&play(&filtered(r#"echo "$line""#), &solo).json())["warnings"].clone();
+        assert_eq!(warnings.to_string().contains("under half"), is_unused, "{limit}: {warnings}");
+    }
+}
+
+#[test]
+fn games_of_a_changed_program_are_neither_resumed_nor_merged() {
+    let folder = Folder::new();
+    let script = |nodes: u32| format!("exec '{POCKETPLY}' stacker tbp --nodes {nodes}");
+    let solo = |flags: &str| {
+        folder.run(&format!("stacker solo 'sh bot.sh' --games 2 --pieces 3 --nodes 99 {flags}"))
+    };
+    folder.write("bot.sh", script(50));
+    solo("--shard 1/2 --out a").text();
+    let saved = folder.read("a");
+    assert!(saved.contains("the file `pocketply` of the bot") || !cfg!(target_os = "linux"));
+
+    folder.write("bot.sh", script(2000));
+    solo("--out a").fails(2, "the file `bot.sh` of the bot has changed");
+    solo("--shard 2/2 --out b").text();
+    folder.run("stacker solo --merge a b").fails(2, "has changed");
+    assert_eq!(folder.read("a"), saved);
+
+    folder.write("bot.sh", script(50));
+    solo("--out a").text();
 }
 
 #[test]

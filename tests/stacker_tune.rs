@@ -40,7 +40,7 @@ fn it_repairs_a_bad_weight_and_a_duel_on_other_seeds_confirms_that() {
         after.lines().filter(|&line| !before.lines().any(|l| l == line)).collect();
     assert!(matches!(changed[..], [line] if line.starts_with("row_change = -")), "{changed:?}");
 
-    let duel = "stacker duel good.toml bad.toml --depth 1 --games 60 --seat-games 0 --json";
+    let duel = "stacker duel good.toml bad.toml --depth 1 --games 200 --seat-games 0 --json";
     assert_eq!(summary(&folder.run(duel).json())["verdict"], "first-better");
 }
 

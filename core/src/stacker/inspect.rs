@@ -51,3 +51,8 @@ pub fn portable_search(
 ) -> Plan {
     super::search::search(Isa::Portable, bot, position, storage, budget, &mut |_| {})
 }
+
+/// The instructions that searches use on this processor, such as `avx2` or `portable`.
+pub fn instructions() -> &'static str {
+    super::kernel::Isa::fastest().name()
+}

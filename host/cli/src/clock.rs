@@ -9,7 +9,7 @@ use cpu_time::ThreadTime;
 pub(crate) enum Clock {
     /// Time as it passes.
     Wall,
-    /// The CPU time of the searching thread.
+    /// The CPU time of the searching thread; on Windows, time as it passes.
     Cpu,
 }
 
@@ -24,7 +24,9 @@ pub(crate) struct Stopwatch {
 
 impl Stopwatch {
     pub(crate) fn start(clock: Clock) -> Self {
-        let cpu = (clock == Clock::Cpu).then(ThreadTime::try_now).and_then(Result::ok);
+        // Windows counts a thread's time in steps of 15.6 ms, which is half a move in a duel.
+        let cpu =
+            (clock == Clock::Cpu && !cfg!(windows)).then(ThreadTime::try_now).and_then(Result::ok);
         Self { wall: Instant::now(), cpu, safe_until: Duration::ZERO }
     }
 

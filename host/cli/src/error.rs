@@ -14,7 +14,7 @@ pub(crate) enum Error {
     Check(String),
     /// Bad input, or a file that cannot be used: status 2.
     Input(String),
-    /// Ctrl-C or a termination signal: status 130.
+    /// Ctrl-C, a closed terminal or a termination signal: status 130.
     Interrupted(String),
     /// The reader of standard output has gone: status 0, and no message.
     ClosedPipe,

@@ -4,7 +4,11 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use serde_json::Value;
+
 use crate::error::{Context, Result, bail};
+use crate::files::{self, Role};
+use crate::output::printable;
 use crate::units::size_text;
 
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
@@ -13,27 +17,32 @@ pub(crate) fn is_standard_stream(path: &Path) -> bool {
 
 /// What messages call the file.
 pub(crate) fn name(path: &Path) -> String {
-    if is_standard_stream(path) { "standard input".into() } else { path.display().to_string() }
+    if is_standard_stream(path) {
+        "standard input".into()
+    } else {
+        printable(&path.to_string_lossy())
+    }
 }
 
-pub(crate) fn open(path: &Path) -> Result<Box<dyn BufRead>> {
+pub(crate) fn open(path: &Path, role: Role) -> Result<Box<dyn BufRead>> {
+    files::give_role(path, role)?;
     if is_standard_stream(path) {
         return Ok(Box::new(io::stdin().lock()));
     }
-    let file = File::open(path).context(format_args!("cannot read {}", path.display()))?;
+    let file = File::open(path).context(format_args!("cannot read {}", name(path)))?;
     Ok(Box::new(BufReader::new(file)))
 }
 
 /// A whole text file of at most `limit` bytes, with no byte-order mark and `\n` ending its lines.
 pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
-    decode(&read_bytes(path, limit)?).context(name(path))
+    decode(read_bytes(path, limit)?).context(name(path))
 }
 
 /// A whole file of at most `limit` bytes.
 pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let name = name(path);
     let mut bytes = Vec::new();
-    open(path)?
+    open(path, Role::Input)?
         .take(limit + 1)
         .read_to_end(&mut bytes)
         .context(format_args!("cannot read {name}"))?;
@@ -43,29 +52,24 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Reads UTF-8, and UTF-16 as Windows saves it. Every value that we read is ASCII, so the bytes of
+/// Reads UTF-8, or UTF-16 after a byte-order mark. Every value that we read is ASCII, so the bytes of
 /// an older code page can only be in labels, where they become U+FFFD.
-fn decode(bytes: &[u8]) -> Result<String, &'static str> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, rest) = bytes.as_chunks::<2>();
-        let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-        String::from_utf16(&units).ok().filter(|_| rest.is_empty()).ok_or("damaged UTF-16 text")
-    };
-    let text = match bytes {
-        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
-            return Err("a workbook or an archive, not text; save or unpack it as plain text");
-        }
-        [0x1f, 0x8b, ..] => return Err("compressed with gzip; unpack it first"),
-        [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => utf16(bytes, u16::from_be_bytes)?,
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    };
+fn decode(bytes: Vec<u8>) -> Result<String, &'static str> {
+    let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n");
+    drop(bytes);
     if text.contains('\0') {
-        return Err("binary data, not text");
+        return Err("not plain text; save or unpack it as UTF-8 text");
     }
     // DOS tools end a file with Ctrl-Z.
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\x1a');
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(text.trim_end_matches('\x1a').replace('\r', "\n"))
+}
+
+/// Fails unless a JSON file's `version` is `known`, which tools may have spelt `1.0` or `"1"`.
+pub(crate) fn check_version(found: &Value, known: u64) -> Result<(), String> {
+    if found.as_f64().or_else(|| found.as_str()?.parse().ok()) != Some(known as f64) {
+        return Err(format!("version {found} of the format; this release reads {known}"));
+    }
+    Ok(())
 }
 
 /// One line from [`Lines`].
@@ -139,15 +143,22 @@ mod tests {
         assert!(read_text(file.path(), 1024).unwrap_err().to_string().contains("limit of 1KiB"));
     }
 
+    #[test]
+    fn what_is_not_text_is_refused_with_the_way_out() {
+        for bytes in [&b"PK\x03\x04\x14\0"[..], b"\x1f\x8b\x08\0", b"g\0o\0"] {
+            assert!(decode(bytes.into()).unwrap_err().contains("as UTF-8"));
+        }
+    }
+
     proptest! {
         #![proptest_config(crate::property_tests())]
 
         #[test]
-        fn every_encoding_reads_alike(text in "[a-z]{2}[a-zé7,\n]{0,40}", ending in "\n|\r\n|\r", bom: bool) {
-            let saved = format!("{}{}", if bom { "\u{feff}" } else { "" }, text.replace('\n', &ending));
-            let little: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            let big: Vec<u8> = saved.encode_utf16().flat_map(u16::to_be_bytes).collect();
-            for bytes in [saved.as_bytes(), &little, &big] {
+        fn every_encoding_reads_alike(text in "[a-z]{2}[a-zé7,\n]{0,40}", ending in "\n|\r\n|\r") {
+            let saved = format!("\u{feff}{}", text.replace('\n', &ending));
+            let little = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            let big = saved.encode_utf16().flat_map(u16::to_be_bytes).collect();
+            for bytes in [saved[3..].into(), saved.into(), little, big] {
                 prop_assert_eq!(decode(bytes), Ok(text.clone()));
             }
         }

@@ -19,6 +19,7 @@ mod clock;
 mod drop7;
 mod edge;
 mod error;
+mod files;
 mod gate;
 mod input;
 mod interrupt;
@@ -40,7 +41,7 @@ use clap::{Parser, Subcommand};
 
 /// Game-playing search that needs no heap and gives the same bits on every target.
 #[derive(Debug, Parser)]
-#[command(name = "pocketply", version, max_term_width = 100)]
+#[command(name = "pocketply", version = version(), max_term_width = 100)]
 #[command(
     after_help = "Examples:\n  pocketply drop7 play\n  pocketply stacker play\n  pocketply gate"
 )]
@@ -79,15 +80,34 @@ impl Command {
     }
 }
 
+/// Such as `0.1.0 (commit 9cb73de; SIMD avx2 for Drop7, avx512 for the stacker)`.
+fn version() -> String {
+    let (release, commit) = (env!("CARGO_PKG_VERSION"), env!("POCKETPLY_COMMIT"));
+    let drop7 = pocketply_core::drop7::Instructions::Detected.name();
+    let stacker = pocketply_core::stacker::inspect::instructions();
+    format!("{release} (commit {commit}; SIMD {drop7} for Drop7, {stacker} for the stacker)")
+}
+
 /// Runs one command line, whose first item is the program's name.
 ///
 /// The status is 0 on success, 1 when a check fails, 2 on bad input and 130 after Ctrl-C.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-    match Cli::try_parse_from(args.into_iter().map(Into::<OsString>::into)) {
-        Ok(cli) => cli.command.run().map_or_else(error::Error::report, |()| ExitCode::SUCCESS),
+    let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
+    match Cli::try_parse_from(&args) {
+        Ok(cli) => {
+            files::forget_roles();
+            let ran = cli.command.run().and(output::finish());
+            ran.map_or_else(error::Error::report, |()| ExitCode::SUCCESS)
+        }
         Err(usage) => {
-            // Help that nobody is reading is no failure.
-            let _ = usage.print();
+            let is_plain = |text: &str| output::printable(text) == text;
+            if usage.use_stderr() && !args.iter().all(|word| is_plain(&word.to_string_lossy())) {
+                // Clap would repeat the word as it is.
+                output::note!("{}", usage.to_string().trim_end());
+            } else {
+                // Help that nobody is reading is no failure.
+                let _ = usage.print();
+            }
             ExitCode::from(if usage.use_stderr() { 2 } else { 0 })
         }
     }

@@ -1,16 +1,15 @@
-//! Results on standard output, notes on standard error, and files replaced whole.
+//! Results on standard output, and notes on standard error.
 //!
-//! `println!` panics on a closed pipe, so commands use [`outln!`] and [`note!`].
+//! Commands use [`outln!`] and [`note!`], which do not panic on a closed pipe, and which spell out
+//! control characters wherever they came from.
 
 use std::fmt::{self, Display};
-use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::Serialize;
 
 use crate::error::{Context, Error, Result};
-use crate::input::is_standard_stream;
 
 /// Writes a line to standard output, and evaluates to a [`Result`].
 macro_rules! outln {
@@ -18,86 +17,63 @@ macro_rules! outln {
     ($($line:tt)*) => { $crate::output::write_line(format_args!($($line)*)) };
 }
 
-/// Writes a line to standard error. If that fails there is nobody left to tell.
+/// Writes a line to standard error.
 macro_rules! note {
-    ($($line:tt)*) => {{
-        use std::io::Write as _;
-        let _ = writeln!(std::io::stderr(), $($line)*);
-    }};
+    ($($line:tt)*) => { $crate::output::write_note(format_args!($($line)*)) };
 }
 pub(crate) use {note, outln};
 
-/// Standard output is line-buffered, so a protocol's reply leaves at once.
+pub(crate) fn write_note(line: fmt::Arguments<'_>) {
+    // If this fails there is nobody left to tell.
+    let _ = io::stderr().write_all(printable_lines(line).as_bytes());
+}
+
 pub(crate) fn write_line(line: fmt::Arguments<'_>) -> Result {
-    writeln!(io::stdout().lock(), "{line}").map_err(Error::from_stdout)
+    write_bytes(printable_lines(line).as_bytes())
+}
+
+fn printable_lines(text: impl Display) -> String {
+    text.to_string().split('\n').map(|line| printable(line) + "\n").collect()
 }
 
 /// Writes one line of JSON. Finite numbers read back to the same bits; others become `null`.
 pub(crate) fn json_line(object: &impl Serialize) -> Result {
-    outln!("{}", serde_json::to_string(object).context("cannot write JSON")?)
+    let json = serde_json::to_string(object).context("cannot write JSON")?;
+    // JSON allows some of these in its strings as they are.
+    let line = spelt_out(&json, |c| format!("\\u{:04x}", u32::from(c)));
+    write_bytes((line + "\n").as_bytes())
 }
 
-/// Replaces a file in one step, so that a crash leaves the old one or the new. `-` is standard
-/// output.
-pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result {
-    if is_standard_stream(path) {
-        let mut stdout = io::stdout().lock();
-        return stdout.write_all(bytes).and_then(|()| stdout.flush()).map_err(Error::from_stdout);
-    }
-    replace(path, bytes).context(format_args!("cannot write {}", path.display()))
-}
-
-/// Fails now if [`write_file`] would fail later, before a long run rather than after it.
-pub(crate) fn check_writable(path: &Path) -> Result {
-    if path.is_dir() {
-        return Err(Error::input(format_args!("cannot write {}: it is a folder", path.display())));
-    }
-    if is_standard_stream(path) || is_device(path) {
-        return Ok(());
-    }
-    tempfile::tempfile_in(folder_of(path))
-        .map(drop)
-        .context(format_args!("cannot write {}", path.display()))
-}
-
-/// Refuses to write `path` if it is one of `others`, which the command reads or writes too.
-pub(crate) fn check_distinct<'a>(
-    path: &Path,
-    others: impl IntoIterator<Item = &'a PathBuf>,
-) -> Result {
-    let real = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
-    if others.into_iter().any(|other| real(other) == real(path)) {
-        return Err(Error::input(format_args!(
-            "{} is named twice, and would be overwritten",
-            path.display()
-        )));
+/// Flushes, so that a protocol's reply leaves at once.
+pub(crate) fn write_bytes(bytes: &[u8]) -> Result {
+    let mut stdout = io::stdout().lock();
+    let Err(cause) = stdout.write_all(bytes).and_then(|()| stdout.flush()) else { return Ok(()) };
+    let error = Error::from_stdout(cause);
+    match &mut *postponed() {
+        None => return Err(error),
+        Some(first @ Ok(())) => {
+            note!("{error}; the work goes on");
+            *first = Err(error);
+        }
+        Some(Err(_)) => {}
     }
     Ok(())
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    if is_device(path) {
-        return fs::write(path, bytes);
-    }
-    // Write through a symbolic link, not over it.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    // The default for a temporary file is private; this one gets the user's usual permissions.
-    let mut draft =
-        tempfile::Builder::new().make_in(folder_of(&path), |path| fs::File::create_new(path))?;
-    if let Ok(old) = fs::metadata(&path) {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&path).map(drop).map_err(|failure| failure.error)
+/// After [`outlive_reader`], how writing to standard output has gone.
+fn postponed() -> MutexGuard<'static, Option<Result>> {
+    static POSTPONED: Mutex<Option<Result>> = Mutex::new(None);
+    POSTPONED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn is_device(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|found| !found.is_file())
+/// The command has a file to save or a status to give, so it goes on if standard output fails.
+pub(crate) fn outlive_reader() {
+    postponed().get_or_insert(Ok(()));
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+/// Ends a command, with the failure that [`outlive_reader`] put off.
+pub(crate) fn finish() -> Result {
+    postponed().take().unwrap_or(Ok(()))
 }
 
 /// A number with commas between its thousands: `grouped(format_args!("{mean:.2}"))`.
@@ -125,10 +101,16 @@ pub(crate) fn quoted(text: &str) -> String {
 
 /// `text` with control characters spelt out, so that it cannot steer a terminal or break XML.
 pub(crate) fn printable(text: &str) -> String {
+    spelt_out(text, |c| c.escape_default().to_string())
+}
+
+fn spelt_out(text: &str, spell: impl Fn(char) -> String) -> String {
     let mut shown = String::new();
     for c in text.chars() {
-        if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') {
-            shown.extend(c.escape_default());
+        // The ranges turn text round, and the last two are not allowed in XML.
+        let is_hidden = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}');
+        if c.is_control() || is_hidden {
+            shown += &spell(c);
         } else {
             shown.push(c);
         }
@@ -192,17 +174,6 @@ mod tests {
     fn quoting_disarms_escape_sequences_and_cuts_long_text() {
         assert_eq!(quoted("a\x1b[2J"), "`a\\u{1b}[2J`");
         assert_eq!(quoted(&"é".repeat(500)).chars().count(), 69);
-    }
-
-    #[test]
-    fn replacing_a_file_leaves_no_draft_behind() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("weights");
-        write_file(&path, b"old and long").unwrap();
-        write_file(&path, b"new").unwrap();
-        assert_eq!(fs::read(&path).unwrap(), b"new");
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
-        assert!(check_writable(&folder.path().join("missing/plot.svg")).is_err());
     }
 
     proptest! {

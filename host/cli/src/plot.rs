@@ -5,9 +5,12 @@ use std::path::Path;
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
+use serde::Serialize;
 
 use crate::error::{Context, Result};
-use crate::output::{grouped, printable, write_file};
+use crate::files::{Destination, Force};
+use crate::output::{grouped, printable};
+use crate::run::fingerprint;
 use crate::stats::Estimate;
 
 const PANEL_SIZE: (u32, u32) = (860, 400);
@@ -82,13 +85,42 @@ fn spread(len: usize, most: usize) -> impl Iterator<Item = usize> {
     (1..=steps).map(move |step| step * len / steps - 1)
 }
 
-pub(crate) fn write(path: &Path, panels: &[Panel]) -> Result {
-    write_file(path, svg(panels)?.as_bytes())
+/// The file of `--plot`, if that was given.
+#[derive(Debug)]
+pub(crate) struct Plot {
+    file: Option<Destination>,
+    /// The comments that name the format and the run.
+    heading: String,
+}
+
+impl Plot {
+    /// `run` is the command and its settings. A plot of the same run is refreshed, unless its
+    /// `length`, in games or moves, was greater.
+    pub(crate) fn claim(
+        path: Option<&Path>,
+        force: Force,
+        run: (&str, &impl Serialize),
+        length: u64,
+    ) -> Result<Self> {
+        let run = fingerprint(serde_json::to_vec(&run).context("cannot write JSON")?);
+        let opening = format!("<!-- pocketply-plot, version 1 -->\n<!-- run {run} of length ");
+        let earlier_length = |found: &[u8]| {
+            str::from_utf8(found).ok()?.strip_prefix(&opening)?.split(' ').next()?.parse().ok()
+        };
+        let is_own = |found: &[u8]| Ok(earlier_length(found).is_some_and(|it: u64| it <= length));
+        let file = path.map(|path| Destination::claim(path, force, is_own)).transpose()?;
+        Ok(Self { file, heading: format!("{opening}{length} -->\n") })
+    }
+
+    pub(crate) fn draw(&mut self, panels: impl FnOnce() -> Vec<Panel>) -> Result {
+        let Some(file) = &mut self.file else { return Ok(()) };
+        file.write((self.heading.clone() + &svg(&panels())?).as_bytes())
+    }
 }
 
 fn svg(panels: &[Panel]) -> Result<String> {
     const FAILURE: &str = "cannot draw the plot";
-    let mut svg = String::from("<!-- pocketply-plot, version 1 -->\n");
+    let mut svg = String::new();
     let size = (PANEL_SIZE.0, PANEL_SIZE.1 * panels.len() as u32);
     {
         let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();

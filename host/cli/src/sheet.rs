@@ -5,64 +5,80 @@
 //! repeated headers and extra columns are passed over.
 
 use std::fmt::Display;
+use std::io::Read;
 use std::path::Path;
 
 use crate::error::{Error, Result, bail};
 use crate::input;
-use crate::output::quoted;
+use crate::output::{note, quoted};
 
 const MAX_BYTES: u64 = 64 << 20;
 /// The header must be among the first lines, so that a wrong file is refused quickly.
 const MAX_TITLE_LINES: usize = 200;
+const MAX_ROW_BYTES: usize = 1 << 20;
 const MAX_HEADER_BYTES: usize = 64 << 10;
 const SEPARATORS: [u8; 5] = *b"\t,;| ";
 
-/// The wanted columns of a table.
+/// The wanted columns of a table. Rows are read as they are asked for, so that it takes little more
+/// memory than its text.
 #[derive(Debug)]
 pub(crate) struct Sheet {
     file: String,
     columns: Vec<String>,
-    /// A line number, and cells in the order of `columns`.
-    rows: Vec<(usize, Vec<String>)>,
+    text: String,
+    header: Header,
 }
 
 /// One row of a [`Sheet`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Row<'a> {
     sheet: &'a Sheet,
     line: usize,
-    cells: &'a [String],
+    /// In the order of the sheet's `columns`.
+    cells: Vec<String>,
 }
 
 impl Sheet {
-    /// Reads the named columns, which must all be there, of a table with at least one row.
+    /// Finds the named columns, which must all be there.
     pub(crate) fn read(path: &Path, columns: &[impl AsRef<str>]) -> Result<Self> {
-        Self::parse(input::name(path), &input::read_text(path, MAX_BYTES)?, columns)
+        Self::parse(input::name(path), input::read_text(path, MAX_BYTES)?, columns)
     }
 
-    fn parse(file: String, text: &str, columns: &[impl AsRef<str>]) -> Result<Self> {
+    fn parse(file: String, text: String, columns: &[impl AsRef<str>]) -> Result<Self> {
         let columns: Vec<String> = columns.iter().map(|name| name.as_ref().into()).collect();
-        let header = Header::find(&file, text, &columns)?;
-        let mut rows = Vec::new();
-        for record in records(&text[header.end..], header.separator) {
+        let header = Header::find(&file, &text, &columns)?;
+        Ok(Self { file, columns, text, header })
+    }
+
+    /// What `read` makes of each row, of which there must be one. It stops at the first bad row.
+    pub(crate) fn map<'a, T>(&'a self, read: impl Fn(Row<'a>) -> Result<T>) -> Result<Vec<T>> {
+        let Self { file, header, .. } = self;
+        let (mut rows, mut commented) = (Vec::new(), None);
+        for record in records(&self.text[header.end..], header.separator) {
             let line = header.line + record.line;
-            let cells = header.pick(record).map_err(|cause| Error::at_line(&file, line, cause))?;
-            rows.extend(cells.map(|cells| (line, cells)));
+            match header.pick(record).map_err(|cause| Error::at_line(file, line, cause))? {
+                Picked::Cells(cells) => rows.push(read(Row { sheet: self, line, cells })?),
+                Picked::CommentedRow => commented.get_or_insert((line, 0)).1 += 1,
+                Picked::Nothing => {}
+            }
+        }
+        if let Some((first, count)) = commented {
+            note!("{file}, line {first}: rows that start with # are skipped, {count} in all");
         }
         if rows.is_empty() {
             return Err(Error::at_line(file, header.line, "there are no rows below this header"));
         }
-        Ok(Self { file, columns, rows })
+        Ok(rows)
     }
 
-    pub(crate) fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        self.rows.iter().map(|(line, cells)| Row { sheet: self, line: *line, cells })
+    pub(crate) fn rows(&self) -> Result<Vec<Row<'_>>> {
+        self.map(Ok)
     }
 }
 
-impl<'a> Row<'a> {
+impl Row<'_> {
     /// The cell of a column that was asked for.
-    pub(crate) fn text(&self, column: &str) -> &'a str {
+    pub(crate) fn text(&self, column: &str) -> &str {
         let place = self.sheet.columns.iter().position(|name| name == column);
         debug_assert!(place.is_some(), "column {column} was not read");
         place.map_or("", |place| &self.cells[place])
@@ -91,6 +107,15 @@ impl<'a> Row<'a> {
     }
 }
 
+/// What a line below the header is.
+enum Picked {
+    Cells(Vec<String>),
+    /// A comment with cells enough for a row, which the user may not have meant as one.
+    CommentedRow,
+    Nothing,
+}
+
+#[derive(Debug)]
 struct Header {
     line: usize,
     /// The byte at which the rows start.
@@ -164,22 +189,27 @@ impl Header {
         }
     }
 
-    /// The wanted cells of a record, or `None` if it holds no data.
-    fn pick(&self, record: Record) -> Result<Option<Vec<String>>, String> {
-        if record.has_open_quote {
-            return Err("a quotation mark opens here and is never closed".into());
+    fn pick(&self, Record { cells, fault, .. }: Record) -> Result<Picked, String> {
+        if let Some(fault) = fault {
+            return Err(fault.into());
         }
-        let Record { cells, .. } = record;
         let cell = |place: usize| cells.get(place).map_or("", String::as_str);
         let is_rule = |cell: &String| cell.chars().all(|c| matches!(c, '-' | ':' | '=' | '+'));
         let is_header = |&place: &usize| name_in(cell(place)) == self.names[place];
-        // `#3` in a leading column of labels is a label, and `#N/A` is a spreadsheet's lost value.
-        let is_comment = cell(0).strip_prefix('#').is_some_and(|rest| {
-            let is_row = rest.starts_with(|c: char| c.is_ascii_digit()) && self.places.contains(&0);
-            is_row || rest.is_empty() || rest.starts_with(' ') || cells.len() == 1
-        });
-        if is_comment || cells.iter().all(is_rule) || self.places.iter().all(is_header) {
-            return Ok(None);
+        if cells.iter().all(is_rule) || self.places.iter().all(is_header) {
+            return Ok(Picked::Nothing);
+        }
+        if let Some(rest) = cell(0).strip_prefix('#') {
+            let is_whole = self.places.iter().all(|&place| !cell(place).is_empty());
+            let is_numbered = rest.trim_start().starts_with(|c: char| c.is_ascii_digit());
+            // `#3` and `# 3` in a column of labels are labels, and `#N/A` is a spreadsheet's lost value.
+            let is_comment = match is_numbered {
+                true => self.places.contains(&0) || !is_whole,
+                false => rest.chars().next().is_none_or(char::is_whitespace) || cells.len() == 1,
+            };
+            if is_comment {
+                return Ok(if is_whole { Picked::CommentedRow } else { Picked::Nothing });
+            }
         }
         // A stray separator in another column would shift the wanted ones, unless they come first.
         let used = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
@@ -192,7 +222,7 @@ impl Header {
                 char::from(self.separator)
             ));
         }
-        Ok(Some(self.places.iter().map(|&place| cell(place).into()).collect()))
+        Ok(Picked::Cells(self.places.iter().map(|&place| cell(place).into()).collect()))
     }
 }
 
@@ -204,28 +234,35 @@ struct Record {
     /// Counted from 1 within the text given to [`records`].
     line: usize,
     cells: Vec<String>,
-    has_open_quote: bool,
+    fault: Option<&'static str>,
 }
 
 fn records(text: &str, separator: u8) -> impl Iterator<Item = Record> {
     let mut builder = csv::ReaderBuilder::new();
     builder.has_headers(false).flexible(true).delimiter(separator);
-    let mut reader = builder.from_reader(text.as_bytes());
+    let mut reader = builder.from_reader(text.as_bytes().take(0));
     let mut record = csv::StringRecord::new();
     let (mut start, mut lines_read) = (0, 0);
     std::iter::from_fn(move || {
-        // Text in memory with rows of any length cannot fail to be read.
-        reader.read_record(&mut record).ok().filter(|&found| found)?;
-        let end = reader.position().byte() as usize;
-        let raw = text.get(std::mem::replace(&mut start, end)..end)?;
+        // Reading stops soon after the limit, since a row takes many times its length in memory.
+        reader.get_mut().set_limit(2 * MAX_ROW_BYTES as u64);
+        let is_found = reader.read_record(&mut record).unwrap_or(false);
+        let end = text.floor_char_boundary(reader.position().byte() as usize);
+        let raw = &text[std::mem::replace(&mut start, end)..end];
+        if !is_found && end == text.len() {
+            return None;
+        }
         let line = lines_read + 1 + raw.bytes().take_while(|&byte| byte == b'\n').count();
         lines_read += raw.matches('\n').count();
         let cells = record.iter().filter(|cell| separator != b' ' || !cell.is_empty());
-        Some(Record {
-            line,
-            cells: cells.map(|cell| bare(cell).into()).collect(),
-            has_open_quote: raw.trim().contains('\n') && raw.matches('"').count() % 2 == 1,
-        })
+        let fault = if raw.trim().contains('\n') && raw.matches('"').count() % 2 == 1 {
+            Some("a quotation mark opens here and is never closed")
+        } else {
+            (raw.len() > MAX_ROW_BYTES || !is_found)
+                .then_some("a row is longer than the limit of 1MiB")
+        };
+        let cells = cells.filter(|_| fault.is_none()).map(|cell| bare(cell).into()).collect();
+        Some(Record { line, cells, fault })
     })
 }
 
@@ -243,9 +280,9 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Result<Vec<(usize, String)>, String> {
-        let sheet =
-            Sheet::parse("t".into(), text, &["a", "b"]).map_err(|error| error.to_string())?;
-        Ok(sheet.rows.into_iter().map(|(line, cells)| (line, cells.join("+"))).collect())
+        let sheet = Sheet::parse("t".into(), text.into(), &["a", "b"]);
+        let rows = sheet.and_then(|sheet| sheet.map(|row| Ok((row.line, row.cells.join("+")))));
+        rows.map_err(|error| error.to_string())
     }
 
     #[test]
@@ -256,7 +293,8 @@ mod tests {
         assert_eq!(read("| a | b |\n|---|:-:|\n| 1 | 2 |").unwrap(), [(3, "1+2".into())]);
         assert_eq!(read("# a   b\n  1   2").unwrap(), [(2, "1+2".into())]);
         assert_eq!(read("a,b\n#1,2\n#N/A,2").unwrap(), [(3, "#N/A+2".into())]);
-        assert_eq!(read("id,a,b\n#1,1,2").unwrap(), [(2, "1+2".into())]);
+        let labelled = "id,a,b\n#1,1,2\n# 2,3,4\n# 3 more to come\n# old,5,6";
+        assert_eq!(read(labelled).unwrap(), [(2, "1+2".into()), (3, "3+4".into())]);
     }
 
     #[test]
@@ -269,9 +307,11 @@ mod tests {
             ("a,b\n\n", "no rows"),
             ("x,a,b\n1,5,2,3", "line 2: 4 cells under a header of 3"),
             ("a,b,note\n1,2,\"oops\n3,4,lost", "line 2: a quotation mark"),
+            (&format!("a,b\n1,2\n{}", ",".repeat(3 << 20)), "line 3: a row is longer"),
+            (&format!("a,b\n1,2{}3,4", "\n".repeat(3 << 20)), "a row is longer"),
         ] {
             let error = read(text).unwrap_err();
-            assert!(error.contains(cause), "{text:?} gave {error}");
+            assert!(error.contains(cause), "{text:.40} gave {error}");
         }
     }
 

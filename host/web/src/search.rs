@@ -15,7 +15,7 @@ static TABLE: Global<[TableSlot; Preset::DESKTOP.capacity]> = Global::new([Table
 static LEAVES: Global<[LeafSlot; Preset::DESKTOP.leaf_slots]> = Global::new([LeafSlot::EMPTY; _]);
 
 /// Searches for at most `millis`. The request is an engine's name, a preset's name and a D7P
-/// `position` line. A `depth` or `strata` of 0 is the preset's, and a depth removes its work limit.
+/// `position` line. A `depth` or `strata` of 0 is the preset's.
 ///
 /// Sends a decision after each completed depth, and then the final one.
 #[unsafe(no_mangle)]
@@ -42,7 +42,12 @@ pub extern "C" fn drop7_search(depth: u32, strata: u32, millis: f64) {
                 polls = polls.wrapping_add(1);
                 polls.is_multiple_of(POLLS_A_READING) && host::now() - start >= millis
             };
-            let limit = depth.map_or(Budget::work(preset.max_work), |_| Budget::unlimited());
+            let learned = model.map(if handheld { Learned::handheld } else { Learned::desktop });
+            let is_within =
+                |depth| engine == "learned" && learned.is_ok_and(|it| depth <= it.depth());
+            let is_limited = depth.is_none_or(is_within);
+            let limit =
+                if is_limited { Budget::work(preset.max_work) } else { Budget::unlimited() };
             let budget = limit.with_stop(&mut late);
             let on_depth = &mut |decision: &Decision| send("depth", decision, start);
 
@@ -61,12 +66,9 @@ pub extern "C" fn drop7_search(depth: u32, strata: u32, millis: f64) {
                     solver.exact(&position, exact, budget, on_depth)
                 }
                 "learned" => {
-                    let model = model.map_err(refuse)?;
-                    let learned = match depth {
-                        Some(depth) => Learned::new(model, depth).map_err(refuse)?,
-                        None if handheld => Learned::handheld(model),
-                        None => Learned::desktop(model),
-                    };
+                    let learned = learned.map_err(refuse)?;
+                    let depth = depth.unwrap_or(learned.depth());
+                    let learned = learned.with_depth(depth).map_err(refuse)?;
                     solver.learned(&position, learned, budget, on_depth).map_err(refuse)?
                 }
                 _ => return Err(refuse(format_args!("no engine is called \"{engine}\""))),

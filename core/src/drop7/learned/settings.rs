@@ -19,10 +19,7 @@ impl<'a> Learned<'a> {
     /// # Errors
     /// If `depth` is zero or above [`MAX_DEPTH`].
     pub const fn new(model: Model<'a>, depth: u8) -> Result<Self, SettingError> {
-        match depth {
-            1..=MAX_DEPTH => Ok(Self { model, depth, margin: None }),
-            _ => Err(SettingError::Depth(depth)),
-        }
+        Self { model, depth, margin: None }.with_depth(depth)
     }
 
     /// What a microcontroller has time for.
@@ -35,6 +32,17 @@ impl<'a> Learned<'a> {
     pub const fn desktop(model: Model<'a>) -> Self {
         // 5,000 points.
         Self { model, depth: 5, margin: Some(6_024) }
+    }
+
+    /// Looks `depth` moves ahead, with the same model and margin.
+    ///
+    /// # Errors
+    /// If `depth` is zero or above [`MAX_DEPTH`].
+    pub const fn with_depth(self, depth: u8) -> Result<Self, SettingError> {
+        match depth {
+            1..=MAX_DEPTH => Ok(Self { depth, ..self }),
+            _ => Err(SettingError::Depth(depth)),
+        }
     }
 
     /// Looks the whole depth ahead only along the likeliest lines. `margin` is in units of

@@ -77,6 +77,15 @@ impl Isa {
         Self::available().next().unwrap_or(Self::Portable)
     }
 
+    #[cfg(feature = "gates")]
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Self::X86(detected) => ["avx2", "avx512"][usize::from(detected.avx512)],
+        }
+    }
+
     #[inline(always)]
     pub(super) fn run<J: Job>(self, job: J) -> J::Output {
         match self {

@@ -61,7 +61,7 @@ impl Args {
             (Some(position), _) => Ok(vec![position]),
             (None, Some(path)) => {
                 let sheet = Sheet::read(path, &POSITION_COLUMNS)?;
-                sheet.rows().map(|row| notation::position_in(&row, search.engine)).collect()
+                sheet.map(|row| notation::position_in(&row, search.engine))
             }
             (None, None) => {
                 bail!("give a position with --board, --next and --rise, or --positions FILE")

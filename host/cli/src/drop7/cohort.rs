@@ -6,18 +6,20 @@ use pocketply_core::drop7::{Game, Mode, Seeded};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::identity::Description;
 use super::luck::{self, Judge};
 use super::notation::{self, seed_text};
-use super::player::{Description, Player, PlayerArgs, Seat};
+use super::player::{Player, PlayerArgs, Seat};
 use crate::error::{Result, bail};
-use crate::output::{self, grouped, json_line, note, outln};
-use crate::plot::{self, Curve, Panel};
+use crate::files::Force;
+use crate::output::{grouped, json_line, note, outln};
+use crate::plot::{Curve, Panel, Plot};
 use crate::run::{MAX_GAMES, Outcome, Plan, RunArgs, Stop};
 use crate::seeds::SeedRange;
 use crate::stats::Estimate;
-use crate::{input, units};
+use crate::{files, input, units};
 
-pub(super) const KIND: &str = "drop7-cohort";
+const KIND: &str = "drop7-cohort";
 const DEFAULT_GAMES: u64 = 32;
 /// Where published games stop.
 pub(super) const DEFAULT_MAX_MOVES: u32 = 1000;
@@ -81,7 +83,7 @@ impl GamesArgs {
 
 impl Games {
     pub(super) fn play(&self, seat: &mut Seat, index: u64, stop: &Stop) -> Result<Score> {
-        let seed = self.first_seed + index as u32;
+        let seed = self.first_seed.wrapping_add(index as u32);
         let mut game = Game::new(Mode::Hardcore, Seeded::new(seed));
         let (mut work, mut peak_entries, mut judge) = (0, 0, Judge::new(seed));
         seat.play(&mut game, self.max_moves, stop, |next| {
@@ -101,17 +103,6 @@ impl Games {
         let first_seed = seed_text(self.first_seed);
         Settings { first_seed, max_moves: self.max_moves, player: player.description() }
     }
-
-    /// Plays them all.
-    pub(super) fn run(
-        &self,
-        player: Player,
-        run: &RunArgs,
-        show: impl FnMut(u64, &Score) -> Result,
-    ) -> Result<Outcome<Score>> {
-        let plan = Plan { kind: KIND, settings: &self.settings(&player), games: self.count };
-        run.play(&plan, || player.seat(), |seat, index, stop| self.play(seat, index, stop), show)
-    }
 }
 
 /// The `settings` of a cohort's run file.
@@ -120,6 +111,23 @@ pub(super) struct Settings {
     pub(super) first_seed: String,
     pub(super) max_moves: u32,
     pub(super) player: Description,
+}
+
+impl Settings {
+    /// Plays a game of this run again, if this build has `player` and that reads no clock.
+    pub(super) fn replay(&self, player: &Description, index: u64) -> Result<Option<Score>> {
+        let player = player.player().filter(Player::repeats_exactly);
+        let Some((player, first_seed)) = player.zip(notation::seed(&self.first_seed).ok()) else {
+            return Ok(None);
+        };
+        let games = Games { count: index + 1, first_seed, max_moves: self.max_moves };
+        games.play(&mut player.seat()?, index, &Stop::default()).map(Some)
+    }
+}
+
+/// The saved games that `run` names.
+pub(super) fn merge(run: &RunArgs) -> Result<(Settings, Outcome<Score>)> {
+    run.merge(KIND, |settings: &Settings, index| settings.replay(&settings.player, index))
 }
 
 /// One game's result.
@@ -134,14 +142,7 @@ pub(super) struct Score {
     /// The most entries that the table held after any decision.
     pub(super) peak_entries: u32,
     /// Zero on average, whoever plays.
-    #[serde(default)]
     pub(super) luck: i64,
-}
-
-impl Score {
-    pub(super) fn adjusted(&self) -> f64 {
-        luck::adjusted(self.score, self.luck)
-    }
 }
 
 /// How to report a run.
@@ -156,20 +157,20 @@ pub(super) struct ReportArgs {
 }
 
 impl ReportArgs {
-    /// Refuses, before the run, a plot that cannot be written or would replace one of `run_files`.
-    pub(super) fn check<'a>(&self, run_files: impl IntoIterator<Item = &'a PathBuf>) -> Result {
-        let Some(plot) = &self.plot else { return Ok(()) };
-        if input::is_standard_stream(plot) {
-            bail!("--plot needs a file name, because the results go to standard output");
-        }
-        output::check_distinct(plot, run_files)?;
-        output::check_writable(plot)
+    /// Claims the plot's file for `games` of `run`.
+    pub(super) fn plot(
+        &self,
+        force: Force,
+        run: (&str, &impl Serialize),
+        games: u64,
+    ) -> Result<Plot> {
+        files::check_names(&[("--plot", self.plot.as_deref())])?;
+        Plot::claim(self.plot.as_deref(), force, run, games)
     }
 
-    pub(super) fn draw(&self, panels: impl FnOnce() -> Vec<Panel>) -> Result {
-        let Some(path) = &self.plot else { return Ok(()) };
-        plot::write(path, &panels())?;
-        note!("the plot is in {}", path.display());
+    pub(super) fn draw(&self, mut plot: Plot, panels: impl FnOnce() -> Vec<Panel>) -> Result {
+        plot.draw(panels)?;
+        self.plot.iter().for_each(|path| note!("the plot is in {}", input::name(path)));
         Ok(())
     }
 }
@@ -180,13 +181,15 @@ pub(super) struct Summary<'a> {
     pub(super) player: &'a Description,
     #[serde(flatten)]
     pub(super) score: Estimate,
-    /// Of the scores less their luck: the same expectation, with a narrower interval.
+    /// Of the scores less their luck: the same expectation, and never a wider interval.
     pub(super) adjusted: Estimate,
     pub(super) mean_moves: f64,
     pub(super) work_per_move: f64,
     pub(super) censored: usize,
     #[serde(skip)]
     pub(super) scores: Vec<f64>,
+    #[serde(skip)]
+    pub(super) adjusted_scores: Vec<f64>,
 }
 
 impl<'a> Summary<'a> {
@@ -196,10 +199,14 @@ impl<'a> Summary<'a> {
     ) -> Option<Self> {
         let scores: Vec<f64> = games.clone().map(|game| game.score as f64).collect();
         let moves: f64 = games.clone().map(|game| f64::from(game.moves)).sum();
+        let lucky = games.clone().map(|game| [game.score as f64, game.luck as f64]);
+        let adjusted_scores = luck::adjusted(&Vec::from_iter(lucky));
+        let score = Estimate::of(scores.iter().copied())?;
         Some(Self {
             player,
-            score: Estimate::of(scores.iter().copied())?,
-            adjusted: Estimate::of(games.clone().map(Score::adjusted))?,
+            score,
+            adjusted: luck::sharper(score, Estimate::of(adjusted_scores.iter().copied())?),
+            adjusted_scores,
             mean_moves: moves / scores.len() as f64,
             work_per_move: games.clone().map(|game| game.work as f64).sum::<f64>() / moves,
             censored: games.filter(|game| game.censored).count(),
@@ -210,7 +217,9 @@ impl<'a> Summary<'a> {
     pub(super) fn print(&self) -> Result {
         let Estimate { median, min, max, .. } = self.score;
         outln!("  mean score {}", mean_text(&self.score))?;
-        outln!("  less luck  {}", mean_text(&self.adjusted))?;
+        if self.adjusted != self.score {
+            outln!("  less luck  {}", mean_text(&self.adjusted))?;
+        }
         outln!("  median {}, from {} to {}", grouped(median), grouped(min), grouped(max))?;
         let work = grouped(self.work_per_move.round());
         outln!("  {:.1} moves a game, work {work} a move", self.mean_moves)?;
@@ -225,7 +234,7 @@ impl<'a> Summary<'a> {
 pub(super) fn mean_text(estimate: &Estimate) -> String {
     let mean = grouped(format_args!("{:.2}", estimate.mean));
     let Some((error, [low, high])) = estimate.standard_error.zip(estimate.interval) else {
-        return format!("{mean} (one game gives no interval)");
+        return format!("{mean} (too few games for an interval)");
     };
     let [error, low, high] = [error, low, high].map(|value| grouped(value.round()));
     format!("{mean}, standard error {error}, 95% interval {low} to {high}")
@@ -258,7 +267,6 @@ pub(super) fn survival_panel(curves: Vec<Curve>) -> Panel {
 
 impl Args {
     pub(super) fn run(self) -> Result {
-        self.report.check(self.run.out.iter().chain(&self.run.merge))?;
         let mut first = true;
         let mut show = |_, game: &Score| {
             if self.report.json {
@@ -268,31 +276,37 @@ impl Args {
                 outln!("seed           score  moves")?;
             }
             let mark = if game.censored { "  stopped" } else { "" };
-            outln!(
-                "{}  {:>10}  {:5}{mark}",
-                output::printable(&game.seed),
-                grouped(game.score),
-                game.moves
-            )
+            outln!("{}  {:>10}  {:5}{mark}", game.seed, grouped(game.score), game.moves)
         };
-        let (settings, outcome) = if self.run.merge.is_empty() {
+        let (settings, outcome, plot);
+        if self.run.merge.is_empty() {
             let (games, player) = (self.games.games()?, self.player.player()?);
-            (games.settings(&player), games.run(player, &self.run, show)?)
+            settings = games.settings(&player);
+            let run = self.run.open(&Plan {
+                kind: KIND,
+                settings: &settings,
+                games: games.count,
+                players: &|| Ok([("the engine".into(), player.fingerprint()?)].into()),
+                repeats_exactly: player.repeats_exactly(),
+            })?;
+            plot = self.report.plot(self.run.force, (KIND, &settings), games.count)?;
+            let play = |seat: &mut Seat, index, stop: &Stop| games.play(seat, index, stop);
+            outcome = run.play(|| player.seat(), play, show)?;
         } else if self.games == GamesArgs::default() && self.player == PlayerArgs::default() {
-            let (settings, outcome) = self.run.merge::<Settings, Score>(KIND)?;
+            (settings, outcome) = merge(&self.run)?;
+            plot = self.report.plot(self.run.force, (KIND, &settings), outcome.planned)?;
             outcome.records.iter().try_for_each(|(&index, game)| show(index, game))?;
-            (settings, outcome)
         } else {
             bail!("--merge takes the games and the engine from its files; leave out their flags")
-        };
-        self.summarise(&settings, &outcome)?;
+        }
+        self.summarise(&settings, &outcome, plot)?;
         outcome.status()
     }
 
-    fn summarise(&self, settings: &Settings, outcome: &Outcome<Score>) -> Result {
+    fn summarise(&self, settings: &Settings, outcome: &Outcome<Score>, plot: Plot) -> Result {
         let summary = Summary::of(&settings.player, outcome.records.values());
         if let Some(Summary { scores, player, .. }) = &summary {
-            self.report.draw(|| {
+            self.report.draw(plot, || {
                 let title = "Mean score so far, with its 95% interval".into();
                 let curves = vec![Curve::running_mean(player.to_string(), scores)];
                 vec![

@@ -8,10 +8,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::cohort::{self, GamesArgs, ReportArgs, Score, Summary};
-use super::player::{Description, PlayerArgs, Seat};
+use super::identity::Description;
+use super::luck;
+use super::player::{PlayerArgs, Seat};
 use crate::error::{Context, Result, bail};
-use crate::output::{grouped, json_line, outln, printable};
-use crate::plot::{Curve, Panel};
+use crate::output::{grouped, json_line, note, outln};
+use crate::plot::{Curve, Panel, Plot};
 use crate::run::{Plan, RunArgs, Stop};
 use crate::stats::Estimate;
 
@@ -32,7 +34,7 @@ pub(crate) struct Args {
     cohorts: Vec<PathBuf>,
     /// B: engine flags in quotes, settings such as depth=2,strata=7, or a policy's name
     ///
-    /// B starts from the defaults, and takes nothing from A's flags.
+    /// B is A with these changes, unless they name an engine, a preset or a policy.
     #[arg(long, value_name = "ENGINE", allow_hyphen_values = true, conflicts_with = "merge")]
     against: Option<PlayerArgs>,
     #[command(flatten)]
@@ -76,38 +78,51 @@ struct Paired {
 
 impl Args {
     pub(super) fn run(self) -> Result {
-        self.report.check(self.run.out.iter().chain(&self.run.merge).chain(&self.cohorts))?;
         let mut first = true;
         let mut show = |pair: &Pair| self.print_pair(pair, std::mem::take(&mut first));
-        let paired = match &self.against {
+        let (paired, plot) = match &self.against {
             Some(against) => self.play(against, show)?,
             None => {
                 let paired = self.read()?;
+                let plot =
+                    self.report.plot(self.run.force, (KIND, &paired.settings), paired.planned)?;
                 paired.pairs.iter().try_for_each(&mut show)?;
-                paired
+                (paired, plot)
             }
         };
-        self.summarise(&paired)?;
+        self.summarise(&paired, plot)?;
         paired.status
     }
 
-    fn play(&self, against: &PlayerArgs, mut show: impl FnMut(&Pair) -> Result) -> Result<Paired> {
+    fn play(
+        &self,
+        against: &PlayerArgs,
+        mut show: impl FnMut(&Pair) -> Result,
+    ) -> Result<(Paired, Plot)> {
         let games = self.games.games()?;
-        let (a, b) = (self.player.player()?, against.player().context("--against")?);
+        let (a, b) = (
+            self.player.player()?,
+            against.clone().over(&self.player).player().context("--against")?,
+        );
         let settings = Settings { cohort: games.settings(&a), against: b.description() };
         let play = |(a, b): &mut (Seat, Seat), index, stop: &Stop| {
             Ok(Pair { a: games.play(a, index, stop)?, b: games.play(b, index, stop)? })
         };
-        let plan = Plan { kind: KIND, settings: &settings, games: games.count };
-        let outcome =
-            self.run.play(&plan, || Ok((a.seat()?, b.seat()?)), play, |_, pair| show(pair))?;
-        let status = outcome.status();
-        Ok(Paired {
-            settings,
-            pairs: outcome.records.into_values().collect(),
-            planned: games.count,
-            status,
-        })
+        let run = self.run.open(&Plan {
+            kind: KIND,
+            settings: &settings,
+            games: games.count,
+            players: &|| {
+                Ok([("engine A".into(), a.fingerprint()?), ("engine B".into(), b.fingerprint()?)]
+                    .into())
+            },
+            repeats_exactly: a.repeats_exactly() && b.repeats_exactly(),
+        })?;
+        let plot = self.report.plot(self.run.force, (KIND, &settings), games.count)?;
+        note!("A: {}\nB: {}", settings.cohort.player, settings.against);
+        let outcome = run.play(|| Ok((a.seat()?, b.seat()?)), play, |_, pair| show(pair))?;
+        let (status, pairs) = (outcome.status(), outcome.records.into_values().collect());
+        Ok((Paired { settings, pairs, planned: games.count, status }, plot))
     }
 
     fn read(&self) -> Result<Paired> {
@@ -122,7 +137,10 @@ impl Args {
         if let [a, b] = &self.cohorts[..] {
             return pair_cohorts(a, b);
         }
-        let (settings, outcome) = self.run.merge::<Settings, Pair>(KIND)?;
+        let (settings, outcome) = self.run.merge(KIND, |Settings { cohort, against }, index| {
+            let (a, b) = (cohort.replay(&cohort.player, index)?, cohort.replay(against, index)?);
+            Ok(a.zip(b).map(|(a, b)| Pair { a, b }))
+        })?;
         let (planned, status) = (outcome.planned, outcome.status());
         Ok(Paired { settings, pairs: outcome.records.into_values().collect(), planned, status })
     }
@@ -137,18 +155,13 @@ impl Args {
             outln!("seed               A           B       A - B")?;
         }
         let difference = grouped(format_args!("{:+}", pair.difference()));
-        outln!(
-            "{}  {:>10}  {:>10}  {difference:>10}",
-            printable(&a.seed),
-            grouped(a.score),
-            grouped(b.score)
-        )
+        outln!("{}  {:>10}  {:>10}  {difference:>10}", a.seed, grouped(a.score), grouped(b.score))
     }
 
-    fn summarise(&self, Paired { settings, pairs, planned, .. }: &Paired) -> Result {
+    fn summarise(&self, Paired { settings, pairs, planned, .. }: &Paired, plot: Plot) -> Result {
         let comparison = Comparison::of(settings, pairs, *planned);
         if let Some(comparison) = &comparison {
-            self.report.draw(|| comparison.panels(pairs))?;
+            self.report.draw(plot, || comparison.panels(pairs))?;
         }
         if self.report.json {
             return cohort::print_summary_json(pairs.len(), *planned, &comparison);
@@ -161,8 +174,7 @@ impl Args {
 /// Pairs the games of two saved cohorts by seed.
 fn pair_cohorts(a: &PathBuf, b: &PathBuf) -> Result<Paired> {
     let read = |path: &PathBuf| {
-        let run = RunArgs { merge: vec![path.clone()], ..RunArgs::default() };
-        run.merge::<cohort::Settings, Score>(cohort::KIND)
+        cohort::merge(&RunArgs { merge: vec![path.clone()], ..RunArgs::default() })
     };
     let ((ours, a_games), (theirs, b_games)) = (read(a)?, read(b)?);
     let names = format!("{} and {}", a.display(), b.display());
@@ -212,7 +224,8 @@ enum Verdict {
 
 impl<'a> Comparison<'a> {
     fn of(settings: &'a Settings, pairs: &[Pair], planned: u64) -> Option<Self> {
-        let difference = Estimate::of(pairs.iter().map(Pair::difference))?;
+        let difference =
+            Estimate::of_differences(&Vec::from_iter(pairs.iter().map(Pair::difference)))?;
         let count =
             |order| pairs.iter().filter(|pair| pair.a.score.cmp(&pair.b.score) == order).count();
         let [wins, ties, losses] = [Ordering::Greater, Ordering::Equal, Ordering::Less].map(count);
@@ -225,8 +238,9 @@ impl<'a> Comparison<'a> {
         };
         let a = Summary::of(&settings.cohort.player, pairs.iter().map(|pair| &pair.a))?;
         let b = Summary::of(&settings.against, pairs.iter().map(|pair| &pair.b))?;
+        let adjusted = a.adjusted_scores.iter().zip(&b.adjusted_scores).map(|(a, b)| a - b);
         let adjusted_difference =
-            Estimate::of(pairs.iter().map(|pair| pair.a.adjusted() - pair.b.adjusted()))?;
+            luck::sharper(difference, Estimate::of_differences(&Vec::from_iter(adjusted))?);
         Some(Self { a, b, difference, adjusted_difference, wins, ties, losses, verdict })
     }
 
@@ -236,7 +250,9 @@ impl<'a> Comparison<'a> {
             summary.print()?;
         }
         outln!("A - B, paired by seed:\n  mean {}", cohort::mean_text(&self.difference))?;
-        outln!("  less luck {}", cohort::mean_text(&self.adjusted_difference))?;
+        if self.adjusted_difference != self.difference {
+            outln!("  less luck {}", cohort::mean_text(&self.adjusted_difference))?;
+        }
         outln!("  A ahead on {}, level on {}, behind on {}", self.wins, self.ties, self.losses)?;
         outln!(
             "verdict: {}",

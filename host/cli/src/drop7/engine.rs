@@ -10,6 +10,7 @@ use pocketply_core::drop7::learned::{Learned, Model, POINTS_PER_UNIT};
 use pocketply_core::drop7::{Engine, Exact, Fair, MAX_DEPTH, MAX_STRATA, Preset, Profile};
 
 use crate::error::{Context, Error, Result, bail};
+use crate::output::note;
 use crate::{input, units};
 
 /// About half a gigabyte on each thread.
@@ -42,7 +43,7 @@ pub(super) struct EngineArgs {
     /// A depth, work limit and table size together [default: desktop]
     #[arg(long, ignore_case = true)]
     preset: Option<PresetName>,
-    /// Moves to look ahead, 1 to 8; removes every limit that is not given
+    /// Moves to look ahead, 1 to 8; lifts the preset's work limit where that might stop it short
     #[arg(long, value_name = "D", value_parser = units::count_in::<u8>(1, MAX_DEPTH.into()))]
     depth: Option<u8>,
     /// Samples of each move's chance, for the fair search [default: 5]
@@ -54,18 +55,33 @@ pub(super) struct EngineArgs {
     /// A model from `drop7 train`, for the learned search [default: the preset's]
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
-    /// The learned search looks a move less far at a line for each reveal, and each margin behind
+    /// The learned search looks less far at moves that trail by this much [default: the preset's]
     #[arg(long, value_name = "POINTS", value_parser = units::count_in::<u32>(0, 1_000_000))]
     margin: Option<u32>,
-    /// Work limit of one decision; with no depth or preset, search until it is spent
-    #[arg(long, value_name = "N", value_parser = units::count_in::<u64>(1, 1 << 53))]
-    max_work: Option<u64>,
+    /// The learned search looks equally far along every line, with no margin or corrections
+    #[arg(long, conflicts_with = "margin")]
+    full_width: bool,
+    /// Work limit of one decision, or `none`; with no depth or preset, search until it is spent
+    #[arg(long, value_name = "N", value_parser = work_limit)]
+    max_work: Option<WorkLimit>,
     /// Entries in the table; 0 is no table
     #[arg(long, value_name = "N", value_parser = units::count_in::<usize>(0, MAX_CAPACITY))]
     capacity: Option<usize>,
     /// Time limit of one decision, such as 30ms; with no depth or preset, search until it is spent
     #[arg(long, value_parser = units::duration)]
     time: Option<Duration>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct WorkLimit(Option<u64>);
+
+fn work_limit(text: &str) -> Result<WorkLimit, String> {
+    (text != "none").then(|| units::count_in(1, 1 << 53)(text)).transpose().map(WorkLimit)
+}
+
+/// A margin of `points`, in the network's units.
+pub(super) fn margin_units(points: u32) -> u32 {
+    (f64::from(points) / POINTS_PER_UNIT).round() as u32
 }
 
 fn profile_parser() -> impl TypedValueParser<Value = Profile> {
@@ -97,13 +113,13 @@ pub(super) struct Search {
 impl Search {
     /// The fair search with no limits and the published table.
     pub(super) fn fair(depth: u8, strata: u8) -> Result<Self> {
-        EngineArgs { depth: Some(depth), strata: Some(strata), ..EngineArgs::default() }.search()
+        EngineArgs { depth: Some(depth), strata: Some(strata), ..EngineArgs::default() }.resolve()
     }
 
     /// The exact search with no limits and the published table.
     pub(super) fn exact(depth: u8, profile: Profile) -> Result<Self> {
         let (engine, depth, profile) = (Some(EngineName::Exact), Some(depth), Some(profile));
-        EngineArgs { engine, depth, profile, ..EngineArgs::default() }.search()
+        EngineArgs { engine, depth, profile, ..EngineArgs::default() }.resolve()
     }
 }
 
@@ -112,42 +128,86 @@ impl EngineArgs {
         *self != Self::default()
     }
 
-    /// The engine asked for, if every other flag is one of its settings.
-    fn engine_name(&self) -> Result<EngineName> {
-        let settings = [
-            ("--strata", self.strata.is_some(), EngineName::Fair, "fair"),
-            ("--profile", self.profile.is_some(), EngineName::Exact, "exact"),
-            ("--model", self.model.is_some(), EngineName::Learned, "learned"),
-            ("--margin", self.margin.is_some(), EngineName::Learned, "learned"),
-        ];
-        let mut given = settings.into_iter().filter(|&(_, given, ..)| given).peekable();
-        let implied = given.peek().map_or(EngineName::Learned, |&(_, _, owner, _)| owner);
-        let engine = self.engine.unwrap_or(implied);
-        match given.find(|&(_, _, owner, _)| owner != engine) {
-            Some((flag, _, _, name)) => bail!("{flag} is a setting of the {name} search only"),
-            None => Ok(engine),
+    /// These flags as changes to `base`, unless they name a preset or an engine of their own.
+    pub(super) fn over(self, base: &Self) -> Self {
+        let is_for_another = self.owned_flags().any(|(_, owner)| Ok(owner) != base.engine_name());
+        if self.engine.is_some() || self.preset.is_some() || is_for_another {
+            return self;
+        }
+        let keeps_selection = self.margin.is_none() && !self.full_width;
+        let Self { margin, full_width, .. } = *if keeps_selection { base } else { &self };
+        Self {
+            engine: base.engine,
+            preset: base.preset,
+            depth: self.depth.or(base.depth),
+            strata: self.strata.or(base.strata),
+            profile: self.profile.or(base.profile),
+            model: self.model.or_else(|| base.model.clone()),
+            margin,
+            full_width,
+            max_work: self.max_work.or(base.max_work),
+            capacity: self.capacity.or(base.capacity),
+            time: self.time.or(base.time),
         }
     }
 
-    fn learned(&self, handheld: bool, depth: Option<u8>) -> Result<Learned<'static>> {
+    /// The flags given that belong to one search.
+    fn owned_flags(&self) -> impl Iterator<Item = (&'static str, EngineName)> {
+        let flags = [
+            ("--strata", self.strata.is_some(), EngineName::Fair),
+            ("--profile", self.profile.is_some(), EngineName::Exact),
+            ("--model", self.model.is_some(), EngineName::Learned),
+            ("--margin", self.margin.is_some(), EngineName::Learned),
+            ("--full-width", self.full_width, EngineName::Learned),
+        ];
+        flags.into_iter().filter_map(|(flag, is_given, owner)| is_given.then_some((flag, owner)))
+    }
+
+    /// The engine asked for, if every other flag is one of its settings.
+    fn engine_name(&self) -> Result<EngineName> {
+        let implied = self.owned_flags().next().map_or(EngineName::Learned, |(_, owner)| owner);
+        let engine = self.engine.unwrap_or(implied);
+        if let Some((flag, owner)) = self.owned_flags().find(|&(_, owner)| owner != engine) {
+            bail!("{flag} is a setting of the {} search only", format!("{owner:?}").to_lowercase());
+        }
+        Ok(engine)
+    }
+
+    /// The preset's learned search, with the flags' model and margin.
+    fn learned(&self, handheld: bool) -> Result<Learned<'static>> {
         let shipped = if handheld { Model::handheld() } else { Model::desktop() };
         let model = self.model.as_deref().map_or(Ok(shipped), read_model)?;
         let preset = if handheld { Learned::handheld(model) } else { Learned::desktop(model) };
-        let learned = Learned::new(model, depth.unwrap_or(preset.depth())).map_err(Error::input)?;
-        let given = self.margin.map(|points| (f64::from(points) / POINTS_PER_UNIT).round() as u32);
-        let margin = given.or(preset.margin().filter(|_| self.depth.is_none()));
-        Ok(margin.map_or(learned, |margin| learned.with_margin(margin)))
+        match self.margin {
+            Some(points) => Ok(preset.with_margin(margin_units(points))),
+            None if self.full_width => Learned::new(model, preset.depth()).map_err(Error::input),
+            None => Ok(preset),
+        }
     }
 
+    /// The search that a user asked for, who is told if it may never seem to end.
     pub(super) fn search(&self) -> Result<Search> {
+        let search = self.resolve()?;
+        if let Search { engine: Engine::Exact(_), max_work: None, time: None, .. } = search {
+            note!(
+                "an exact search with no limit may take hours on one move; --max-work or --time sets one"
+            );
+        }
+        Ok(search)
+    }
+
+    fn resolve(&self) -> Result<Search> {
         let handheld = self.preset == Some(PresetName::Handheld);
         let preset = if handheld { Preset::HANDHELD } else { Preset::DESKTOP };
-        let until_spent = self.preset.is_none() && (self.time.is_some() || self.max_work.is_some());
-        let depth = self.depth.or(until_spent.then_some(MAX_DEPTH));
+        let has_limit = self.time.is_some() || matches!(self.max_work, Some(WorkLimit(Some(_))));
+        let depth = self.depth.or((self.preset.is_none() && has_limit).then_some(MAX_DEPTH));
+        let mut keeps_limit = depth.is_none();
         let (engine, capacity, leaf_slots) = match self.engine_name()? {
             EngineName::Learned => {
-                let learned = self.learned(handheld, depth)?;
-                (Ok(Engine::Learned(learned)), preset.capacity, preset.leaf_slots)
+                let learned = self.learned(handheld)?;
+                let depth = depth.unwrap_or(learned.depth());
+                keeps_limit |= !self.full_width && depth <= learned.depth();
+                (learned.with_depth(depth).map(Engine::Learned), preset.capacity, preset.leaf_slots)
             }
             EngineName::Fair => {
                 let strata = self.strata.unwrap_or(preset.fair.strata());
@@ -163,7 +223,7 @@ impl EngineArgs {
         };
         Ok(Search {
             engine: engine.map_err(Error::input)?,
-            max_work: self.max_work.or(depth.is_none().then_some(preset.max_work)),
+            max_work: self.max_work.map_or(keeps_limit.then_some(preset.max_work), |limit| limit.0),
             time: self.time,
             capacity: self.capacity.unwrap_or(capacity),
             leaf_slots,
@@ -175,9 +235,12 @@ impl EngineArgs {
 mod tests {
     use crate::drop7::player::{Player, PlayerArgs};
 
+    fn player(flags: &str) -> Player {
+        flags.parse::<PlayerArgs>().unwrap().player().unwrap()
+    }
+
     fn described(flags: &str) -> String {
-        let player: Player = flags.parse::<PlayerArgs>().unwrap().player().unwrap();
-        let description = player.description();
+        let description = player(flags).description();
         format!("{description}, table {}", description.capacity.unwrap())
     }
 
@@ -200,6 +263,39 @@ mod tests {
             ("--profile legacy --depth 2", "exact, depth 2, legacy, table 40000"),
         ] {
             assert_eq!(described(flags), expected);
+        }
+    }
+
+    #[test]
+    fn a_depth_changes_nothing_else_of_the_learned_search() {
+        assert_eq!(player("--preset handheld --depth 3"), player("--preset handheld"));
+        assert_eq!(player("--depth 5"), player("--preset desktop"));
+        for (flags, ending) in [
+            ("--depth 2", "margin 5,000, work 3,200,000, table 60000"),
+            ("--depth 2 --max-work none", "margin 5,000, table 60000"),
+            ("--preset handheld --depth 4", "margin 2,500, table 128"),
+        ] {
+            assert!(described(flags).ends_with(ending), "{}", described(flags));
+        }
+        let full = described("--depth 2 --full-width");
+        assert!(!full.contains("margin") && !full.contains("work"), "{full}");
+    }
+
+    #[test]
+    fn an_opponent_is_the_same_engine_changed_unless_it_names_another() {
+        for (a, b, meant) in [
+            ("--engine fair", "--depth 1", "--engine fair --depth 1"),
+            ("--depth 2 --strata 7", "strata=5", "--depth 2 --strata 5"),
+            ("--preset handheld", "--depth 2", "--preset handheld --depth 2"),
+            ("--depth 2 --margin 9", "--full-width", "--depth 2 --full-width"),
+            ("--depth 2 --margin 9", "--strata 7", "--strata 7"),
+            ("--engine fair --depth 2", "--preset handheld", "--preset handheld"),
+            ("--strata 7 --depth 2", "--engine fair", "--engine fair"),
+            ("--strata 7", "greedy", "greedy"),
+            ("greedy", "--depth 1", "--depth 1"),
+        ] {
+            let [a, b] = [a, b].map(|flags| flags.parse::<PlayerArgs>().unwrap());
+            assert_eq!(b.over(&a).player().unwrap(), player(meant), "{meant}");
         }
     }
 }

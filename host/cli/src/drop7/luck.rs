@@ -1,8 +1,9 @@
 //! How lucky a game was, so that a cohort's mean can be told more sharply.
 //!
 //! Each move adds two terms whose mean is zero whoever plays: what the disc dealt was worth above the
-//! average disc, and what the reveals gave above a fresh sample of them. Taking any fixed multiple of
-//! their sum from a score leaves its expectation alone. The shipped model is the judge.
+//! average disc, and what the reveals gave above a fresh sample of them. Taking a multiple of their
+//! sum from a score leaves its expectation alone, unless the multiple depends on that game.
+//! The shipped model is the judge.
 
 use pocketply_core::Budget;
 use pocketply_core::drop7::inspect::{self, LearnedLeaf};
@@ -11,15 +12,44 @@ use pocketply_core::drop7::{Column, Disc, Instructions, Position, Rise, Solver};
 use pocketply_core::random::SplitMix64;
 use rand_core::RngCore;
 
-/// The points taken from a score for each point of luck. It was fitted on tuning seeds, as
-/// `docs/learned.md` says, and a better value would only narrow intervals further.
-const COEFFICIENT: f64 = 1.8;
+use crate::stats::Estimate;
+
+/// A fit to fewer games follows their noise, and claims a precision that it lacks.
+const LEAST_GAMES: usize = 20;
 
 /// Samples of a move's reveals to compare the real ones with.
 const SAMPLES: u32 = 28;
 
-pub(super) fn adjusted(score: u64, luck: i64) -> f64 {
-    score as f64 - COEFFICIENT * luck as f64
+/// Each game's score less its luck. Good luck is worth more to a stronger player, so a point of it is
+/// priced by a least-squares fit to this player's other games.
+pub(super) fn adjusted(games: &[[f64; 2]]) -> Vec<f64> {
+    let count = games.len() as f64;
+    let mean = |part: usize| games.iter().map(|game| game[part]).sum::<f64>() / count;
+    let (mean_score, mean_luck) = (mean(0), mean(1));
+    let products = |&[score, luck]: &[f64; 2]| {
+        [(score - mean_score) * (luck - mean_luck), (luck - mean_luck) * (luck - mean_luck)]
+    };
+    let sums = games.iter().map(products).fold([0.0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);
+    let adjust = |game: &[f64; 2]| {
+        let [joint, spread] =
+            [0, 1].map(|at| sums[at] - products(game)[at] * count / (count - 1.0));
+        // Luck is in whole points, so less spread than this is rounding.
+        game[0]
+            - if games.len() >= LEAST_GAMES && spread > 0.25 {
+                joint / spread * game[1]
+            } else {
+                0.0
+            }
+    };
+    games.iter().map(adjust).collect()
+}
+
+/// Where luck explains nothing, or games are too few to price it, the plain figures stand.
+pub(super) fn sharper(plain: Estimate, adjusted: Estimate) -> Estimate {
+    let width = |it: Estimate| it.interval.map(|[low, high]| high - low);
+    let is_sharper =
+        adjusted.standard_error < plain.standard_error && width(adjusted) <= width(plain);
+    if is_sharper { adjusted } else { plain }
 }
 
 /// Adds up one game's luck.
@@ -81,4 +111,38 @@ fn disc_value(position: &Position, disc: Disc) -> f64 {
         decision.values[decision.column?.index()]
     };
     best().unwrap_or(0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn less_luck_is_never_less_precise_and_its_interval_holds_the_truth() {
+        const TRIALS: usize = 400;
+        let mut words = SplitMix64::new(1);
+        let mut noise = || (0..4).map(|_| f64::from(words.next_u32() % 2001) - 1e3).sum::<f64>();
+        for price in [0.0, 0.2, 1.8] {
+            for count in [1, 2, 8, 20, 100] {
+                let (mut misses, mut share) = (0, 0.0);
+                for _ in 0..TRIALS {
+                    let game = |_| {
+                        let luck = noise();
+                        [5e4 + price * luck + noise(), luck]
+                    };
+                    let games = Vec::from_iter((0..count).map(game));
+                    let plain = Estimate::of(games.iter().map(|game| game[0])).unwrap();
+                    let found = sharper(plain, Estimate::of(adjusted(&games)).unwrap());
+                    assert!(found.standard_error <= plain.standard_error && found.mean.is_finite());
+                    misses += usize::from(
+                        found.interval.is_some_and(|[low, high]| low > 5e4 || high < 5e4),
+                    );
+                    share +=
+                        found.standard_error.unwrap_or(0.0) / plain.standard_error.unwrap_or(1.0);
+                }
+                assert!(misses <= TRIALS * 8 / 100, "{misses} misses at {price} in {count} games");
+                assert!(price < 1.0 || count < 100 || share < 0.52 * TRIALS as f64);
+            }
+        }
+    }
 }

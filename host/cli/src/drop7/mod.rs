@@ -8,6 +8,7 @@ mod cohort;
 mod compare;
 mod d7p;
 mod engine;
+mod identity;
 mod luck;
 mod members;
 mod notation;

@@ -1,21 +1,14 @@
 //! Who chooses the columns, and playing a whole game with them.
 
-use std::fmt;
 use std::str::FromStr;
-use std::time::Duration;
 
 use clap::{Parser, ValueEnum};
-use pocketply_core::drop7::learned::POINTS_PER_UNIT;
-use pocketply_core::drop7::{
-    Column, Counters, Deal, Disc, Engine, Game, Luck, Position, Profile, Rise,
-};
-use serde::{Deserialize, Serialize};
+use pocketply_core::drop7::{Column, Counters, Deal, Disc, Game, Luck, Position, Profile, Rise};
 
 use super::bot::Storage;
 use super::engine::{EngineArgs, Search};
 use super::transcript::Move;
 use crate::error::{Error, Result, bail};
-use crate::output::{grouped, printable};
 use crate::run::Stop;
 
 /// The named policies of drop7-bench.
@@ -66,6 +59,14 @@ pub(super) struct PlayerArgs {
 }
 
 impl PlayerArgs {
+    /// See [`EngineArgs::over`]. A policy takes nothing from `base`, and has nothing to give.
+    pub(super) fn over(self, base: &Self) -> Self {
+        match self.policy {
+            Some(_) => self,
+            None => Self { policy: None, engine: self.engine.over(&base.engine) },
+        }
+    }
+
     pub(super) fn player(&self) -> Result<Player> {
         match self.policy {
             Some(_) if self.engine.any_given() => {
@@ -117,84 +118,9 @@ pub(super) enum Player {
     Search(Search),
 }
 
-/// Everything about a player that its games depend on, as run files record it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Description {
-    engine: String,
-    depth: Option<u8>,
-    strata: Option<u8>,
-    profile: Option<String>,
-    /// The checksum of the learned search's model.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    model: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    margin: Option<u32>,
-    max_work: Option<u64>,
-    time_us: Option<u64>,
-    pub(super) capacity: Option<usize>,
-}
-
-impl Description {
-    /// Such as `fair-d4-s5`.
-    pub(super) fn id(&self) -> String {
-        let depth = self.depth.map(|depth| format!("d{depth}"));
-        let strata = self.strata.map(|strata| format!("s{strata}"));
-        let parts =
-            [Some(self.engine.clone()), depth, strata, self.profile.clone(), self.model.clone()];
-        parts.into_iter().flatten().collect::<Vec<_>>().join("-")
-    }
-}
-
-impl fmt::Display for Description {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts = [
-            Some(self.engine.clone()),
-            self.depth.map(|depth| format!("depth {depth}")),
-            self.strata.map(|strata| format!("{strata} strata")),
-            self.profile.clone(),
-            self.model.as_ref().map(|model| format!("model {model}")),
-            self.margin.map(|margin| format!("margin {}", grouped(margin))),
-            self.max_work.map(|work| format!("work {}", grouped(work))),
-            self.time_us.map(|time| format!("time {:?}", Duration::from_micros(time))),
-        ];
-        f.write_str(&printable(&parts.into_iter().flatten().collect::<Vec<_>>().join(", ")))
-    }
-}
-
 impl Player {
-    pub(super) fn description(&self) -> Description {
-        let named = |engine: &str| Description { engine: engine.into(), ..Description::default() };
-        let search = match self {
-            Self::Cycle => return named("cycle"),
-            Self::Centre => return named("centre"),
-            Self::Search(search) => search,
-        };
-        let engine = match search.engine {
-            Engine::Fair(fair) => Description {
-                depth: Some(fair.depth()),
-                strata: Some(fair.strata()),
-                ..named("fair")
-            },
-            Engine::Exact(exact) => {
-                let (depth, profile) = (Some(exact.depth()), Some(exact.profile().name().into()));
-                Description { depth, profile, ..named("exact") }
-            }
-            Engine::Learned(learned) => Description {
-                depth: Some(learned.depth()),
-                model: Some(format!("{:08x}", learned.model().checksum())),
-                margin: learned
-                    .margin()
-                    .map(|units| (f64::from(units) * POINTS_PER_UNIT).round() as u32),
-                ..named("learned")
-            },
-            other => named(&format!("{other:?}")),
-        };
-        Description {
-            max_work: search.max_work,
-            time_us: search.time.map(|time| time.as_micros() as u64),
-            capacity: Some(search.capacity),
-            ..engine
-        }
+    pub(super) fn repeats_exactly(&self) -> bool {
+        !matches!(self, Self::Search(Search { time: Some(_), .. }))
     }
 
     /// Gives the player its storage, for any number of games.

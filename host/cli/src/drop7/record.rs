@@ -9,9 +9,11 @@ use pocketply_core::drop7::{
 use serde_json::{Value, json};
 
 use super::members::{self, Members};
+use super::player::Player;
 use super::transcript::Move;
-use crate::error::{Result, bail};
-use crate::{input, output};
+use crate::error::{Error, Result};
+use crate::files::{self, Destination, Force};
+use crate::run::Stop;
 
 const FORMAT: &str = "drop7-recorded-game-v2";
 const RULESETS: [(&str, Mode); 2] =
@@ -142,16 +144,43 @@ impl Record {
         })
     }
 
-    /// Fails before a game is played if it could not be saved afterwards.
-    pub(super) fn check_destination(path: &Path) -> Result {
-        if input::is_standard_stream(path) {
-            bail!("--save needs a file name, because the game goes to standard output");
-        }
-        output::check_writable(path)
+    /// Claims the file of `--save`. `is_own` judges a game that it holds as we would write it.
+    pub(super) fn claim(
+        path: &Path,
+        force: Force,
+        is_own: impl FnOnce(&Self) -> Result<bool>,
+    ) -> Result<Destination> {
+        files::check_names(&[("--save", Some(path))])?;
+        Destination::claim(path, force, |found| {
+            let record = str::from_utf8(found).ok().and_then(|text| Self::parse(text).ok());
+            record
+                .filter(|record| record.text().as_bytes() == found)
+                .map_or(Ok(false), |it| is_own(&it))
+        })
     }
 
-    pub(super) fn save(&self, path: &Path) -> Result {
-        output::write_file(path, format!("{}\n", self.to_json()).as_bytes())
+    /// Whether `player` would begin `game` with these very moves. It stops at the first that differs.
+    pub(super) fn is_played_by<L: Luck>(
+        &self,
+        player: Player,
+        mut game: Game<Recorder<L>>,
+        max_moves: u32,
+    ) -> Result<bool> {
+        let moves = self.columns.len() as u32;
+        if !player.repeats_exactly() || moves > max_moves {
+            return Ok(false);
+        }
+        let played = player.seat()?.play(&mut game, moves, &Stop::default(), |next| {
+            let at = next.number as usize - 1;
+            let is_same =
+                (next.column, next.disc) == (self.columns[at], self.deals[at].cell().code());
+            if is_same { Ok(()) } else { Err(Error::check("another game")) }
+        });
+        Ok(played.is_ok() && game.moves() == moves && Self::of(&game, &self.columns) == *self)
+    }
+
+    pub(super) fn text(&self) -> String {
+        format!("{}\n", self.to_json())
     }
 
     /// The game at its opening, for [`Self::replay`].

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use pocketply_core::drop7::{Game, Mode};
+use pocketply_core::drop7::{Game, Mode, Script};
 use serde::Serialize;
 
 use super::player::{PlayerArgs, Policy, Seat};
@@ -10,7 +10,8 @@ use super::record::{Record, Recorder};
 use super::script::{GAUNTLET_ROUNDS, Round};
 use super::transcript::{Move, Totals, Transcript};
 use crate::error::{Result, bail};
-use crate::output::{self, Table, grouped, json_line, outln};
+use crate::files::Force;
+use crate::output::{Table, grouped, json_line, outln};
 use crate::run::{Stop, Threads, map_in_parallel, progress_bar};
 
 /// Play scripted rounds, whose luck is the same for every player
@@ -30,6 +31,8 @@ pub(crate) struct Args {
     /// Save the game of one round as a recorded game
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Play nothing: print each round's file
     #[arg(long, conflicts_with_all = ["trace", "save"])]
     export: bool,
@@ -58,8 +61,12 @@ struct Report<'a> {
     totals: &'a Totals,
 }
 
+fn opening(round: &Round) -> Game<Recorder<Script<'_>>> {
+    Game::new(Mode::Hardcore, Recorder::new(round.luck()))
+}
+
 pub(super) fn attempt(round: &Round, seat: &mut Seat) -> Result<Attempt> {
-    let mut game = Game::new(Mode::Hardcore, Recorder::new(round.luck()));
+    let mut game = opening(round);
     let (mut transcript, mut moves) = (Transcript::default(), Vec::new());
     seat.play(&mut game, round.max_moves, &Stop::default(), |next| {
         transcript.add(next);
@@ -94,20 +101,20 @@ impl Args {
         if self.export {
             return rounds.iter().try_for_each(|round| json_line(&round.to_json()));
         }
-        if let Some(path) = &self.save {
-            if rounds.len() > 1 {
-                bail!("--save takes one game, so name one round");
-            }
-            output::check_distinct(path, &self.rounds)?;
-            Record::check_destination(path)?;
+        if self.save.is_some() && rounds.len() > 1 {
+            bail!("--save takes one game, so name one round");
         }
         let player = self.player.player()?;
+        let is_own =
+            |saved: &Record| saved.is_played_by(player, opening(&rounds[0]), rounds[0].max_moves);
+        let save =
+            self.save.as_ref().map(|path| Record::claim(path, self.force, is_own)).transpose()?;
         let bar = progress_bar(rounds.len() as u64, "rounds");
         let play = |seat: &mut Seat, round: &Round| attempt(round, seat).inspect(|_| bar.inc(1));
         let attempts = map_in_parallel(self.threads, &rounds, || player.seat(), play)?;
         bar.finish_and_clear();
-        if let Some(path) = &self.save {
-            attempts[0].record.save(path)?;
+        if let Some(mut file) = save {
+            file.write(attempts[0].record.text().as_bytes())?;
         }
         let policy_id = self.player.policy.map_or_else(|| player.description().id(), Policy::name);
         self.print(&policy_id, &rounds, &attempts)

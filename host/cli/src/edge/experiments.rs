@@ -16,14 +16,17 @@ use super::memory::Memory;
 use super::pieces::PiecesArgs;
 use super::prior::Census;
 use super::prior_file::{self, Reading};
+use super::search::identify;
 use crate::error::Result;
-use crate::output::{Table, check_distinct, check_writable, grouped, json_line, note, outln};
-use crate::plot::{self, Curve, Panel};
+use crate::files::Force;
+use crate::output::{Table, grouped, json_line, note, outln};
+use crate::plot::{Curve, Panel, Plot};
 use crate::run::{Outcome, Plan, RunArgs, Stop, Threads, map_in_parallel};
 use crate::seeds::SeedRange;
 use crate::stats::Estimate;
 use crate::units;
 
+const KIND: &str = "edge-experiments";
 /// The boards of the corpus that is made when none is given.
 const OWN_CORPUS: u64 = 100;
 /// Where a tiebreak is plotted: what its full weight is worth, in edges.
@@ -64,6 +67,8 @@ pub(crate) struct Args {
     /// Save each pass to this run file as it ends; if the file exists, resume it
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     #[command(flatten)]
     threads: Threads,
     /// Write one JSON object a row, then one with `summary`
@@ -127,21 +132,19 @@ struct Row {
 
 impl Args {
     pub(super) fn run(self) -> Result {
-        let inputs = || self.corpus.iter().chain([&self.pieces.path]);
-        if let Some(plot) = &self.plot {
-            check_distinct(plot, inputs().chain(&self.out))?;
-            check_writable(plot)?;
-        }
-        self.out.as_deref().map_or(Ok(()), |out| check_distinct(out, inputs()))?;
         let corpus = self.corpus.as_deref().map(Boards::read).transpose()?;
         let pieces = corpus
             .as_ref()
             .map_or_else(|| self.pieces.load(None), |corpus| corpus.pieces(&self.pieces))?;
         let ((puzzle, regime), potential) = (pieces.pinned(self.clues)?, Potential::new());
-        let census = match corpus {
-            Some(corpus) => Census::of(&pieces, &[corpus], self.min_score)?,
-            None => self.own_corpus(&puzzle, &potential)?,
+        let given = corpus.map(|it| Census::of(&pieces, &[it], self.min_score)).transpose()?;
+        let problem = |census: &Census| {
+            format!("{}{}", puzzle.clues(), prior_file::text(&puzzle, &census.tally, census.used))
         };
+        // Our own corpus is work already, and follows from the rest.
+        let terms = (problem(given.as_ref().unwrap_or(&Census::new(0))), self.seed, self.width);
+        let mut plot = Plot::claim(self.plot.as_deref(), self.force, (KIND, &terms), self.runs)?;
+        let census = given.map_or_else(|| self.own_corpus(&puzzle, &potential), Ok)?;
         note!("the prior: {}", census.counts());
 
         let (arms, weights) =
@@ -159,23 +162,32 @@ impl Args {
                 memory.solver()?.pass(&puzzle, &settings, self.seed + index / count, budget);
             Ok(Pass { score: confirm(&puzzle, &outcome.board, outcome.matched)?.matched })
         };
-        let problem =
-            format!("{}{}", puzzle.clues(), prior_file::text(&puzzle, &census.tally, census.used));
-        let problem = format!("{:x}", Sha256::digest(problem));
+        let problem = format!("{:x}", Sha256::digest(problem(&census)));
         let settings = json!({"puzzle_and_prior": problem, "seed": self.seed, "width": self.width, "rows": arms});
-        let plan = Plan { kind: "edge-experiments", settings: &settings, games: self.runs * count };
+        let identify = |beam| {
+            Ok((
+                format!("the {beam} beam"),
+                identify(&puzzle, self.settings(beam, &puzzle, &potential))?,
+            ))
+        };
+        let plan = Plan {
+            kind: KIND,
+            settings: &settings,
+            games: self.runs * count,
+            players: &|| BEAMS.into_iter().map(identify).collect(),
+            repeats_exactly: true,
+        };
         let run = RunArgs {
             threads: self.threads,
             out: self.out.clone(),
+            force: self.force,
             unit: Some("passes"),
             ..RunArgs::default()
         };
-        let outcome = run.play(&plan, || Memory::new(self.width), play, |_, _| Ok(()))?;
+        let outcome = run.open(&plan)?.play(|| Memory::new(self.width), play, |_, _| Ok(()))?;
 
         let rows = rows(&arms, &outcome);
-        if let Some(path) = &self.plot {
-            plot::write(path, &BEAMS.map(|beam| panel(beam, regime, &rows)))?;
-        }
+        plot.draw(|| BEAMS.map(|beam| panel(beam, regime, &rows)).into())?;
         self.print(&rows, regime, outcome.is_complete())?;
         outcome.status()
     }
@@ -268,7 +280,8 @@ fn rows(arms: &[Arm], outcome: &Outcome<Pass>) -> Vec<Row> {
         }
         let scores: Vec<f64> = runs.clone().filter_map(|run| score(index, run)).collect();
         let gains = runs.clone().filter_map(|run| Some(score(index, run)? - score(control, run)?));
-        let (runs, gain) = (scores.len(), arm.reading.and(Estimate::of(gains)));
+        let (runs, gain) =
+            (scores.len(), arm.reading.and(Estimate::of_differences(&Vec::from_iter(gains))));
         rows.extend(Estimate::of(scores).map(|score| Row { arm, runs, score, gain }));
     }
     rows

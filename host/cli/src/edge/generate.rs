@@ -9,7 +9,7 @@ use super::clues::{Regime, confirm};
 use super::listing::{FORMAT, VERSION};
 use super::{pieces, url};
 use crate::error::{Error, Result, bail};
-use crate::output::{check_distinct, check_writable, write_file};
+use crate::files::{self, Destination, Force};
 use crate::units;
 
 /// Make a puzzle that has a solution
@@ -44,6 +44,8 @@ pub(crate) struct Args {
     /// Write the solution's URL here
     #[arg(long, value_name = "FILE")]
     solution: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -60,20 +62,20 @@ impl Args {
         let (puzzle, solution) = recipe.generate(self.seed).map_err(Error::input)?;
         confirm(&puzzle, &solution, self.size.joins())?;
         let clues = self.clue_cells()?;
-        check_writable(&self.out)?;
-        if let Some(path) = &self.solution {
-            check_distinct(path, [&self.out])?;
-            let url = url::write(&format!("generated-{}", self.seed), &solution);
-            write_file(
-                path,
-                format!("# pocketply-edge-corpus, version 1: a solution\n{url}\n").as_bytes(),
-            )?;
-        }
         let text = match self.format {
             Format::Json => as_json(&puzzle, &solution, &clues),
             Format::Text => as_text(&puzzle),
         };
-        write_file(&self.out, text.as_bytes())
+        let mut out = Destination::claim_for(&self.out, self.force, text.as_bytes())?;
+        if let Some(path) = &self.solution {
+            if *path == self.out {
+                bail!("{} is named twice, for the pieces and for the solution", path.display());
+            }
+            let url = url::write(&format!("generated-{}", self.seed), &solution);
+            let corpus = format!("# pocketply-edge-corpus, version 1: a solution\n{url}\n");
+            files::write(path, self.force, corpus.as_bytes())?;
+        }
+        out.write(text.as_bytes())
     }
 
     fn clue_cells(&self) -> Result<Vec<Cell>> {

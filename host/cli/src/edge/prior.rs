@@ -10,10 +10,9 @@ use super::boards::Boards;
 use super::pieces::{Pieces, PiecesArgs};
 use super::prior_file;
 use crate::error::{Error, Result, bail};
+use crate::files::{self, Force};
 use crate::input::is_standard_stream;
-use crate::output::{
-    Table, check_distinct, check_writable, grouped, json_line, note, outln, write_file,
-};
+use crate::output::{Table, grouped, json_line, note, outln};
 use crate::units;
 
 /// Scores in one band of the table.
@@ -42,6 +41,8 @@ pub(crate) struct Args {
     /// Write the prior here, for `solve --prior`
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Write one JSON object a band, then one with `summary`
     #[arg(long)]
     json: bool,
@@ -120,17 +121,14 @@ impl Census {
 
 impl Args {
     pub(super) fn run(self) -> Result {
-        if let Some(out) = self.out.as_deref().filter(|out| !is_standard_stream(out)) {
-            check_distinct(out, self.corpus.iter().chain([&self.pieces.path]))?;
-            check_writable(out)?;
-        }
         let files =
             self.corpus.iter().map(|path| Boards::read(path)).collect::<Result<Vec<_>>>()?;
         let pieces = files[0].pieces(&self.pieces)?;
         let census = Census::of(&pieces, &files, self.min_score)?;
         if let Some(out) = &self.out {
-            write_file(
+            files::write(
                 out,
+                self.force,
                 prior_file::text(&pieces.puzzle, &census.tally, census.used).as_bytes(),
             )?;
             if is_standard_stream(out) {

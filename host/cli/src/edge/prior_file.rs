@@ -79,9 +79,7 @@ fn parse(text: &str, puzzle: &Puzzle) -> Result<Box<Tally>> {
     let Some(value) = value else {
         bail!("not a whole prior, such as `pocketply edge prior PIECES CORPUS --out FILE` writes")
     };
-    if value["version"] != VERSION {
-        bail!("version {} of the format; this release reads {VERSION}", value["version"]);
-    }
+    input::check_version(&value["version"], VERSION).map_err(Error::input)?;
     let File { points } = serde_path_to_error::deserialize(value).map_err(Error::input)?;
     let (mut tally, rows) = (Box::new(Tally::EMPTY), puzzle.size().height());
     for (piece, to) in puzzle.pieces().iter().zip(&mut tally.points) {

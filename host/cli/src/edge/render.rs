@@ -6,8 +6,7 @@ use super::boards::Boards;
 use super::picture::Picture;
 use super::pieces::PiecesArgs;
 use crate::error::Result;
-use crate::input::is_standard_stream;
-use crate::output::{check_distinct, write_file};
+use crate::files::{self, Force};
 
 /// Draw a board with its mismatches marked, and a map of the scarce demands
 ///
@@ -27,13 +26,12 @@ pub(crate) struct Args {
     /// Write the SVG here
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Args {
     pub(super) fn run(self) -> Result {
-        if !is_standard_stream(&self.out) {
-            check_distinct(&self.out, self.board.iter().chain([&self.pieces.path]))?;
-        }
         let boards = self.board.as_deref().map(Boards::read).transpose()?.unwrap_or_default();
         let pieces = boards.pieces(&self.pieces)?;
         let mut picture = Picture::default();
@@ -44,6 +42,6 @@ impl Args {
         if self.demands || self.board.is_none() {
             picture.demands(&pieces.puzzle);
         }
-        write_file(&self.out, picture.svg().as_bytes())
+        files::write(&self.out, self.force, picture.svg().as_bytes())
     }
 }

@@ -13,7 +13,7 @@ use super::memory::Memory;
 use super::timed;
 use crate::clock::Clock;
 use crate::error::{Context, Error, Result};
-use crate::run::Threads;
+use crate::run::{Threads, fingerprint};
 
 /// The steps of a search's progress bar.
 pub(super) const PERCENT: u64 = 100;
@@ -100,6 +100,13 @@ impl Search<'_> {
         }
         Ok((best, team.passes.into_inner()))
     }
+}
+
+/// What a narrow pass and a short repair make of `puzzle`. No clock has a say in it.
+pub(super) fn identify(puzzle: &Puzzle, mut settings: Settings<'_>) -> Result<String> {
+    settings.width = 32;
+    let search = Search { puzzle, settings, effort: Effort::Passes(1), repair: 8 };
+    Ok(fingerprint(search.run(0, 1, &|| false, &ProgressBar::hidden())?.0.board.to_string()))
 }
 
 impl Team<'_> {

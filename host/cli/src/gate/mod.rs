@@ -155,6 +155,8 @@ impl Args {
         if entries.is_empty() {
             bail!("the gates that --only names take minutes; add --long");
         }
+        // The status is the result, whether or not anybody reads the rest.
+        crate::output::outlive_reader();
         let bar = progress_bar(entries.len() as u64, "gates");
         let mut findings = Vec::new();
         for entry in &entries {

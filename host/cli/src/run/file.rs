@@ -1,88 +1,18 @@
-//! Run files: JSON lines, a header and then one line a game in the order they finished.
-//!
-//! A header may come again later, so files joined with `cat` are a run file too, and so is a run
-//! that was resumed with more games.
+//! A run file that is open for more games.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
-use std::fs::{File, TryLockError};
-use std::io::{BufRead, BufReader, Read, Write};
+use std::fs::File;
+use std::io::{BufReader, Write};
 use std::path::{Path, PathBuf};
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde::Serialize;
 
-use super::{MAX_GAMES, Plan, Record};
+use super::Record;
+use super::contents::{Contents, Tail};
+use super::header::Header;
 use crate::error::{Context, Error, Result, bail};
-use crate::input;
-use crate::output::{note, quoted};
-
-const FORMAT: &str = "pocketply-run";
-const VERSION: u64 = 1;
-const MAX_LINE_BYTES: u64 = 1 << 20;
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Header {
-    format: String,
-    version: u64,
-    kind: String,
-    pub(super) games: u64,
-    settings: Value,
-}
-
-impl Header {
-    pub(super) fn new<S: Serialize>(plan: &Plan<'_, S>) -> Result<Self> {
-        if plan.games > MAX_GAMES {
-            bail!("a run has at most {MAX_GAMES} games");
-        }
-        Ok(Self {
-            format: FORMAT.into(),
-            version: VERSION,
-            kind: plan.kind.into(),
-            games: plan.games,
-            settings: serde_json::to_value(plan.settings).context("cannot record the settings")?,
-        })
-    }
-
-    pub(super) fn settings<S: DeserializeOwned>(&self) -> Result<S> {
-        S::deserialize(&self.settings).context("the run's settings cannot be read")
-    }
-
-    fn parse(line: Value, kind: &str) -> Result<Self, String> {
-        if line["format"] != FORMAT {
-            return Err(format!(
-                "not a run file, such as --out writes: its format is not `{FORMAT}`"
-            ));
-        }
-        if line["version"] != VERSION {
-            return Err(format!(
-                "version {} of the format; this release reads {VERSION}",
-                line["version"]
-            ));
-        }
-        let header: Self = serde_json::from_value(line).map_err(|cause| cause.to_string())?;
-        if header.kind != kind {
-            return Err(format!("a {} run, not a `{kind}` run", quoted(&header.kind)));
-        }
-        if header.games > MAX_GAMES {
-            return Err(format!("a run has at most {MAX_GAMES} games"));
-        }
-        Ok(header)
-    }
-}
-
-/// Names the first setting that differs.
-fn difference(name: &str, found: &Value, wanted: &Value) -> Option<String> {
-    match (found, wanted) {
-        (Value::Object(ours), Value::Object(theirs)) => {
-            ours.keys().chain(theirs.keys()).find_map(|key| {
-                difference(&format!("{name}.{}", key.escape_default()), &found[key], &wanted[key])
-            })
-        }
-        _ => (found != wanted).then(|| format!("{name} is {found} here, not {wanted}")),
-    }
-}
+use crate::files::{self, Force, Lock, Role};
+use crate::{input, output};
 
 #[derive(Serialize)]
 struct GameLine<'a, R> {
@@ -91,157 +21,116 @@ struct GameLine<'a, R> {
     record: &'a R,
 }
 
-/// What some files of one run hold.
-struct Contents<'a, R> {
-    kind: &'a str,
-    /// The settings that every header must have, once known.
-    settings: Option<Value>,
-    /// The header that plans the most games.
-    header: Option<Header>,
-    records: BTreeMap<u64, R>,
+/// A run file that is locked against a second run and has been read, but is not yet touched.
+pub(super) struct Saved<R> {
+    pub(super) records: BTreeMap<u64, R>,
+    pub(super) name: String,
+    /// The file's own, if it has one.
+    found: Option<Header>,
+    tail: Tail,
+    /// It cannot be resumed, and `--force` was given.
+    is_in_the_way: bool,
+    path: PathBuf,
+    force: Force,
+    lock: Lock,
 }
 
-/// How a file ended.
-struct Tail {
-    /// Its length without a last line that was cut short.
-    sound_bytes: u64,
-    lacks_newline: bool,
-}
-
-impl<R: Record> Contents<'_, R> {
-    fn read(&mut self, name: &str, mut reader: impl BufRead) -> Result<Tail> {
-        let mut tail = Tail { sound_bytes: 0, lacks_newline: false };
-        let mut has_header = false;
-        let mut bytes = Vec::new();
-        for number in 1u64.. {
-            bytes.clear();
-            let length = (reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes))
-                .context(format_args!("cannot read {name}"))? as u64;
-            if length == 0 {
-                break;
-            }
-            let ended = bytes.ends_with(b"\n");
-            let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
-            let added = match serde_json::from_slice::<Value>(text) {
-                _ if length == MAX_LINE_BYTES => Err("longer than the limit of 1MiB".into()),
-                _ if text.is_empty() => Ok(()),
-                Ok(line) if !has_header || line.get("format").is_some() => {
-                    has_header = true;
-                    self.add_header(line)
-                }
-                Ok(line) => self.add_game(line),
-                Err(_) if !has_header => Err("not a run file, which is JSON lines in UTF-8".into()),
-                Err(_) if !ended => {
-                    note!("{name}, line {number}: ignoring a game that was cut short while saving");
-                    break;
-                }
-                Err(_) => Err("damaged JSON; delete the line to have its game played again".into()),
-            };
-            added.map_err(|cause: String| Error::at_line(name, number, cause))?;
-            tail = Tail { sound_bytes: tail.sound_bytes + length, lacks_newline: !ended };
-        }
-        Ok(tail)
-    }
-
-    fn add_header(&mut self, line: Value) -> Result<(), String> {
-        let header = Header::parse(line, self.kind)?;
-        let wanted = self.settings.get_or_insert_with(|| header.settings.clone());
-        if let Some(difference) = difference("settings", &header.settings, wanted) {
-            return Err(format!("this file is of another run: {difference}"));
-        }
-        if self.planned().is_none_or(|games| header.games > games) {
-            self.header = Some(header);
-        }
-        Ok(())
-    }
-
-    fn add_game(&mut self, mut line: Value) -> Result<(), String> {
-        let index = (line.as_object_mut().and_then(|game| game.shift_remove("index")?.as_u64()))
-            .filter(|&index| Some(index) < self.planned())
-            .ok_or("a game needs an `index` below the header's `games`")?;
-        let record: R = serde_json::from_value(line).map_err(|cause| cause.to_string())?;
-        match self.records.entry(index) {
-            Entry::Vacant(place) => drop(place.insert(record)),
-            Entry::Occupied(seen) if *seen.get() == record => {}
-            Entry::Occupied(_) => return Err(format!("game {index} has another result elsewhere")),
-        }
-        Ok(())
-    }
-
-    fn planned(&self) -> Option<u64> {
-        self.header.as_ref().map(|header| header.games)
-    }
-}
-
-/// The games of several files of one run. A game that is in two of them counts once.
-pub(super) fn read_all<R: Record>(
-    paths: &[PathBuf],
-    kind: &str,
-) -> Result<(Header, BTreeMap<u64, R>)> {
-    let mut contents = Contents { kind, settings: None, header: None, records: BTreeMap::new() };
-    for path in paths {
-        contents.read(&input::name(path), input::open(path)?)?;
-    }
-    let names = || paths.iter().map(|path| input::name(path)).collect::<Vec<_>>().join(", ");
-    Ok((contents.header.ok_or("empty, not a run file").context(names())?, contents.records))
-}
-
-/// A run file that is open for more games, and locked against a second run.
-pub(super) struct RunFile {
-    file: File,
-    name: String,
-}
-
-impl RunFile {
-    /// Opens or creates the file, and returns the games in it. A file of another run is untouched.
-    pub(super) fn resume<R: Record>(
-        path: &Path,
-        header: &Header,
-    ) -> Result<(Self, BTreeMap<u64, R>)> {
-        let name = path.display().to_string();
+impl<R: Record> Saved<R> {
+    /// Refuses a file of another run. There may be no file yet.
+    pub(super) fn read(path: &Path, header: &Header, force: Force) -> Result<Self> {
+        let name = input::name(path);
         if input::is_standard_stream(path) || (path.exists() && !path.is_file()) {
             bail!(
                 "--out needs an ordinary file, which {name} is not; --json prints games as they end"
             );
         }
-        let failure = format!("cannot write {name}");
-        let file =
-            File::options().read(true).append(true).create(true).open(path).context(&failure)?;
-        // Some network file systems have no locks; that is no reason to refuse them.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            bail!("{name} is in use by another run; give each shard its own file");
+        files::give_role(path, Role::Games)?;
+        let mut saved = Self {
+            records: BTreeMap::new(),
+            lock: Lock::take(path)?,
+            found: None,
+            tail: Tail::default(),
+            is_in_the_way: false,
+            path: path.into(),
+            force,
+            name,
+        };
+        if path.exists() {
+            let file = File::open(path).context(format_args!("cannot read {}", saved.name))?;
+            let mut contents = Contents::new(&header.kind, Some(header));
+            match contents.read(&saved.name, BufReader::new(file)) {
+                Ok(tail) => {
+                    (saved.records, saved.found, saved.tail) =
+                        (contents.records, contents.header, tail);
+                }
+                Err(cause) => saved.refuse(cause)?,
+            }
         }
-        let settings = Some(header.settings.clone());
-        let mut saved =
-            Contents { kind: &header.kind, settings, header: None, records: BTreeMap::new() };
-        let tail = saved.read(&name, BufReader::new(&file))?;
+        Ok(saved)
+    }
+
+    /// Whether the file says who played its games.
+    pub(super) fn names_players(&self) -> bool {
+        self.found.as_ref().is_some_and(|header| !header.players.is_empty())
+    }
+
+    /// Fails with `cause`, or under `--force` forgets the saved games.
+    pub(super) fn refuse(&mut self, cause: Error) -> Result {
+        if !self.force.force {
+            return Err(files::in_the_way(cause));
+        }
+        (self.records, self.found, self.tail) = Default::default();
+        self.is_in_the_way = true;
+        Ok(())
+    }
+
+    /// Makes the file ready for more games under `header`, and hands over the saved ones.
+    pub(super) fn open(self, header: &Header) -> Result<(RunFile, BTreeMap<u64, R>)> {
+        if self.is_in_the_way {
+            files::set_aside(&self.path)?;
+        } else if !self.force.force {
+            files::refuse_protected(&self.path)?;
+        }
+        let failure = format!("cannot write {}", self.name);
+        let mut file =
+            File::options().append(true).create(true).open(&self.path).context(&failure)?;
         // A handle that only appends may not truncate on Windows.
-        let writer = File::options().write(true).open(path).context(&failure)?;
-        writer.set_len(tail.sound_bytes).context(&failure)?;
-        let mut run_file = Self { file, name };
-        if tail.lacks_newline {
-            run_file.file.write_all(b"\n").context(&failure)?;
+        let writer = File::options().write(true).open(&self.path).context(&failure)?;
+        writer.set_len(self.tail.sound_bytes).context(&failure)?;
+        if self.tail.lacks_newline {
+            file.write_all(b"\n").context(&failure)?;
         }
-        if saved.planned() < Some(header.games) {
-            run_file.write_line(header)?;
+        let says_more = |found: &Header| {
+            let is_new = |name| !found.players.contains_key(name);
+            header.games > found.games || header.players.keys().any(is_new)
+        };
+        let mut file = RunFile { file, failure, _lock: self.lock };
+        if self.found.as_ref().is_none_or(says_more) {
+            file.write_line(header)?;
         }
-        Ok((run_file, saved.records))
+        output::outlive_reader();
+        Ok((file, self.records))
     }
 
-    /// Adds to the file at `path` those of `records` that it lacks.
-    pub(super) fn absorb<R: Record>(
-        path: &Path,
-        header: &Header,
-        records: &BTreeMap<u64, R>,
-    ) -> Result {
-        let (mut file, saved) = Self::resume::<R>(path, header)?;
-        records.iter().try_for_each(|(&index, record)| match saved.get(&index) {
-            None => file.append(index, record),
-            Some(same) if same == record => Ok(()),
-            Some(_) => bail!("{}: game {index} has another result in the merged files", file.name),
-        })
+    /// Adds those of `records` that the file lacks.
+    pub(super) fn absorb(self, header: &Header, records: &BTreeMap<u64, R>) -> Result {
+        let differs = |(index, ours): &(_, &R)| records.get(*index).is_some_and(|it| it != *ours);
+        if let Some((index, _)) = self.records.iter().find(differs) {
+            bail!("{}: game {index} has another result in the merged files", self.name);
+        }
+        let (mut file, saved) = self.open(header)?;
+        let mut missing = records.iter().filter(|(index, _)| !saved.contains_key(index));
+        missing.try_for_each(|(&index, record)| file.append(index, record))
     }
+}
 
+pub(super) struct RunFile {
+    file: File,
+    failure: String,
+    _lock: Lock,
+}
+
+impl RunFile {
     pub(super) fn append<R: Record>(&mut self, index: u64, record: &R) -> Result {
         self.write_line(&GameLine { index, record })
     }
@@ -250,6 +139,6 @@ impl RunFile {
     fn write_line(&mut self, object: &impl Serialize) -> Result {
         let mut line = serde_json::to_vec(object).context("cannot write JSON")?;
         line.push(b'\n');
-        self.file.write_all(&line).context(format_args!("cannot write {}", self.name))
+        self.file.write_all(&line).context(&self.failure)
     }
 }

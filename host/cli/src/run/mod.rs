@@ -4,29 +4,36 @@
 //! any number of threads, a run file can be resumed, and the files of shards can be merged.
 //!
 //! A command flattens [`RunArgs`] into its arguments. If `--merge` was given it calls
-//! [`RunArgs::merge`], and otherwise [`RunArgs::play`]. It prints a summary of the [`Outcome`] and
-//! ends with [`Outcome::status`].
+//! [`RunArgs::merge`], and otherwise [`RunArgs::open`] and [`Run::play`]. It prints a summary of the
+//! [`Outcome`] and ends with [`Outcome::status`].
 
+mod contents;
 mod file;
+mod header;
+mod merge;
+mod parallel;
 mod shard;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::mpsc;
 use std::time::Duration;
 
-use file::{Header, RunFile};
+use file::Saved;
+use header::Header;
+pub(crate) use header::{Players, fingerprint};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use parallel::play_in_parallel;
+pub(crate) use parallel::{Stop, Threads, map_in_parallel};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use shard::Shard;
 
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
+use crate::files::Force;
+use crate::interrupt;
 use crate::output::note;
-use crate::{interrupt, units};
 
 /// Every result of a run is held in memory.
 pub(crate) const MAX_GAMES: u64 = 10_000_000;
@@ -34,31 +41,6 @@ pub(crate) const MAX_GAMES: u64 = 10_000_000;
 /// One game's result: a struct with no field named `index` or `format`.
 pub(crate) trait Record: Serialize + DeserializeOwned + PartialEq + Send {}
 impl<T: Serialize + DeserializeOwned + PartialEq + Send> Record for T {}
-
-/// The `--threads` flag.
-#[derive(Clone, Copy, Debug, Default, clap::Args)]
-pub(crate) struct Threads {
-    /// Threads to use; results do not depend on it [default: one a core]
-    #[arg(long, value_name = "N", value_parser = units::count_in::<usize>(1, 1024))]
-    threads: Option<usize>,
-}
-
-impl Threads {
-    pub(crate) const fn exactly(threads: usize) -> Self {
-        Self { threads: Some(threads) }
-    }
-
-    pub(crate) fn count(self) -> usize {
-        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
-    }
-
-    pub(crate) fn pool(self) -> Result<rayon::ThreadPool> {
-        // Unoptimised builds copy a gate's workspace through the stack.
-        const STACK_BYTES: usize = 16 << 20;
-        let builder = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
-        builder.num_threads(self.count()).build().context("cannot start threads")
-    }
-}
 
 /// The flags of every long run.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -75,6 +57,8 @@ pub(crate) struct RunArgs {
     /// Play nothing: report on these run files together, with the settings they hold
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "shard")]
     pub(crate) merge: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(crate) force: Force,
     /// What messages call the games, if they are not games.
     #[arg(skip)]
     pub(crate) unit: Option<&'static str>,
@@ -88,29 +72,19 @@ pub(crate) struct Plan<'a, S> {
     pub(crate) settings: &'a S,
     /// At most [`MAX_GAMES`]. A saved run may be resumed with more.
     pub(crate) games: u64,
+    /// Who plays. It is asked only if the run is saved.
+    pub(crate) players: &'a dyn Fn() -> Result<Players>,
+    /// Whether a game, played again, must give the same record.
+    pub(crate) repeats_exactly: bool,
 }
 
-/// Tells a game in flight that its result is no longer wanted.
-#[derive(Debug, Default)]
-pub(crate) struct Stop(AtomicBool);
-
-impl Stop {
-    pub(crate) fn requested(&self) -> bool {
-        self.0.load(Ordering::Relaxed) || interrupt::requested()
-    }
-
-    /// For `stop.check()?` between moves.
-    pub(crate) fn check(&self) -> Result {
-        if self.requested() {
-            Err(Error::Interrupted("a game was abandoned".into()))
-        } else {
-            Ok(())
-        }
-    }
-
-    fn request(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
+/// A run whose file has been read and not yet written, so that it can still be refused.
+pub(crate) struct Run<'a, R> {
+    args: &'a RunArgs,
+    header: Header,
+    saved: Option<Saved<R>>,
+    /// The saved games below this index can be played again, and must then repeat.
+    repeatable: u64,
 }
 
 /// The games that a run has finished.
@@ -137,87 +111,22 @@ impl<R> Outcome<R> {
 }
 
 impl RunArgs {
+    /// The most games that are played again to identify the player of a file that does not name it.
+    pub(crate) const REPLAYS: usize = 16;
+
     fn unit(&self) -> &'static str {
         self.unit.unwrap_or("games")
     }
 
-    /// Plays the games of `plan` that belong to this shard and are not saved yet.
-    ///
-    /// Each thread makes its storage once with `prepare`, and lends it to `play` with a game's
-    /// index. What `play` returns after a stop is thrown away, so it may cut a search short. Any
-    /// other error ends the run. `show` sees every finished game, saved ones too, in order of index.
-    pub(crate) fn play<S: Serialize, W, R: Record>(
-        &self,
-        plan: &Plan<'_, S>,
-        prepare: impl Fn() -> Result<W> + Sync,
-        play: impl Fn(&mut W, u64, &Stop) -> Result<R> + Sync,
-        mut show: impl FnMut(u64, &R) -> Result,
-    ) -> Result<Outcome<R>> {
-        let header = Header::new(plan)?;
-        let (mut file, mut records) = match &self.out {
-            Some(path) => {
-                RunFile::resume(path, &header).map(|(file, saved)| (Some(file), saved))?
-            }
-            None => (None, BTreeMap::new()),
-        };
-        let shard = self.shard.unwrap_or(Shard::WHOLE);
-        records.retain(|&index, _| index < plan.games && shard.holds(index));
-        let wanted = || (0..plan.games).filter(|&index| shard.holds(index));
-        let missing: Vec<u64> = wanted().filter(|index| !records.contains_key(index)).collect();
-        let total = records.len() + missing.len();
-        if !records.is_empty() {
-            note!("resuming: {} of {total} {} are already saved", records.len(), self.unit());
-        }
-
-        interrupt::catch();
-        let bar = progress_bar(total as u64, self.unit()).with_position(records.len() as u64);
-        bar.reset_eta();
-        let mut unshown = wanted().peekable();
-        let mut show_ready = |records: &BTreeMap<u64, R>| {
-            while let Some(index) = unshown.next_if(|index| records.contains_key(index)) {
-                bar.suspend(|| show(index, &records[&index]))?;
-            }
-            Ok(())
-        };
-        show_ready(&records)?;
-        play_in_parallel(self.threads, &missing, prepare, play, |index, record| {
-            file.as_mut().map_or(Ok(()), |file| file.append(index, &record))?;
-            records.insert(index, record);
-            bar.inc(1);
-            show_ready(&records)
-        })?;
-        bar.finish_and_clear();
-        // An interruption leaves gaps, and games beyond them.
-        unshown
-            .try_for_each(|index| records.get(&index).map_or(Ok(()), |game| show(index, game)))?;
-
-        let ending = if records.len() < total {
-            Err(self.interruption(records.len(), total))
-        } else {
-            Ok(())
-        };
-        Ok(Outcome { records, planned: plan.games, ending })
-    }
-
-    /// Reads the files of `--merge`, which must be of one run, and adds their games to `--out`.
-    pub(crate) fn merge<S: DeserializeOwned, R: Record>(
-        &self,
-        kind: &'static str,
-    ) -> Result<(S, Outcome<R>)> {
-        let (header, records) = file::read_all::<R>(&self.merge, kind)?;
-        let settings = header.settings()?;
+    /// Reads the games of `plan` that are saved, and refuses a file of another run or player.
+    pub(crate) fn open<R: Record>(&self, plan: &Plan<'_, impl Serialize>) -> Result<Run<'_, R>> {
+        let (mut header, mut saved) = (Header::new(plan.kind, plan.settings, plan.games)?, None);
         if let Some(path) = &self.out {
-            RunFile::absorb(path, &header, &records)?;
+            header.players = (plan.players)()?;
+            saved = Some(Saved::read(path, &header, self.force)?);
         }
-        let planned = header.games;
-        let ending = match (0..planned).find(|index| !records.contains_key(index)) {
-            Some(first) => Err(Error::check(format_args!(
-                "the files hold {} of the run's {planned} games; the first missing has index {first}",
-                records.len()
-            ))),
-            None => Ok(()),
-        };
-        Ok((settings, Outcome { records, planned, ending }))
+        let repeatable = if plan.repeats_exactly { MAX_GAMES } else { 0 };
+        Ok(Run { args: self, header, saved, repeatable })
     }
 
     fn interruption(&self, finished: usize, total: usize) -> Error {
@@ -229,70 +138,98 @@ impl RunArgs {
     }
 }
 
-/// Starts games in the order of `indices`, and hands each result to `finish` on this thread.
-fn play_in_parallel<W, R: Send>(
-    threads: Threads,
-    indices: &[u64],
-    prepare: impl Fn() -> Result<W> + Sync,
-    play: impl Fn(&mut W, u64, &Stop) -> Result<R> + Sync,
-    mut finish: impl FnMut(u64, R) -> Result,
-) -> Result {
-    if indices.is_empty() {
-        return Ok(());
+impl<R: Record> Run<'_, R> {
+    pub(crate) fn saved(&self) -> Option<&BTreeMap<u64, R>> {
+        self.saved.as_ref().map(|saved| &saved.records)
     }
-    let (stop, started) = (Stop::default(), AtomicUsize::new(0));
-    let work = |results: &mpsc::SyncSender<Result<(u64, R)>>| {
-        let mut storage = prepare()?;
-        while let Some(&index) = indices.get(started.fetch_add(1, Ordering::Relaxed)) {
-            let record = play(&mut storage, index, &stop)?;
-            if stop.requested() || results.send(Ok((index, record))).is_err() {
-                break;
-            }
-        }
-        Ok(())
-    };
-    let workers = threads.count().min(indices.len());
-    Threads::exactly(workers).pool()?.in_place_scope(|scope| {
-        // A short queue, so that few finished games are ever unsaved.
-        let (sender, results) = mpsc::sync_channel(workers);
-        for sender in std::iter::repeat_n(sender, workers) {
-            let (work, stop) = (&work, &stop);
-            scope.spawn(move |_| {
-                if let Err(error) = work(&sender)
-                    && !stop.requested()
-                {
-                    // If nobody is listening, the run has already failed.
-                    let _ = sender.send(Err(error));
-                }
-            });
-        }
-        let saved = results.into_iter().try_for_each(|result| {
-            let (index, record) = result?;
-            finish(index, record)
-        });
-        stop.request();
-        saved
-    })
-}
 
-/// The results of `work` on each item, in the items' order. Each thread calls `prepare` once.
-pub(crate) fn map_in_parallel<T: Sync, W, R: Send>(
-    threads: Threads,
-    items: &[T],
-    prepare: impl Fn() -> Result<W> + Sync,
-    work: impl Fn(&mut W, &T) -> Result<R> + Sync,
-) -> Result<Vec<R>> {
-    let indices: Vec<u64> = (0..items.len() as u64).collect();
-    let mut results = BTreeMap::new();
-    let work = |storage: &mut W, index, _: &Stop| work(storage, &items[index as usize]);
-    play_in_parallel(threads, &indices, prepare, work, |index, result| {
-        results.insert(index, result);
-        Ok(())
-    })?;
-    if results.len() < items.len() {
-        return Err(Error::Interrupted("the work was not finished".into()));
+    pub(crate) fn replay_only_below(&mut self, index: u64) {
+        self.repeatable = self.repeatable.min(index);
     }
-    Ok(results.into_values().collect())
+
+    /// Plays the games that belong to this shard and are not saved yet.
+    ///
+    /// Each thread makes its storage once with `prepare`, and lends it to `play` with a game's
+    /// index. What `play` returns after a stop is thrown away, so it may cut a search short. Any
+    /// other error ends the run. `show` sees every finished game, saved ones too, in order of index.
+    pub(crate) fn play<W>(
+        mut self,
+        prepare: impl Fn() -> Result<W> + Sync,
+        play: impl Fn(&mut W, u64, &Stop) -> Result<R> + Sync,
+        mut show: impl FnMut(u64, &R) -> Result,
+    ) -> Result<Outcome<R>> {
+        let (args, games) = (self.args, self.header.games);
+        let shard = args.shard.unwrap_or(Shard::WHOLE);
+        let wanted = || (0..games).filter(|&index| shard.holds(index));
+        let (mut file, mut records) = (None, BTreeMap::new());
+        if let Some(mut saved) = self.saved.take() {
+            if wanted().all(|index| saved.records.contains_key(&index)) {
+                // With nothing to add, nothing is pooled and nothing is vouched for.
+                self.header.players.clear();
+            } else {
+                self.check_player(&mut saved, &prepare, &play)?;
+            }
+            (file, records) = saved.open(&self.header).map(|(file, saved)| (Some(file), saved))?;
+        }
+        records.retain(|&index, _| index < games && shard.holds(index));
+        let missing: Vec<u64> = wanted().filter(|index| !records.contains_key(index)).collect();
+        let total = records.len() + missing.len();
+        if !records.is_empty() {
+            note!("resuming: {} of {total} {} are already saved", records.len(), args.unit());
+        }
+
+        interrupt::catch();
+        let bar = progress_bar(total as u64, args.unit()).with_position(records.len() as u64);
+        bar.reset_eta();
+        let mut unshown = wanted().peekable();
+        let mut show_ready = |records: &BTreeMap<u64, R>| {
+            while let Some(index) = unshown.next_if(|index| records.contains_key(index)) {
+                bar.suspend(|| show(index, &records[&index]))?;
+            }
+            Ok(())
+        };
+        show_ready(&records)?;
+        play_in_parallel(args.threads, &missing, prepare, play, |index, record| {
+            file.as_mut().map_or(Ok(()), |file| file.append(index, &record))?;
+            records.insert(index, record);
+            bar.inc(1);
+            show_ready(&records)
+        })?;
+        bar.finish_and_clear();
+        // An interruption leaves gaps, and games beyond them.
+        unshown
+            .try_for_each(|index| records.get(&index).map_or(Ok(()), |game| show(index, game)))?;
+
+        let ending = if records.len() < total {
+            Err(args.interruption(records.len(), total))
+        } else {
+            Ok(())
+        };
+        Ok(Outcome { records, planned: games, ending })
+    }
+
+    /// Plays saved games again, to catch a change that the fingerprints miss or that predates them.
+    fn check_player<W>(
+        &self,
+        saved: &mut Saved<R>,
+        prepare: impl Fn() -> Result<W> + Sync,
+        play: impl Fn(&mut W, u64, &Stop) -> Result<R> + Sync,
+    ) -> Result {
+        let count = if saved.names_players() { 1 } else { RunArgs::REPLAYS };
+        let indices = saved.records.range(..self.repeatable).map(|(&index, _)| index);
+        let indices = Vec::from_iter(indices.take(count));
+        if indices.is_empty() && !saved.names_players() && !saved.records.is_empty() {
+            note!("{} does not say who played, so it is taken to be of this build", saved.name);
+        }
+        let mut differing = None;
+        play_in_parallel(self.args.threads, &indices, prepare, play, |index, game| {
+            differing = differing.or((game != saved.records[&index]).then_some(index));
+            Ok(())
+        })?;
+        let Some(index) = differing else { return Ok(()) };
+        let cause = format!("the player has changed, since game {index} no longer goes as saved");
+        saved.refuse(Error::input(format_args!("{}: {cause}", saved.name)))
+    }
 }
 
 /// A bar on standard error, hidden unless that is a terminal, and cleared when dropped.

@@ -107,7 +107,13 @@ impl Args {
         let (solo, outcome) = if self.run.merge.is_empty() {
             self.play()?
         } else {
-            let (solo, outcome): (Solo, Outcome<Game>) = self.run.merge(KIND)?;
+            let (solo, outcome) = self.run.merge(KIND, |solo: &Solo, index| {
+                let stop = &Stop::default();
+                let replay = || {
+                    solo.play(&mut solo.bot.seat(true, self.patience.timeout, stop)?, index, stop)
+                };
+                solo.bot.repeats_exactly().then(replay).transpose()
+            })?;
             outcome
                 .records
                 .iter()
@@ -133,8 +139,14 @@ impl Args {
             pieces: self.pieces,
             deal: self.deal,
         };
-        let outcome = self.run.play(
-            &Plan { kind: KIND, settings: &solo, games: self.games },
+        let run = self.run.open(&Plan {
+            kind: KIND,
+            settings: &solo,
+            games: self.games,
+            players: &|| solo.bot.identify("the bot", self.patience.timeout),
+            repeats_exactly: solo.bot.repeats_exactly(),
+        })?;
+        let outcome = run.play(
             || solo.bot.seat(true, self.patience.timeout, &Stop::default()),
             |seat, index, stop| solo.play(seat, index, stop).map_err(duel::in_game(index)),
             |index, game| solo.print_game(index, game, self.json),
@@ -149,7 +161,8 @@ fn summarise(solo: &Solo, outcome: &Outcome<Game>, usage: Usage, as_json: bool) 
         sides().filter(|side| side.pieces > 0).map(|side| side.attack as f64 / side.pieces as f64);
     let standard_error = Estimate::of(rates).and_then(|rate| rate.standard_error);
     let (games, survived) = (sides().count(), sides().filter(|side| side.loss.is_none()).count());
-    let warnings = usage.warnings("the bot", &solo.bot);
+    let mut warnings = usage.warnings("the bot", &solo.bot);
+    warnings.extend(usage.complaint("the bot"));
     let usage = usage.shown(solo.bot.repeats_exactly());
     if as_json {
         let mut summary = json!({

@@ -8,8 +8,9 @@ use pocketply_core::stacker::{Theta, Weight};
 use toml::de::{DeTable, DeValue};
 
 use crate::error::{Error, Result, bail};
+use crate::files::{self, Force};
 use crate::input;
-use crate::output::{printable, quoted, write_file};
+use crate::output::{printable, quoted};
 
 const FORMAT: &str = "pocketply-theta";
 const VERSION: i64 = 1;
@@ -25,14 +26,16 @@ const MAX_BYTES: u64 = 1 << 20;
 pub(crate) struct Args {
     /// A theta file to start from [default: the shipped weights]
     file: Option<PathBuf>,
-    /// Replace this file, in one step
+    /// Write the theta file here
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Args {
     pub(super) fn run(self) -> Result {
-        write(&self.out, &read(self.file.as_deref())?)
+        files::write(&self.out, self.force, text(&read(self.file.as_deref())?).as_bytes())
     }
 }
 
@@ -43,12 +46,7 @@ pub(super) fn read(path: Option<&Path>) -> Result<Theta> {
     })
 }
 
-/// Replaces a file in one step.
-pub(super) fn write(path: &Path, theta: &Theta) -> Result {
-    write_file(path, text(theta).as_bytes())
-}
-
-fn text(theta: &Theta) -> String {
+pub(super) fn text(theta: &Theta) -> String {
     let mut text = format!("format = \"{FORMAT}\"\nversion = {VERSION}\n\n[weights]\n");
     for &weight in Weight::ALL {
         let (least, most) = weight.range().into_inner();
@@ -60,7 +58,7 @@ fn text(theta: &Theta) -> String {
 }
 
 /// A file typed by hand may be as short as `hole = -300`.
-fn parse(file: &str, text: &str) -> Result<Theta> {
+pub(super) fn parse(file: &str, text: &str) -> Result<Theta> {
     let refuse = |span: Range<usize>, cause: String| {
         let line = text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
         Error::at_line(file, line + 1, cause)
@@ -83,6 +81,7 @@ fn parse(file: &str, text: &str) -> Result<Theta> {
     }
     if let Some(version) = table.get("version")
         && whole_number(version.get_ref()) != Some(VERSION)
+        && version.get_ref().as_str().and_then(|text| text.parse().ok()) != Some(VERSION as f64)
     {
         let found = quoted(&text[version.span()]);
         let cause = format!("version {found} of the format; this release reads {VERSION}");

@@ -54,14 +54,14 @@ fn placements(setup: &Setup<'_>) -> Result<Tally> {
         case.fold(found);
         Ok(case.tally())
     };
-    setup.each(&sheet.rows().collect::<Vec<_>>(), || Ok(()), check)
+    setup.each(&sheet.rows()?, || Ok(()), check)
 }
 
 fn perft(setup: &Setup<'_>, wanted: fn(u64) -> bool) -> Result<Tally> {
     let sheet =
         Sheet::read(&setup.folder.join("perft.tsv"), &["board", "queue", "spins", "nodes"])?;
     let mut tallies = Vec::new();
-    for row in sheet.rows() {
+    for row in sheet.rows()? {
         let (board, queue): (Board, Queue) =
             (row.get("board", str::parse)?, row.get("queue", str::parse)?);
         let spins = row.get("spins", |text| match &*text.to_ascii_lowercase() {

@@ -70,7 +70,7 @@ cpufeatures::new!(has_avx512, "avx512f", "avx512bw", "avx512cd", "avx512vl", "av
 /// Proof that the processor can run a kernel.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::stacker) struct Detected {
-    avx512: bool,
+    pub(super) avx512: bool,
 }
 
 impl Detected {

@@ -69,9 +69,8 @@ pub(super) fn read(setup: &Setup<'_>, file: &str, columns: &str) -> Result<Sheet
 }
 
 /// Runs of rows with the same cell in `column`.
-pub(super) fn groups<'a>(sheet: &'a Sheet, column: &str) -> Vec<Vec<Row<'a>>> {
-    let rows: Vec<Row<'a>> = sheet.rows().collect();
-    rows.chunk_by(|a, b| a.text(column) == b.text(column)).map(<[_]>::to_vec).collect()
+pub(super) fn groups<'a>(sheet: &'a Sheet, column: &str) -> Result<Vec<Vec<Row<'a>>>> {
+    Ok(sheet.rows()?.chunk_by(|a, b| a.text(column) == b.text(column)).map(<[_]>::to_vec).collect())
 }
 
 pub(super) fn number<T: FromStr<Err: Display>>(row: &Row<'_>, column: &str) -> Result<T> {

@@ -40,7 +40,7 @@ pub(super) fn leaf(setup: &Setup<'_>) -> Result<Tally> {
         Ok(case.tally())
     };
     let columns = format!("{POSITION} depth key {WHOLE_TERMS} {REAL_TERMS} {profiles}");
-    cells::read(setup, "exact-leaf.tsv", &columns)?.rows().map(check).sum()
+    cells::read(setup, "exact-leaf.tsv", &columns)?.rows()?.into_iter().map(check).sum()
 }
 
 pub(super) fn outcomes(setup: &Setup<'_>) -> Result<Tally> {
@@ -75,7 +75,7 @@ pub(super) fn outcomes(setup: &Setup<'_>) -> Result<Tally> {
         Ok(cases.into_iter().map(Case::tally).sum::<Tally>())
     };
     let sheet = cells::read(setup, "exact-outcomes.tsv", &format!("{POSITION} column {FOUND}"))?;
-    cells::groups(&sheet, "id").iter().map(check).sum()
+    cells::groups(&sheet, "id")?.iter().map(check).sum()
 }
 
 fn outcome_cells(index: usize, outcome: &Outcome) -> [String; 8] {
@@ -109,7 +109,7 @@ fn searches(setup: &Setup<'_>, sides: fn(u64) -> &'static [Side]) -> Result<Tall
     let columns = format!("{POSITION} {SETTINGS} event column {COUNTERS} {VALUES}");
     let sheet = cells::read(setup, "exact-search.tsv", &columns)?;
     setup.each(
-        &cells::groups(&sheet, "id"),
+        &cells::groups(&sheet, "id")?,
         || Ok(()),
         |(), rows| {
             let first = &rows[0];

@@ -18,7 +18,7 @@ pub(super) fn games(setup: &Setup<'_>) -> Result<Tally> {
     let columns =
         "seed policy column move disc rise waves points score rose cleared end board_after";
     let sheet = cells::read(setup, "games.tsv", columns)?;
-    let rows: Vec<Row<'_>> = sheet.rows().collect();
+    let rows: Vec<Row<'_>> = sheet.rows()?;
     let games: Vec<&[Row<'_>]> = rows.chunk_by(|_, next| next.text("move") != "0").collect();
     setup.each(&games, || Ok(()), |(), rows| game(rows))
 }
@@ -95,7 +95,8 @@ pub(super) fn leaf(setup: &Setup<'_>) -> Result<Tally> {
         Ok(case.tally())
     };
     cells::read(setup, "fair-leaf.tsv", &format!("board next rise {FOUND}"))?
-        .rows()
+        .rows()?
+        .into_iter()
         .map(check)
         .sum()
 }
@@ -122,7 +123,7 @@ fn searches(setup: &Setup<'_>, sides: fn(u8, u64) -> &'static [Side]) -> Result<
     );
     let sheet = cells::read(setup, "fair-search.tsv", &columns)?;
     setup.each(
-        &Vec::from_iter(sheet.rows()),
+        &sheet.rows()?,
         || Ok(()),
         |(), row| {
             let (position, depth) = (cells::position(row, false)?, number(row, "depth")?);
@@ -183,7 +184,7 @@ fn choices(setup: &Setup<'_>, depth: u8) -> Result<Tally> {
     let (column, search) = (format!("column_d{depth}s7"), Search::fair(depth, 7)?);
     let sheet = cells::read(setup, "bench-roots.tsv", &format!("board next rise {column}"))?;
     setup.each(
-        &Vec::from_iter(sheet.rows()),
+        &sheet.rows()?,
         || Storage::new(search),
         |storage, row| {
             let decision = storage.bot().decide(&notation::position_in(row, search.engine)?)?;

@@ -16,6 +16,7 @@ use crate::drop7::player::{Player, bot_position};
 use crate::drop7::record::{Record, Recorder};
 use crate::drop7::transcript::{Move, Transcript};
 use crate::error::Result;
+use crate::files::{Destination, Force};
 
 /// How long the bot shows its choice before playing it, at normal speed.
 const AUTO_DELAY: Duration = Duration::from_millis(520);
@@ -49,8 +50,8 @@ pub(super) struct App {
     speed: usize,
     thinker: Thinker,
     save_as: Option<PathBuf>,
-    /// Whether an earlier game is in `save_as`.
-    save_is_taken: bool,
+    /// Where this game is kept up to date. The first goes to `save_as`, and later ones beside it.
+    file: Option<Destination>,
     /// A key that would end a running game, and must be pressed again to do so.
     unconfirmed: Option<KeyCode>,
 }
@@ -60,7 +61,7 @@ impl App {
         deal: Deal,
         search: Search,
         pilot: Pilot,
-        save_as: Option<PathBuf>,
+        file: Option<Destination>,
     ) -> Result<Self> {
         let mut app = Self {
             deal,
@@ -77,8 +78,8 @@ impl App {
             since: None,
             speed: 1,
             thinker: Thinker::start(search)?,
-            save_as,
-            save_is_taken: false,
+            save_as: file.as_ref().map(|file| file.path().into()),
+            file,
             unconfirmed: None,
         };
         app.think();
@@ -195,10 +196,8 @@ impl App {
 
     fn restart(&mut self, mode: ModeName) {
         match self.save_if_asked() {
-            Ok(saved) => {
-                self.save_is_taken |= saved.is_some();
-                self.message = saved.unwrap_or_default();
-            }
+            Ok(Some(saved)) => (self.message, self.file) = (saved, None),
+            Ok(None) => {}
             // Keep the game that could not be saved.
             Err(error) => return self.message = error.to_string(),
         }
@@ -209,25 +208,38 @@ impl App {
     }
 
     /// Saves the game if `--save` was given, and says so.
-    pub(super) fn save_if_asked(&self) -> Result<Option<String>> {
+    pub(super) fn save_if_asked(&mut self) -> Result<Option<String>> {
         (self.save_as.is_some() && self.game.moves() > 0).then(|| self.save()).transpose()
     }
 
-    fn save(&self) -> Result<String> {
+    fn save(&mut self) -> Result<String> {
         if self.game.moves() == 0 {
             return Ok("there is no move to save yet".into());
         }
-        let seed = seed_text(self.deal.seed);
+        let text = Record::of(&self.game, &self.transcript.columns).text();
+        let what = if self.is_under_way() { "the unfinished game" } else { "the game" };
+        let (seed, score) = (seed_text(self.deal.seed), self.game.score());
         let path = match &self.save_as {
-            Some(path) if !self.save_is_taken => path.clone(),
             Some(path) => path.with_file_name(format!(
                 "{}-{seed}.json",
                 path.file_stem().unwrap_or_default().display()
             )),
-            None => format!("drop7-{seed}-{}.json", self.game.score()).into(),
+            None => format!("drop7-{seed}-{score}.json").into(),
         };
-        Record::of(&self.game, &self.transcript.columns).save(&path)?;
-        let what = if self.is_under_way() { "the unfinished game" } else { "the game" };
-        Ok(format!("saved {what} as {}", path.display()))
+        let file = match self.file.take() {
+            Some(file) if self.save_as.is_some() => file,
+            _ => Destination::claim(&free_name(path), Force::default(), |_| Ok(false))?,
+        };
+        let file = self.file.insert(file);
+        file.write(text.as_bytes())?;
+        Ok(format!("saved {what} as {}", file.name()))
     }
+}
+
+/// `game.json`, or else `game-2.json` and so on. Nobody can be asked for another name in mid-game.
+fn free_name(path: PathBuf) -> PathBuf {
+    let stem = path.file_stem().unwrap_or_default().display();
+    let others = (2..).map(|number: u32| path.with_file_name(format!("{stem}-{number}.json")));
+    let is_free = |path: &PathBuf| path.symlink_metadata().is_err();
+    [path.clone()].into_iter().chain(others).find(is_free).unwrap_or_else(|| path.clone())
 }

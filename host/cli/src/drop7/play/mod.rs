@@ -22,6 +22,7 @@ use super::player::{Player, PlayerArgs};
 use super::record::{self, Record};
 use super::transcript::Transcript;
 use crate::error::{Result, bail};
+use crate::files::Force;
 use crate::output::{grouped, json_line, note, outln};
 use crate::run::Stop;
 use crate::terminal::{self, Input, Screen};
@@ -58,6 +59,8 @@ pub(crate) struct Args {
     /// Save the game to this file as a recorded game; later games go beside it
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Let the bot play one game and print it, even on a terminal
     #[arg(long)]
     print: bool,
@@ -79,7 +82,6 @@ fn random_seed() -> u32 {
 impl Args {
     pub(super) fn run(self) -> Result {
         let player = self.player.player()?;
-        self.save.as_deref().map_or(Ok(()), Record::check_destination)?;
         let deal =
             Deal { mode: self.mode, luck: self.luck, seed: self.seed.unwrap_or_else(random_seed) };
         if self.print || self.json || !terminal::is_interactive() {
@@ -93,7 +95,8 @@ impl Args {
             (_, true) => Pilot::Hint,
             _ => Pilot::Play,
         };
-        let mut app = App::new(deal, search, pilot, self.save)?;
+        let save = self.save.map(|path| Record::claim(&path, self.force, |_| Ok(false)));
+        let mut app = App::new(deal, search, pilot, save.transpose()?)?;
         // The game is saved even if the terminal has gone.
         let played = play_on_screen(&mut app);
         if let Some(saved) = app.save_if_asked()? {
@@ -107,6 +110,9 @@ impl Args {
     fn print_game(&self, deal: Deal, player: Player) -> Result {
         let (mut game, mut transcript, seed) =
             (deal.game(), Transcript::default(), seed_text(deal.seed));
+        let is_own = |saved: &Record| saved.is_played_by(player, deal.game(), self.max_moves);
+        let save =
+            self.save.as_ref().map(|path| Record::claim(path, self.force, is_own)).transpose()?;
         if !self.json {
             outln!("{}, seed {seed}, played by {}\n", deal.mode.title(), player.description())?;
         }
@@ -117,8 +123,8 @@ impl Args {
             transcript.add(next);
             next.print(self.json)
         });
-        if let Some(path) = self.save.as_ref().filter(|_| game.moves() > 0) {
-            Record::of(&game, &transcript.columns).save(path)?;
+        if let Some(mut file) = save.filter(|_| game.moves() > 0) {
+            file.write(Record::of(&game, &transcript.columns).text().as_bytes())?;
         }
         played?;
         let totals = transcript.totals();

@@ -15,7 +15,7 @@ fn app(depth: u8, pilot: Pilot, save_as: Option<PathBuf>) -> App {
         DEAL,
         Search { capacity: 64, leaf_slots: 64, ..Search::fair(depth, 5).unwrap() },
         pilot,
-        save_as,
+        save_as.map(|path| Record::claim(&path, Force::default(), |_| Ok(false)).unwrap()),
     )
     .unwrap()
 }

@@ -1,7 +1,5 @@
 //! The trainer's whole state in one file: a line of JSON, the learner's numbers, and a SHA-256.
 
-use std::path::Path;
-
 use pocketply_core::drop7::Rise;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -9,13 +7,10 @@ use sha2::{Digest, Sha256};
 use super::learner::Learner;
 use super::session::{Game, Progress, Recipe, Session};
 use crate::error::{Context, Result, bail};
-use crate::input;
-use crate::output::{self, grouped};
+use crate::output::grouped;
 
 const FORMAT: &str = "pocketply-drop7-checkpoint";
 const VERSION: u32 = 1;
-/// The widest network's state takes 48 MB.
-const MAX_BYTES: u64 = 64 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Name {
@@ -32,9 +27,13 @@ struct Header {
     progress: Progress,
     /// Each game's board and rise.
     games: Vec<(String, u8)>,
+    /// The checksum of the model saved before, which is still there if a kill comes between the two
+    /// files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    earlier_model: Option<u32>,
 }
 
-pub(super) fn save(path: &Path, session: &Session) -> Result {
+pub(super) fn encode(session: &Session, earlier_model: Option<u32>) -> Result<Vec<u8>> {
     let header = Header {
         name: Name { format: FORMAT.into(), version: VERSION },
         recipe: session.recipe,
@@ -45,21 +44,18 @@ pub(super) fn save(path: &Path, session: &Session) -> Result {
             .iter()
             .map(|(board, rise)| (board.to_string(), rise.moves()))
             .collect(),
+        earlier_model,
     };
     let mut bytes = serde_json::to_vec(&header).context("cannot write JSON")?;
     bytes.push(b'\n');
     bytes.extend(session.learner.state.iter().flatten().flat_map(|number| number.to_le_bytes()));
     bytes.extend(Sha256::digest(&bytes));
-    output::write_file(path, &bytes)
+    Ok(bytes)
 }
 
-/// The saved session, if going on from it gives what a fresh run of `recipe` and `steps` would.
-pub(super) fn load(path: &Path, recipe: &Recipe, steps: u64) -> Result<Session> {
-    let bytes = input::read_bytes(path, MAX_BYTES)?;
-    decode(&bytes, recipe, steps).context(path.display())
-}
-
-fn decode(bytes: &[u8], recipe: &Recipe, steps: u64) -> Result<Session> {
+/// The saved session, if going on from it gives what a fresh run of `recipe` and `steps` would, and
+/// the checksum of the model saved before it.
+pub(super) fn decode(bytes: &[u8], recipe: &Recipe, steps: u64) -> Result<(Session, Option<u32>)> {
     let line = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
     match serde_json::from_slice::<Name>(line) {
         Ok(Name { format, version: VERSION }) if format == FORMAT => {}
@@ -81,7 +77,7 @@ fn decode(bytes: &[u8], recipe: &Recipe, steps: u64) -> Result<Session> {
         };
         let (teacher, from) = (named("--teacher", teacher), named("--from", from));
         bail!(
-            "made with --width {width} --rate {rate} --batch {batch} --seed {seed:08x}, {teacher} and {from}; give those, or another --out"
+            "made with --width {width} --rate {rate} --batch {batch} --seed {seed:08x}, {teacher} and {from}"
         );
     }
     // The step only starts to fall half-way, so until then the length has changed nothing.
@@ -98,12 +94,7 @@ fn decode(bytes: &[u8], recipe: &Recipe, steps: u64) -> Result<Session> {
     let mut numbers = numbers.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes));
     let state = [(); 3].map(|()| numbers.by_ref().take(count).collect());
     let learner = Learner::from_state(recipe.width, state);
-    Ok(Session {
-        recipe: *recipe,
-        steps,
-        progress: header.progress,
-        games,
-        learner,
-        lessons: Vec::new(),
-    })
+    let Header { progress, earlier_model, .. } = header;
+    let session = Session { recipe: *recipe, steps, progress, games, learner, lessons: Vec::new() };
+    Ok((session, earlier_model))
 }

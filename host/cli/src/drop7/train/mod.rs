@@ -5,21 +5,23 @@ mod checkpoint;
 mod lanes;
 mod learner;
 mod lessons;
+mod saves;
 mod session;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use pocketply_core::drop7::learned::Model;
+use saves::Saves;
 use serde_json::json;
 use session::{MAX_BATCH, Point, Recipe, SHARD, Session, USUAL_BATCH};
 
 use super::engine::read_model;
 use crate::error::{Error, Result, bail};
-use crate::output::{self, grouped, json_line, note, outln};
-use crate::plot::{self, Curve, Panel};
+use crate::files::Force;
+use crate::output::{grouped, json_line, outln};
 use crate::run::{Threads, progress_bar};
-use crate::{input, interrupt, units};
+use crate::{interrupt, units};
 
 /// Train a model for the learned search, by self-play at depth 1
 ///
@@ -67,6 +69,8 @@ pub(crate) struct Args {
     /// Draw the learning curve in this SVG file
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Write one JSON object for each point of the curve, then one with `summary`
     #[arg(long)]
     json: bool,
@@ -76,11 +80,11 @@ pub(crate) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result {
-        let checkpoint =
-            self.checkpoint.clone().unwrap_or(self.out.with_added_extension("checkpoint"));
-        self.check_files(&checkpoint)?;
         let teacher = self.teacher.as_deref().map(read_model).transpose()?;
-        let mut session = self.start(&checkpoint, teacher)?;
+        let from = self.from.as_deref().map(read_model).transpose()?;
+        let (recipe, steps) = (self.recipe(from, teacher)?, self.moves.div_ceil(self.batch));
+        let (mut saves, saved) = Saves::claim(&self, &recipe, steps)?;
+        let mut session = saved.unwrap_or_else(|| Session::new(recipe, steps, from));
         let pool = self.threads.pool()?;
         interrupt::catch();
         let bar = progress_bar(session.steps * self.batch, "moves").with_position(session.moves());
@@ -97,12 +101,12 @@ impl Args {
             }
             bar.inc(self.batch);
             if saved.elapsed() >= self.save_every {
-                self.save(&session, &checkpoint)?;
+                saves.save(&session)?;
                 saved = Instant::now();
             }
         }
         bar.finish_and_clear();
-        self.save(&session, &checkpoint)?;
+        saves.save(&session)?;
         if !session.is_finished() {
             let moves = grouped(session.moves());
             return Err(Error::Interrupted(format!(
@@ -116,21 +120,7 @@ impl Args {
         }
     }
 
-    fn check_files(&self, checkpoint: &PathBuf) -> Result {
-        let files: Vec<&PathBuf> = [&self.out, checkpoint].into_iter().chain(&self.plot).collect();
-        for (index, file) in files.iter().enumerate() {
-            if input::is_standard_stream(file) {
-                bail!("train saves as it goes, so it needs a file name in place of -");
-            }
-            let others = files[..index].iter().copied().chain(&self.from).chain(&self.teacher);
-            output::check_distinct(file, others)?;
-            output::check_writable(file)?;
-        }
-        Ok(())
-    }
-
-    fn start(&self, checkpoint: &Path, teacher: Option<Model<'_>>) -> Result<Session> {
-        let from = self.from.as_deref().map(read_model).transpose()?;
+    fn recipe(&self, from: Option<Model<'_>>, teacher: Option<Model<'_>>) -> Result<Recipe> {
         let least = from.map_or(64, |model| model.width());
         let width = self.width.unwrap_or(least);
         Model::weight_bytes(width).map_err(Error::input)?;
@@ -143,27 +133,14 @@ impl Args {
         if !self.batch.is_multiple_of(SHARD as u64) {
             bail!("--batch must be a multiple of {SHARD}, not {}", self.batch);
         }
-        let recipe = Recipe {
+        Ok(Recipe {
             width,
             rate: self.rate,
             seed: self.seed,
             batch: self.batch,
             from: from.map(|model| model.checksum()),
             teacher: teacher.map(|model| model.checksum()),
-        };
-        let steps = self.moves.div_ceil(self.batch);
-        if checkpoint.exists() {
-            let session = checkpoint::load(checkpoint, &recipe, steps)?;
-            note!("resuming after {} moves", grouped(session.moves()));
-            Ok(session)
-        } else if self.out.metadata().is_ok_and(|found| found.len() > 0) {
-            bail!(
-                "{} exists and has no checkpoint; name another file, or remove it",
-                self.out.display()
-            )
-        } else {
-            Ok(Session::new(recipe, steps, from))
-        }
+        })
     }
 
     fn print(&self, point: &Point) -> Result {
@@ -172,26 +149,5 @@ impl Args {
         }
         let length = point.moves_a_game.map_or("-".into(), |length| format!("{length:.1}"));
         outln!("{:>13}  {length:>12}  {:.4}", grouped(point.moves), point.error)
-    }
-
-    fn save(&self, session: &Session, checkpoint: &Path) -> Result {
-        checkpoint::save(checkpoint, session)?;
-        output::write_file(&self.out, &session.learner.model_file()?)?;
-        let Some(path) = &self.plot else { return Ok(()) };
-        let panel = |title: &str, y_label, y: fn(&Point) -> Option<f64>| {
-            let curve = session.progress.curve.iter();
-            let points = curve.filter_map(|point| Some((point.moves as f64, y(point)?))).collect();
-            let curves = vec![Curve { label: "self-play at depth 1".into(), points, band: vec![] }];
-            Panel { title: title.into(), x_label: "moves trained", y_label, curves, baseline: None }
-        };
-        plot::write(
-            path,
-            &[
-                panel("Length of a game", "moves", |point| point.moves_a_game),
-                panel("Root mean square of the error", "thousandths", |point| {
-                    Some(1e3 * point.error)
-                }),
-            ],
-        )
     }
 }

@@ -29,16 +29,11 @@ pub(super) struct Recipe {
     pub(super) rate: f32,
     pub(super) seed: u32,
     /// The games in flight, and so the moves of one step.
-    #[serde(default = "usual_batch")]
     pub(super) batch: u64,
     /// The checksum of the model that it started from.
     pub(super) from: Option<u32>,
     /// The checksum of the model whose values it learns, in place of its own search's.
     pub(super) teacher: Option<u32>,
-}
-
-fn usual_batch() -> u64 {
-    USUAL_BATCH
 }
 
 /// One point of the learning curve, over the moves since the last.

@@ -17,10 +17,11 @@ use super::boards::SUMMARY;
 use super::clues::{Regime, Standing};
 use super::official;
 use super::pieces::{Pieces, PiecesArgs};
-use super::search::{Found, PERCENT, Search};
+use super::search::{Effort, Found, PERCENT, Search, identify};
 use super::url::Written;
 use crate::error::{Context, Error, Result};
-use crate::output::{check_distinct, grouped, json_line, outln};
+use crate::files::Force;
+use crate::output::{grouped, json_line, outln};
 use crate::run::{Plan, RunArgs, Stop, Threads, progress_bar};
 use crate::stats::Estimate;
 use crate::{interrupt, units};
@@ -56,6 +57,8 @@ pub(crate) struct Args {
     /// Also save each run to this run file, which is a corpus too; if the file exists, resume it
     #[arg(long, value_name = "FILE", requires = "runs")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Write one JSON object; with --runs, one a run and then one with `summary`
     #[arg(long)]
     json: bool,
@@ -64,7 +67,7 @@ pub(crate) struct Args {
 }
 
 /// One search, as it is printed and saved.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Record {
     score: u16,
     max_score: u16,
@@ -74,6 +77,18 @@ struct Record {
     width: u64,
     repaired: u16,
     url: String,
+}
+
+/// A URL also names the puzzle's file, which may have been renamed.
+impl PartialEq for Record {
+    fn eq(&self, other: &Self) -> bool {
+        let gist = |it: &Self| {
+            let board =
+                it.url.split('&').find(|part| part.starts_with("board_edges=")).map(String::from);
+            (it.score, it.seed, it.passes, it.width, it.repaired, board)
+        };
+        gist(self) == gist(other)
+    }
 }
 
 impl Args {
@@ -109,7 +124,6 @@ impl Args {
             };
         };
 
-        self.out.as_deref().map_or(Ok(()), |out| check_distinct(out, [&self.pieces.path]))?;
         let settings = json!({
             "pieces": format!("{:016x}", official::fingerprint(puzzle.pieces())),
             "clues": Vec::from_iter(puzzle.clues().laid().map(|(cell, tile)| format!("{tile} at {cell}"))),
@@ -130,12 +144,18 @@ impl Args {
         let run = RunArgs {
             threads: Threads::exactly(threads),
             out: self.out.clone(),
+            force: self.force,
             unit: Some("runs"),
             ..RunArgs::default()
         };
-        let plan = Plan { kind: "edge-corpus", settings: &settings, games: runs };
-        let outcome = run.play(
-            &plan,
+        let plan = Plan {
+            kind: "edge-corpus",
+            settings: &settings,
+            games: runs,
+            players: &|| Ok([("the search".into(), identify(&puzzle, search.settings)?)].into()),
+            repeats_exactly: matches!(effort, Effort::Passes(_)),
+        };
+        let outcome = run.open(&plan)?.play(
             || Ok(()),
             play,
             |index, record| self.print_run(&pieces, index, record),

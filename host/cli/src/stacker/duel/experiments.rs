@@ -14,12 +14,12 @@ use super::game::Game;
 use super::score::{Score, Verdict, figure};
 use crate::error::{Result, bail};
 use crate::output::{Table, grouped, json_line, outln, printable};
-use crate::run::{MAX_GAMES, Outcome, Plan, RunArgs, Stop};
+use crate::run::{MAX_GAMES, Outcome, Plan, Players, RunArgs, Stop};
 use crate::stacker::deal::Deal;
 use crate::stacker::engine::{Clock, Engine, Limit, SearchArgs, Setup, refinement_text};
-use crate::stacker::seat::{Seated, Usage};
+use crate::stacker::seat::{Seated, Usage, identify_engine};
 use crate::stacker::theta;
-use crate::stats::Estimate;
+use crate::stats::{ERROR_RATE, Estimate};
 use crate::units;
 
 const KIND: &str = "stacker-experiments";
@@ -110,6 +110,28 @@ struct Row {
 }
 
 impl Experiments {
+    fn setup(&self, change: &Change) -> Setup {
+        let mut setup = self.plain.clone();
+        (setup.refine, setup.deduction) = (change.refine.clone(), change.deduction);
+        setup
+    }
+
+    fn players(&self) -> Result<Players> {
+        let mut players = Players::new();
+        for change in &self.rows {
+            players.extend(identify_engine(
+                &self.setup(change),
+                &format!("the row {}", change.name()),
+            )?);
+        }
+        Ok(players)
+    }
+
+    fn replay(&self, index: u64) -> Result<Option<Game>> {
+        let repeats = !self.rows.is_empty() && self.plain.limit.time.is_none();
+        repeats.then(|| self.play(&mut self.seats()?, index, &Stop::default())).transpose()
+    }
+
     /// The plain opponent, then each row's first seat.
     fn seats(&self) -> Result<(Seated, Vec<Seated>)> {
         let seat = |setup: &Setup| {
@@ -118,11 +140,7 @@ impl Experiments {
                 sees_garbage: true,
             })
         };
-        let changed = self.rows.iter().map(|change| {
-            let mut setup = self.plain.clone();
-            (setup.refine, setup.deduction) = (change.refine.clone(), change.deduction);
-            seat(&setup)
-        });
+        let changed = self.rows.iter().map(|change| seat(&self.setup(change)));
         Ok((seat(&self.plain)?, changed.collect::<Result<_>>()?))
     }
 
@@ -143,8 +161,10 @@ impl Experiments {
         let mut seat_mean = None;
         let result = |(row, change): (u64, &Change)| {
             let games = outcome.records.iter().filter(|(index, _)| *index % count == row);
-            let scores: Vec<f64> = games.clone().map(|(_, game)| game.score()).collect();
-            let score = Score::of(&scores, outcome.planned / count, seat_mean);
+            let scores = Vec::from_iter(games.clone().map(|(_, game)| game.earned_score()));
+            // The rows share one error rate, or one table in two would name a false winner.
+            let error_rate = ERROR_RATE / count as f64;
+            let score = Score::of(&scores, outcome.planned / count, seat_mean, error_rate);
             if row == 0 {
                 seat_mean = score.mean;
             }
@@ -168,8 +188,11 @@ impl Experiments {
 
 impl Args {
     pub(crate) fn run(self) -> Result {
-        let (experiments, outcome) =
-            if self.run.merge.is_empty() { self.play()? } else { self.run.merge(KIND)? };
+        let (experiments, outcome) = if self.run.merge.is_empty() {
+            self.play()?
+        } else {
+            self.run.merge(KIND, Experiments::replay)?
+        };
         if experiments.rows.is_empty() {
             bail!("the run's settings list no rows");
         }
@@ -198,8 +221,10 @@ impl Args {
             deal: self.deal,
         };
         let games = self.games * experiments.rows.len() as u64;
-        let outcome = self.run.play(
-            &Plan { kind: KIND, settings: &experiments, games },
+        let players = &|| experiments.players();
+        let plan =
+            Plan { kind: KIND, settings: &experiments, games, players, repeats_exactly: true };
+        let outcome = self.run.open(&plan)?.play(
             || experiments.seats(),
             |seats, index, stop| experiments.play(seats, index, stop),
             |_, _| Ok(()),
@@ -228,8 +253,12 @@ fn print(experiments: &Experiments, rows: &[Row], outcome: &Outcome<Game>) -> Re
             Verdict::FirstBetter => "better",
             Verdict::SecondBetter => "worse",
             Verdict::Undecided => "no difference shown",
+            Verdict::FirstWonAll | Verdict::SecondWonAll if !score.is_significant => {
+                "too few games"
+            }
             Verdict::FirstWonAll => "won every game",
             Verdict::SecondWonAll => "lost every game",
+            Verdict::Forfeits => "forfeits",
             Verdict::AllTied => "tied every game",
             Verdict::Partial => "partial",
         };
@@ -250,6 +279,6 @@ fn print(experiments: &Experiments, rows: &[Row], outcome: &Outcome<Game>) -> Re
     let (played, planned) = (grouped(outcome.records.len()), grouped(outcome.planned));
     outln!("\n{played} of {planned} games; {} a move, {deal}", plain.limit)?;
     outln!(
-        "nodes and time are the extra cost a move; by luck alone, one row in 22 has a z beyond 2"
+        "nodes and time are the extra cost a move; by luck alone, one table in 20 has any verdict"
     )
 }

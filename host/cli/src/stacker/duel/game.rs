@@ -62,6 +62,11 @@ impl Game {
         }
     }
 
+    /// The score, unless the referee decided it.
+    pub(super) fn earned_score(&self) -> Option<f64> {
+        self.sides.iter().all(|side| side.forfeit.is_none()).then(|| self.score())
+    }
+
     pub(super) fn turns(&self) -> u64 {
         self.sides[0].pieces
     }

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use game::Game;
 use pocketply_core::stacker::{Preset, Settings};
-use report::Report;
+use report::{Report, SEATS};
 pub(super) use score::figure;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -19,8 +19,8 @@ use super::deal::Deal;
 use super::engine::{Limit, SearchArgs};
 use super::seat::{Entrant, Patience, Seated, Words};
 use crate::error::{Error, Result};
-use crate::output::{check_distinct, check_writable, json_line};
-use crate::plot::{self, Curve, Panel};
+use crate::output::json_line;
+use crate::plot::{Curve, Panel, Plot};
 use crate::run::{MAX_GAMES, Outcome, Plan, RunArgs, Stop};
 use crate::units;
 
@@ -172,38 +172,40 @@ impl Duel {
 
 impl Args {
     pub(super) fn run(self) -> Result {
-        if let Some(path) = &self.plot {
-            check_writable(path)?;
-            check_distinct(path, self.run.out.iter().chain(&self.run.merge))?;
-        }
-        let (duel, outcome) = match &self.first {
+        let (duel, outcome, mut plot) = match &self.first {
             Some(first) => self.play(first)?,
             None => {
-                let (duel, outcome): (Duel, Outcome<Round>) = self.run.merge(KIND)?;
+                let (duel, outcome) = self.run.merge(KIND, |duel: &Duel, index| {
+                    let (seats, stop) = (&mut Seats::default(), &Stop::default());
+                    let replay = || duel.play(seats, index, self.patience.timeout, stop);
+                    duel.repeats_exactly().then(replay).transpose()
+                })?;
+                let plot = self.plot(&duel, outcome.planned)?;
                 let mut games = outcome.records.iter().filter(|_| self.json);
                 games.try_for_each(|(&index, game)| duel.print_game(index, game))?;
-                (duel, outcome)
+                (duel, outcome, plot)
             }
         };
         let report = Report::of(&duel, &outcome);
         let printed =
             if self.json { json_line(&json!({"summary": report})) } else { report.print() };
-        if let Some(path) = &self.plot {
-            plot::write(
-                path,
-                &[Panel {
-                    title: format!("{} against {}", duel.first.name(), duel.second.name()),
-                    x_label: "games",
-                    y_label: "the first seat's mean score",
-                    curves: vec![Curve::running_mean("mean", &report.scores)],
-                    baseline: Some(0.5),
-                }],
-            )?;
-        }
+        plot.draw(|| {
+            vec![Panel {
+                title: format!("{} against {}", duel.first.name(), duel.second.name()),
+                x_label: "games",
+                y_label: "the first seat's mean score",
+                curves: vec![Curve::running_mean("mean", &report.scores)],
+                baseline: Some(0.5),
+            }]
+        })?;
         outcome.status().and(report.status()).and(printed)
     }
 
-    fn play(&self, first: &str) -> Result<(Duel, Outcome<Round>)> {
+    fn plot(&self, duel: &Duel, games: u64) -> Result<Plot> {
+        Plot::claim(self.plot.as_deref(), self.run.force, (KIND, duel), games)
+    }
+
+    fn play(&self, first: &str) -> Result<(Duel, Outcome<Round>, Plot)> {
         let (first, second) = (Words::of(first)?, Words::of(&self.second)?);
         let has_program = first.is_command() || second.is_command();
         let shared = self.search.clone().or_limit(usual_limit(has_program));
@@ -215,14 +217,25 @@ impl Args {
             garbage_shown: !has_program && !self.hide_garbage,
         };
 
-        let outcome = self.run.play(
-            &Plan { kind: KIND, settings: &duel, games: self.games },
+        let run = self.run.open(&Plan {
+            kind: KIND,
+            settings: &duel,
+            games: self.games,
+            players: &|| {
+                let mut players = duel.first.identify(SEATS[0], self.patience.timeout)?;
+                players.extend(duel.second.identify(SEATS[1], self.patience.timeout)?);
+                Ok(players)
+            },
+            repeats_exactly: duel.repeats_exactly(),
+        })?;
+        let plot = self.plot(&duel, self.games)?;
+        let outcome = run.play(
             || Ok(Seats::default()),
             |seats, index, stop| {
                 duel.play(seats, index, self.patience.timeout, stop).map_err(in_game(index))
             },
             |index, game| if self.json { duel.print_game(index, game) } else { Ok(()) },
         )?;
-        Ok((duel, outcome))
+        Ok((duel, outcome, plot))
     }
 }

@@ -11,9 +11,9 @@ use crate::run::Outcome;
 use crate::stacker::deal::Deal;
 use crate::stacker::engine::Limit;
 use crate::stacker::seat::Usage;
-use crate::stats::Estimate;
+use crate::stats::{ERROR_RATE, Estimate};
 
-const SEATS: [&str; 2] = ["the first seat", "the second seat"];
+pub(super) const SEATS: [&str; 2] = ["the first seat", "the second seat"];
 
 #[derive(Debug, Serialize)]
 struct SeatReport {
@@ -52,9 +52,12 @@ fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
 impl<'a> Report<'a> {
     pub(super) fn of(duel: &'a Duel, outcome: &Outcome<Round>) -> Self {
         let games = outcome.records.iter().map(|(index, round)| (index, &round.game));
-        let seat_scores =
-            outcome.records.values().filter_map(|round| round.seat_check.as_ref()).map(Game::score);
-        let scores: Vec<f64> = games.clone().map(|(_, game)| game.score()).collect();
+        let seat_scores = outcome
+            .records
+            .values()
+            .filter_map(|round| round.seat_check.as_ref())
+            .filter_map(Game::earned_score);
+        let scores = Vec::from_iter(games.clone().map(|(_, game)| game.earned_score()));
         let mut warnings = Vec::new();
         let [first, second] = [(0, &duel.first), (1, &duel.second)].map(|(at, entrant)| {
             let usage = Usage::of(games.clone().map(|(&index, game)| (index, &game.sides[at])));
@@ -77,8 +80,8 @@ impl<'a> Report<'a> {
             seat_complaint,
             duel,
             deal: duel.deal,
-            score: Score::of(&scores, outcome.planned, mean(seat_scores.clone())),
-            scores,
+            score: Score::of(&scores, outcome.planned, mean(seat_scores.clone()), ERROR_RATE),
+            scores: scores.into_iter().flatten().collect(),
             seat_games: seat_scores.count(),
             complete: outcome.is_complete(),
             turns_per_game: mean(games.map(|(_, game)| game.turns() as f64)),
@@ -123,7 +126,10 @@ impl<'a> Report<'a> {
         }
         let forfeits = [first, second].map(|seat| seat.usage.forfeits);
         if forfeits != [0, 0] {
-            line("lost by forfeit", format!("{} against {}", forfeits[0], forfeits[1]))?;
+            line(
+                "lost by forfeit",
+                format!("{} against {}, which the scores leave out", forfeits[0], forfeits[1]),
+            )?;
         }
         for warning in self.warnings.iter().cloned() {
             line("warning", warning)?;
@@ -139,7 +145,7 @@ impl<'a> Report<'a> {
             .chain(self.seat_complaint.clone())
     }
 
-    /// A forfeit counts as a loss, and fails the run: its result says little of strength.
+    /// A forfeit fails the run.
     pub(super) fn status(&self) -> Result {
         self.complaints().next().map_or(Ok(()), |complaint| Err(Error::Check(complaint)))
     }

@@ -1,6 +1,7 @@
 //! Whoever chooses one player's moves in a simulated game: our engine, or another program.
 
 mod external;
+mod identity;
 mod link;
 mod process;
 mod side;
@@ -10,6 +11,7 @@ use std::time::Duration;
 
 use clap::Parser;
 use external::External;
+pub(super) use identity::identify_engine;
 use pocketply_core::stacker::{Placement, Player, Settings, Turn};
 use serde::{Deserialize, Serialize};
 pub(super) use side::{Loss, Side, Usage};
@@ -17,6 +19,7 @@ pub(super) use side::{Loss, Side, Usage};
 use super::engine::{Clock, Engine, Limit, SearchArgs, Setup};
 use super::theta;
 use crate::error::{Error, Result, bail};
+use crate::files::{self, Role};
 use crate::output::{printable, quoted};
 use crate::run::Stop;
 use crate::units;
@@ -48,8 +51,11 @@ pub(super) struct Words {
 impl Words {
     pub(super) fn of(text: &str) -> Result<Self> {
         // A path may hold spaces or backslashes.
-        let words =
-            if Path::new(text).is_file() { Some(vec![text.into()]) } else { shlex::split(text) };
+        let words = if Path::new(text).is_file() {
+            Some(vec![text.into()])
+        } else {
+            split(text, cfg!(windows))
+        };
         let Some(words) = words else {
             bail!("seat {}: a quotation mark is never closed", quoted(text))
         };
@@ -74,6 +80,8 @@ impl Words {
     /// `shared` holds the command's own flags, and `usual` the switches that no flag sets.
     pub(super) fn entrant(self, shared: &SearchArgs, usual: Settings) -> Result<Entrant> {
         if self.is_command() {
+            let files = identity::files_of(&self.words);
+            files.iter().try_for_each(|file| files::give_role(file, Role::Input))?;
             return Ok(Entrant::Program { command: self.words, limit: shared.limit() });
         }
         let flags = SeatFlags::try_parse_from(&self.words).map_err(|usage| {
@@ -97,6 +105,13 @@ impl Words {
         let setup = flags.search.or(shared).setup(&theta, usual);
         Ok(Entrant::Engine { name: short_name(&self.words), setup })
     }
+}
+
+/// Splits words as a shell would, except that on Windows a backslash is part of a path.
+fn split(text: &str, keeps_backslashes: bool) -> Option<Vec<String>> {
+    // No argument can hold a NUL, so that can stand in for them.
+    let words = shlex::split(&text.replace('\\', if keeps_backslashes { "\0" } else { "\\" }))?;
+    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
 /// Without the first word's folder, which differs from machine to machine.
@@ -238,6 +253,12 @@ mod tests {
         }
     }
 
+    #[test]
+    fn a_windows_path_keeps_its_backslashes() {
+        let words = split(r#"thetas\a.toml --nodes 200 "C:\my bots\" \\host\b"#, true).unwrap();
+        assert_eq!(words, [r"thetas\a.toml", "--nodes", "200", r"C:\my bots\", r"\\host\b"]);
+    }
+
     proptest! {
         #![proptest_config(crate::property_tests())]
 
@@ -245,8 +266,7 @@ mod tests {
         fn a_commands_words_survive_quoting(words in prop::collection::vec("[a-z '\"\\\\$#é]{0,6}", 0..4)) {
             let words: Vec<String> = ["their-bot".into()].into_iter().chain(words).collect();
             let typed = shlex::try_join(words.iter().map(String::as_str)).unwrap();
-            let read = matches!(entrant(&typed), Ok(Entrant::Program { command, .. }) if command == words);
-            prop_assert!(read);
+            prop_assert_eq!(split(&typed, false), Some(words));
         }
     }
 }

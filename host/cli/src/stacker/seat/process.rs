@@ -5,7 +5,7 @@
 
 use std::fs::Metadata;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::time::Duration;
 
@@ -30,7 +30,6 @@ pub(super) fn is_data_file(path: &Path) -> bool {
 pub(super) struct Group {
     pub(super) leader: Child,
     /// Process ids, as of the last [`Self::recount`].
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux reads them"))]
     members: Vec<i32>,
     /// The most that was ever read, because a process takes its count with it when it is orphaned.
     cpu: Duration,
@@ -75,6 +74,15 @@ impl Group {
         if let Some(members) = linux::members(self.leader.id() as i32) {
             self.members = members;
         }
+    }
+
+    /// The file that each of its processes runs. Only Linux shows them.
+    pub(super) fn executables(&mut self) -> Vec<PathBuf> {
+        self.recount();
+        self.members
+            .iter()
+            .filter_map(|id| std::fs::read_link(format!("/proc/{id}/exe")).ok())
+            .collect()
     }
 
     /// `None` on systems other than Linux.

@@ -156,19 +156,20 @@ impl Usage {
     pub(crate) fn warnings(&self, who: &str, entrant: &Entrant) -> Vec<String> {
         let mut warnings = Vec::new();
         if let Entrant::Program { limit, .. } = entrant {
-            let exceeds = |used: Option<f64>, limit: Option<f64>| {
-                used.zip(limit).is_some_and(|(used, limit)| used > TOLERANCE * limit)
-            };
-            if exceeds(self.nodes_per_move, limit.nodes.map(|nodes| nodes as f64))
-                || exceeds(self.cpu_seconds_per_move, limit.time.map(|time| time.as_secs_f64()))
-            {
+            let share = |used: Option<f64>, limit: Option<f64>| Some(used? / limit?);
+            let shares = [
+                share(self.nodes_per_move, limit.nodes.map(|nodes| nodes as f64)),
+                share(self.cpu_seconds_per_move, limit.time.map(|time| time.as_secs_f64())),
+            ];
+            // Whichever limit runs out first ends a move.
+            let most = shares.into_iter().flatten().reduce(f64::max);
+            if most.is_some_and(|share| share > TOLERANCE) {
                 warnings.push(format!(
                     "{who} used more than its {limit} a move; give its command that limit"
                 ));
             }
-            // A bot that sleeps between spells of thought looks idle, and is asked too soon.
-            let time = limit.time.filter(|_| limit.nodes.is_none());
-            if exceeds(time.map(|time| time.as_secs_f64() / 2.0), self.cpu_seconds_per_move) {
+            // Its command may set a lower limit, or it may sleep between spells of thought.
+            if most.is_some_and(|share| share < 0.5) {
                 warnings.push(format!("{who} used under half of its {limit} a move"));
             }
         }

@@ -12,12 +12,13 @@ use super::spsa::{Spsa, stride};
 use crate::plot::{Curve, Panel};
 
 /// The most games in flight.
-const LAG: u64 = 64;
+pub(super) const LAG: u64 = 64;
 /// The last of every so many games is a check: the answer so far against the starting weights.
 const CHECK_EVERY: u64 = 10;
 /// As many weights as a plot has colours.
 const WEIGHTS_PLOTTED: usize = 5;
 
+#[derive(Clone)]
 pub(super) struct Course {
     spsa: Spsa,
     seed: u64,

@@ -4,12 +4,13 @@ mod battle;
 mod course;
 mod spsa;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use battle::Battle;
-use course::Course;
+use course::{Course, LAG};
 use pocketply_core::stacker::{Settings, Theta, Weight};
 use serde::Serialize;
 use serde_json::json;
@@ -18,13 +19,15 @@ use spsa::Spsa;
 use super::deal::Deal;
 use super::duel::figure;
 use super::engine::{Clock, Engine, Limit, SearchArgs, Setup};
-use super::seat::Seated;
+use super::seat::{Seated, identify_engine};
 use super::theta;
 use crate::error::{Result, bail};
-use crate::output::{check_distinct, check_writable, grouped, json_line, outln};
+use crate::files::{self, Destination, Force, Lock};
+use crate::output::{grouped, json_line, outln};
+use crate::plot::Plot;
 use crate::run::{MAX_GAMES, Plan, RunArgs, Stop, Threads};
 use crate::stats::Estimate;
-use crate::{input, plot, units};
+use crate::units;
 
 const KIND: &str = "stacker-tune";
 const USUAL_LIMIT: Limit = Limit { nodes: Some(2_000), time: None };
@@ -73,6 +76,8 @@ pub(crate) struct Args {
     /// Draw the score against the starting weights, and those that moved most, as SVG
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Write one JSON object for each line of progress, then one with `summary`
     #[arg(long)]
     json: bool,
@@ -106,6 +111,34 @@ impl Tuning {
         };
         Ok([seat()?, seat()?])
     }
+
+    /// Whether `file` holds the weights as they stood after some of the `saved` games, unedited.
+    fn has_written(
+        &self,
+        file: &[u8],
+        mut course: Course,
+        saved: &BTreeMap<u64, Battle>,
+    ) -> Result<bool> {
+        let weights = str::from_utf8(file).ok().and_then(|text| theta::parse("", text).ok());
+        let Some(weights) = weights.filter(|weights| theta::text(weights).as_bytes() == file)
+        else {
+            return Ok(false);
+        };
+        let (mut seats, mut gaps) = (self.seats()?, 0..LAG);
+        while course.best() != weights {
+            let game = course.games;
+            let battle = match (saved.range(game..).next(), course.rivals(game)) {
+                (Some((&next, &battle)), _) if next == game => battle,
+                // Its line was damaged, and has been deleted.
+                (Some(_), Some(rivals)) if gaps.next().is_some() => {
+                    Battle::play(&mut seats, rivals, self.deal.game(game).1, &Stop::default())?
+                }
+                _ => return Ok(false),
+            };
+            course.learn(battle);
+        }
+        Ok(true)
+    }
 }
 
 /// A [`Course`] that the playing threads wait on.
@@ -132,13 +165,41 @@ impl Shared {
 impl Args {
     pub(super) fn run(self) -> Result {
         let checkpoint = self.checkpoint.clone().unwrap_or(self.out.with_added_extension("jsonl"));
-        self.check_files(&checkpoint)?;
         let (tuning, course) = self.prepare()?;
+        files::check_names(&[
+            ("--out", Some(&self.out)),
+            ("--checkpoint", Some(&checkpoint)),
+            ("--plot", self.plot.as_deref()),
+        ])?;
+        let _lock = Lock::take(&self.out)?;
+        let (threads, force) = (self.threads, self.force);
+        let args = RunArgs { threads, out: Some(checkpoint), force, ..RunArgs::default() };
+        let mut run = args.open(&Plan {
+            kind: KIND,
+            settings: &tuning,
+            games: self.games,
+            players: &|| identify_engine(&tuning.start, "both seats"),
+            repeats_exactly: true,
+        })?;
+        // The rivals of later games are not known until the earlier ones are learned from.
+        run.replay_only_below(LAG);
+        let mut out = Destination::claim(&self.out, force, |found| {
+            let saved = run.saved().filter(|saved| !saved.is_empty());
+            saved.map_or(Ok(false), |saved| tuning.has_written(found, course.clone(), saved))
+        })?;
+        // A resumed run may be made shorter.
+        let mut plot = Plot::claim(self.plot.as_deref(), force, (KIND, &tuning), 0)?;
+        let mut save = |course: &Course| {
+            if course.games == 0 {
+                return Ok(());
+            }
+            out.write(theta::text(&course.best()).as_bytes())?;
+            plot.draw(|| course.panels().into())
+        };
+
         let shared = Shared { course: Mutex::new(course), advanced: Condvar::new() };
-        let run = RunArgs { threads: self.threads, out: Some(checkpoint), ..RunArgs::default() };
         let (mut saved, report_every) = (Instant::now(), self.games.div_ceil(REPORTS));
         let outcome = run.play(
-            &Plan { kind: KIND, settings: &tuning, games: self.games },
             || tuning.seats(),
             |seats, game, stop| {
                 Battle::play(seats, shared.rivals(game, stop)?, tuning.deal.game(game).1, stop)
@@ -156,28 +217,16 @@ impl Args {
                     self.report(&course)?;
                 }
                 if saved.elapsed() >= SAVE_EVERY {
-                    self.save(&course)?;
+                    save(&course)?;
                     saved = Instant::now();
                 }
                 Ok(())
             },
         )?;
         let course = shared.course.into_inner().unwrap_or_else(PoisonError::into_inner);
-        self.save(&course)?;
+        save(&course)?;
         outcome.status()?;
         self.summarise(&course)
-    }
-
-    fn check_files(&self, checkpoint: &PathBuf) -> Result {
-        let files: Vec<&PathBuf> = [&self.out, checkpoint].into_iter().chain(&self.plot).collect();
-        for (index, file) in files.iter().enumerate() {
-            if input::is_standard_stream(file) {
-                bail!("tune saves as it goes, so it needs a file name in place of -");
-            }
-            check_distinct(file, files[..index].iter().copied().chain(&self.start))?;
-            check_writable(file)?;
-        }
-        Ok(())
     }
 
     fn prepare(&self) -> Result<(Tuning, Course)> {
@@ -196,11 +245,6 @@ impl Args {
             garbage_shown: !self.hide_garbage,
         };
         Ok((tuning, Course::new(Spsa::new(start, &tuned, self.rate), self.deal.seed)))
-    }
-
-    fn save(&self, course: &Course) -> Result {
-        theta::write(&self.out, &course.best())?;
-        self.plot.as_ref().map_or(Ok(()), |path| plot::write(path, &course.panels()))
     }
 
     fn report(&self, course: &Course) -> Result {

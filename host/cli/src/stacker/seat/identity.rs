@@ -1,0 +1,86 @@
+//! Fingerprints of who is in a seat, so that a run notices when that changes.
+
+use std::fmt::Write;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use pocketply_core::stacker::{Player, Seat, Versus};
+use sha2::{Digest, Sha256};
+
+use super::Entrant;
+use super::link::Link;
+use crate::error::{Context, Error, Result};
+use crate::input;
+use crate::output::quoted;
+use crate::run::{Players, Stop, fingerprint};
+use crate::stacker::engine::{Clock, Engine, Limit, Setup};
+
+impl Entrant {
+    /// `who` is what messages call the seat.
+    pub(crate) fn identify(&self, who: &str, timeout: Duration) -> Result<Players> {
+        match self {
+            Self::Engine { setup, .. } => identify_engine(setup, who),
+            Self::Program { command, .. } => identify_program(command, who, timeout),
+        }
+    }
+}
+
+/// Its moves and their values in a short battle against itself. No clock has a say in them.
+pub(crate) fn identify_engine(setup: &Setup, who: &str) -> Result<Players> {
+    const NODES: u64 = 2_000;
+    const TURNS: u64 = 150;
+    let mut setup = setup.clone();
+    setup.limit = Limit { nodes: Some(setup.limit.nodes.unwrap_or(NODES).min(NODES)), time: None };
+    let mut engines = [Engine::new(&setup, Clock::Wall)?, Engine::new(&setup, Clock::Wall)?];
+    let (mut versus, mut answers) = (Versus::between([1, 2].map(Player::new)), String::new());
+    while versus.outcome().is_none() && versus.turns() < TURNS {
+        let moves = Seat::ALL.map(|seat| {
+            let (engine, position) = (&mut engines[seat as usize], versus.player(seat).position());
+            engine.bot.bag.observe(position, true);
+            let plan = engine.think(position, || false).plan;
+            // Writing to a string cannot fail.
+            let _ = write!(answers, "{} {} {};", plan.best()?, plan.status, plan.nodes);
+            plan.best()
+        });
+        let [Some(first), Some(second)] = moves else { break };
+        versus.play([first, second]).map_err(|(_, cause)| Error::check(cause))?;
+    }
+    Ok([(format!("the engine of {who}"), fingerprint(answers))].into())
+}
+
+/// What it calls itself, and the files that it is made of.
+fn identify_program(command: &[String], who: &str, timeout: Duration) -> Result<Players> {
+    let mut link = Link::open(command, timeout)?;
+    let info = link.receive("info", &Stop::default())?;
+    let version = fingerprint(format!("{} {}", info["name"], info["version"]));
+    let mut players = Players::from([(format!("the name or version of {who}"), version)]);
+
+    // What a wrapper script has started counts too.
+    let mut files = [files_of(command), link.group.executables()].concat();
+    // Shells and interpreters differ from one machine to the next, and are not the bot.
+    let is_system = |file: &PathBuf| file.starts_with("/bin") || file.starts_with("/usr/bin");
+    if !files.iter().all(is_system) {
+        files.retain(|file| !is_system(file));
+    }
+    let mut files = Vec::from_iter(files.iter().filter_map(|file| file.canonicalize().ok()));
+    files.sort();
+    files.dedup();
+    for file in files {
+        let mut hasher = Sha256::new();
+        (File::open(&file).and_then(|mut bytes| std::io::copy(&mut bytes, &mut hasher)))
+            .context(format_args!("cannot read {}", input::name(&file)))?;
+        let name = quoted(&file.file_name().unwrap_or_default().to_string_lossy());
+        *players.entry(format!("the file {name} of {who}")).or_default() +=
+            &fingerprint(hasher.finalize());
+    }
+    Ok(players)
+}
+
+/// The program, and the files that its arguments name, as `fast.json` or `--config=fast.json`.
+pub(super) fn files_of(command: &[String]) -> Vec<PathBuf> {
+    let Some((program, arguments)) = command.split_first() else { return Vec::new() };
+    let named = arguments.iter().filter_map(|word| word.rsplit('=').next()).map(Path::new);
+    let named = named.filter(|path| path.is_file()).map(PathBuf::from);
+    which::which(program).into_iter().chain(named).collect()
+}
