@@ -177,3 +177,19 @@ fn the_last_page_of_a_plan_loads_when_its_piece_comes_from_hold() {
     let fumen = "v115@vhFRQYZAFLDmClcJSAVDEHBEooRBUoAVBJHUPCzAAAATtBKpBGsBvfBFqB";
     assert!(analyze(&format!("--board {fumen} --page 6"))["placement"].is_string());
 }
+
+#[test]
+fn fumens_are_read_as_people_share_them() {
+    for text in [
+        "v115@HhB8HeC8CeH8AeE8KeAgH",
+        "v110@TeB3nbC3ibH3gbE3pbA4G",
+        "See [my opener](https://example.org/?v115@HhB8HeC8CeH8AeE8JeAgH) for more",
+        "<https://example.org/?v115@HhB8HeC8CeH8AeE8JeAgH>",
+    ] {
+        let plan = analyze(&format!("--board '{text}' --queue T"));
+        assert_eq!(plan["board"], "####.#####/###...####/##........", "{text}");
+    }
+    let chained = "v115@vhBTJYuAFLDmClcJSAVDEHBEooRBPoAVBl8ESAysmS?ATGEHBiSEHBEooRBUoAVBzXBAAVwB";
+    let plan = analyze(&format!("--board {chained} --page 2"));
+    assert_eq!([&plan["hold"], &plan["queue"]], ["L", "TSZ"]);
+}

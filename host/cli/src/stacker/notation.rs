@@ -41,7 +41,7 @@ impl BoardArgs {
 }
 
 fn position(source: &str, text: &str, page: Option<usize>) -> Result<Position> {
-    if text.contains('@') || text.contains("115%40") {
+    if fumen::is_meant(text) {
         return fumen::decode(text, page.unwrap_or(1)).context(source);
     }
     if page.is_some() {
