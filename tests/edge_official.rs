@@ -59,6 +59,46 @@ fn the_official_set_is_known_in_every_convention() {
 }
 
 #[test]
+fn the_official_set_and_its_clues_are_known_under_any_numbering() {
+    let (Some(list), Some(boards)) = (data("official.txt"), data("boards.txt")) else { return };
+    let [list, boards] = [list, boards].map(|path| std::fs::read_to_string(path).unwrap());
+    let folder = Folder::new();
+    folder.write("board", boards.lines().find(|line| line.starts_with("464 official 5")).unwrap());
+    for (factor, grey, order) in
+        [(5, 0, [0, 1, 2, 3]), (11, 23, [0, 2, 3, 1]), (17, 99, [0, 3, 2, 1])]
+    {
+        let line = |(turns, line): (usize, &str)| {
+            let number = |word: &str| match word.parse::<u32>().unwrap() {
+                0 => grey,
+                colour => colour * factor % 23,
+            };
+            let sides = Vec::from_iter(line.split_whitespace().map(number));
+            order.map(|side| sides[(side + turns) % 4].to_string()).join(" ") + "\n"
+        };
+        let renamed = String::from_iter(list.lines().rev().enumerate().map(line));
+        folder.write("list", &renamed);
+        assert_eq!(folder.run("edge score list board").text(), "464 of 480 edges, clues: five\n");
+        folder.run("edge solve list --clues five --colours default").fails(2, "not the official");
+
+        // One piece in place of another.
+        let mut lines = Vec::from_iter(renamed.lines());
+        lines[0] = lines[1];
+        folder.write("list", lines.join("\n"));
+        folder.run("edge solve list --clues five").fails(2, "not the official");
+    }
+}
+
+#[test]
+fn the_official_clues_settle_how_a_clue_file_counts() {
+    let Some(list) = data("official.txt").map(word) else { return };
+    let folder = Folder::new();
+    folder.write("hints", "5\n139 8 9 0\n208 3 3 3\n255 14 3 3\n181 3 14 3\n249 14 14 2\n");
+    let solved = folder.run(&format!("edge solve {list} --clue-file hints --width 1"));
+    assert!(solved.stderr.contains("--placements piece1,column1,row1,ccw"), "{solved:?}");
+    assert!(solved.text().contains("clues: five\n"));
+}
+
+#[test]
 fn a_pass_of_128_kib_reaches_its_target() {
     let Some(list) = data("official.json").map(word) else { return };
     for (clues, target) in [("centre", 455.0), ("five", 451.0)] {

@@ -10,6 +10,7 @@ mod drop7_runs;
 mod drop7_terminal;
 mod drop7_vectors;
 mod edge_commands;
+mod edge_files;
 mod edge_official;
 mod gate_and_bench;
 mod readme;

@@ -3,6 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
+use pocketply_core::edge::{Puzzle, Size, Tile};
+
+use super::official;
+use crate::error::{Result, bail};
+
 /// For each of a line's four numbers, its side: 0 is up, and the rest follow clockwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct SideOrder([usize; 4]);
@@ -63,6 +68,9 @@ pub(super) enum Numbering {
     Jblackwood,
     /// Jef Bucas's
     Jef,
+    /// Any other: for each number, its letter in the default numbering
+    #[value(skip)]
+    Own([u8; 26]),
 }
 
 impl Numbering {
@@ -70,21 +78,87 @@ impl Numbering {
 
     /// The colours in the default numbering, unless this one lacks any of them.
     pub(super) fn translate(self, sides: [u8; 4]) -> Option<[u8; 4]> {
-        let letters: &[u8] = match self {
+        let letters: &[u8] = match &self {
+            Self::Own(letters) => letters,
             Self::Default => b"abcdefghijklmnopqrstuvwxyz",
             Self::Jblackwood => b"abglqejotchmrfkpudinsvw",
             Self::Jef => b"atojeqlgbupkfrmhcwvsnid",
         };
         let [up, right, down, left] =
-            sides.map(|colour| Some(letters.get(usize::from(colour))? - b'a'));
+            sides.map(|colour| letters.get(usize::from(colour))?.checked_sub(b'a'));
         Some([up?, right?, down?, left?])
     }
 }
 
 impl fmt::Display for Numbering {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["default", "jblackwood", "jef"][*self as usize])
+        f.write_str(match self {
+            Self::Default => "default",
+            Self::Jblackwood => "jblackwood",
+            Self::Jef => "jef",
+            Self::Own(_) => "list's own",
+        })
     }
+}
+
+/// The one of `orders` that is consistent, and the numbering unless `colours` gives it.
+pub(super) fn infer(
+    written: &[[u8; 4]],
+    size: Size,
+    orders: &[SideOrder],
+    colours: Option<Numbering>,
+) -> Result<(SideOrder, Numbering)> {
+    let numberings = colours.map_or(Numbering::ALL.into(), |given| vec![given]);
+    for &order in orders.iter().filter(|_| written.len() == Size::MAX.area()) {
+        let is_official = |&&numbering: &&Numbering| {
+            tiles(written, order, numbering).is_some_and(|tiles| official::is_official(&tiles))
+        };
+        if let Some(&numbering) = numberings.iter().find(is_official) {
+            return Ok((order, numbering));
+        }
+        let as_written = tiles(written, order, Numbering::Default).filter(|_| colours.is_none());
+        let own = as_written.map(|tiles| official::likely_numbering(&tiles));
+        if let Some(&numbering) = own.iter().find(is_official) {
+            return Ok((order, numbering));
+        }
+    }
+    // In any other set the colours are mere labels, and only two orders are in use.
+    let legal = |order| {
+        tiles(written, order, Numbering::Default).filter(|tiles| Puzzle::new(size, tiles).is_ok())
+    };
+    let order = match (orders.len(), legal(SideOrder::URDL), legal(SideOrder::UDLR)) {
+        (1, ..) | (_, _, None) => orders[0],
+        (_, None, Some(_)) => SideOrder::UDLR,
+        (_, Some(urdl), Some(udlr)) => match (frame_closes(&urdl), frame_closes(&udlr)) {
+            (true, false) => SideOrder::URDL,
+            (false, true) => SideOrder::UDLR,
+            _ if official::multiset(&urdl) == official::multiset(&udlr) => SideOrder::URDL,
+            _ => {
+                bail!("the sides may be in either of two orders; give --sides URDL or --sides UDLR")
+            }
+        },
+    };
+    Ok((order, numberings[0]))
+}
+
+pub(super) fn tiles(
+    written: &[[u8; 4]],
+    order: SideOrder,
+    numbering: Numbering,
+) -> Option<Vec<Tile>> {
+    written.iter().map(|&sides| Tile::new(numbering.translate(order.arrange(sides))?)).collect()
+}
+
+/// Whether each colour leaves frame pieces clockwise as often as it enters them, as in a solution.
+fn frame_closes(tiles: &[Tile]) -> bool {
+    let beside_grey = |offset: usize| {
+        let sides = tiles.iter().flat_map(|tile| (0..4).map(|turns| tile.turned(turns).sides()));
+        let mut colours: Vec<u8> =
+            sides.filter(|sides| sides[0] == 0).map(|sides| sides[offset]).collect();
+        colours.sort_unstable();
+        colours
+    };
+    beside_grey(1) == beside_grey(3)
 }
 
 #[cfg(test)]

@@ -1,12 +1,9 @@
 //! Piece lists as they are written: text, CSV, JSON, or the URL of a full board.
 
-use std::collections::BTreeSet;
-
 use serde::Deserialize;
 
-use super::url;
+use super::{rows, table, url};
 use crate::error::{Context, Error, Result, bail};
-use crate::output::quoted;
 
 /// What `generate` writes, as JSON or as text.
 pub(super) const FORMAT: &str = "pocketply-edge-puzzle";
@@ -17,13 +14,22 @@ pub(super) const VERSION: u64 = 1;
 pub(super) struct Listing {
     /// Width and height, if the file gives them.
     pub(super) size: Option<(usize, usize)>,
-    /// Grey is 0.
+    /// Whether the size is two bare numbers, which some programs write with the height first.
+    pub(super) may_lie_either_way: bool,
     pub(super) pieces: Vec<[u32; 4]>,
+    /// Whether the file marks grey, which is then 0 here. Otherwise it may be any number.
+    pub(super) marks_grey: bool,
     /// The line of each piece, where there is one.
     pub(super) lines: Vec<usize>,
+    /// The number that the file gives each piece, if it does.
+    pub(super) labels: Vec<usize>,
     pub(super) pins: Vec<Pin>,
     /// Whether the format leaves the order of the sides open.
-    pub(super) is_text: bool,
+    pub(super) has_open_order: bool,
+    /// Whether the rows start at the right side, as under a header with counts of colours.
+    pub(super) starts_at_right: bool,
+    /// What was skipped, for the user to know.
+    pub(super) notes: Vec<String>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -34,135 +40,23 @@ pub(super) struct Pin {
     pub(super) turns: usize,
 }
 
-/// A line's number and its fields.
-type Row<'a> = (usize, Vec<&'a str>);
-
 impl Listing {
     /// The content decides the format, whatever the file is called.
     pub(super) fn parse(file: &str, text: &str) -> Result<Self> {
         if text.lines().any(|line| line.trim_start().starts_with(['{', '['])) {
             return from_json(text).context(file);
         }
-        let is_comment = |fields: &[&str]| {
-            fields.first().is_none_or(|first| {
-                *first == "c" || first.starts_with(['#', '%']) || first.starts_with("//")
-            })
-        };
-        let rows = (1..).zip(text.lines()).map(|(line, text)| (line, fields(text)));
-        let rows: Vec<Row<'_>> = rows.filter(|(_, fields)| !is_comment(fields)).collect();
-        let all = || rows.iter().flat_map(|(_, fields)| fields);
-        let listing = if let Some(link) = all().rfind(|field| url::is_url(field)) {
-            from_url(link).context(file)?
-        } else if all()
-            .any(|field| field.len() == 16 && field.bytes().all(|byte| matches!(byte, b'0' | b'1')))
-            || all().any(|field| field.starts_with("1.11") || field.starts_with("111111"))
-        {
-            from_csv(file, &rows)?
-        } else {
-            from_text(file, &rows)?
-        };
-        Ok(listing)
+        let lines =
+            rows::lines(text).filter(|(_, line)| !line.starts_with("c ") && !line.starts_with('%'));
+        let link = lines
+            .filter(|(_, line)| !url::is_comment(line) && !line.starts_with("//"))
+            .flat_map(|(_, line)| url::links(&line))
+            .last();
+        match link {
+            Some(link) => from_url(&link).context(file),
+            None => table::parse(file, rows::rows(text)),
+        }
     }
-}
-
-fn fields(line: &str) -> Vec<&str> {
-    let is_separator = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '|');
-    line.split(is_separator).filter(|field| !field.is_empty()).collect()
-}
-
-fn numbers<T: std::str::FromStr>(file: &str, line: usize, fields: &[&str]) -> Result<Vec<T>> {
-    let number = |field: &&str| {
-        let cause = format_args!("expected a whole number from 0, found {}", quoted(field));
-        field.parse().map_err(|_| Error::at_line(file, line, cause))
-    };
-    fields.iter().map(number).collect()
-}
-
-fn from_text(file: &str, rows: &[Row<'_>]) -> Result<Listing> {
-    let mut listing = Listing { is_text: true, ..Listing::default() };
-    let (mut columns, mut labels) = (None, BTreeSet::new());
-    for (index, &(line, ref fields)) in rows.iter().enumerate() {
-        let fail = |cause: &str| Err(Error::at_line(file, line, cause));
-        let comment = fields.iter().position(|field| field.starts_with('#'));
-        let fields = &fields[..comment.unwrap_or(fields.len())];
-        if let (0, ["p", "tile", size @ ..] | size @ ([_] | [_, _])) = (index, fields) {
-            listing.size = match numbers(file, line, size)?[..] {
-                [side] => Some((side, side)),
-                [width, height] => Some((width, height)),
-                _ => return fail("expected `p tile WIDTH HEIGHT`"),
-            };
-            continue;
-        }
-        let Some((label @ ([] | [_]), colours)) = fields.split_last_chunk::<4>() else {
-            let cause = format!(
-                "expected four colours, or a label and four, found {}",
-                quoted(&fields.join(" "))
-            );
-            return fail(&cause);
-        };
-        let colours = numbers::<u32>(file, line, colours)?;
-        let expected = *columns.get_or_insert(fields.len());
-        if fields.len() != expected {
-            return fail(&format!(
-                "{} numbers, where the first piece has {expected}",
-                fields.len()
-            ));
-        }
-        if let [label] = label
-            && !labels.insert(*label)
-        {
-            return fail(&format!(
-                "of five numbers the first is a label, but {} comes twice",
-                quoted(label)
-            ));
-        }
-        listing.pieces.push([colours[0], colours[1], colours[2], colours[3]]);
-        listing.lines.push(line);
-    }
-    Ok(listing)
-}
-
-fn from_csv(file: &str, rows: &[Row<'_>]) -> Result<Listing> {
-    const GREY: u32 = 0xffff;
-    let mut listing = Listing::default();
-    for (index, &(line, ref fields)) in rows.iter().enumerate() {
-        let fail = |cause: &str| Error::at_line(file, line, cause);
-        if let (0, [_]) = (index, &fields[..]) {
-            listing.size = numbers(file, line, fields)?.first().map(|&side| (side, side));
-            continue;
-        }
-        let Some((colours, pin @ ([] | [_, _, _]))) = fields.split_first_chunk::<4>() else {
-            return Err(fail(
-                "expected four binary colours, then column, row and turns or nothing",
-            ));
-        };
-        let mut piece = [0; 4];
-        for (side, field) in piece.iter_mut().zip(colours) {
-            let colour = u32::from_str_radix(field, 2)
-                .ok()
-                .filter(|_| field.len() == 16 && !field.starts_with('+'));
-            // All ones is grey, so here all zeros is a colour like any other: the two change places.
-            *side = match colour {
-                Some(GREY) => 0,
-                Some(0) => GREY,
-                Some(colour) => colour,
-                None => {
-                    return Err(fail(&format!(
-                        "expected 16 binary digits, found {}; a spreadsheet keeps them only as text",
-                        quoted(field)
-                    )));
-                }
-            };
-        }
-        if let [column, row, turns] = numbers(file, line, pin)?[..]
-            && [column, row, turns] != [0; 3]
-        {
-            listing.pins.push(Pin { piece: listing.pieces.len(), row, column, turns });
-        }
-        listing.pieces.push(piece);
-        listing.lines.push(line);
-    }
-    Ok(listing)
 }
 
 #[derive(Deserialize)]
@@ -183,7 +77,8 @@ struct Hint {
 }
 
 fn from_json(text: &str) -> Result<Listing> {
-    let value: serde_json::Value = serde_json::from_str(text).context("not JSON")?;
+    let plain: String = rows::lines(text).map(|(_, line)| line + "\n").map(String::from).collect();
+    let value: serde_json::Value = serde_json::from_str(&plain).context("not JSON")?;
     if value["format"] == FORMAT && value["version"] != VERSION {
         bail!("version {} of the format; this release reads {VERSION}", value["version"]);
     }
@@ -214,7 +109,7 @@ fn from_url(link: &str) -> Result<Listing> {
         bail!("a board with empty cells does not list every piece");
     }
     let pieces = cells.into_iter().map(|sides| sides.map(u32::from)).collect();
-    Ok(Listing { size: written.size, pieces, ..Listing::default() })
+    Ok(Listing { size: written.size, pieces, marks_grey: true, ..Listing::default() })
 }
 
 #[cfg(test)]
@@ -240,6 +135,15 @@ mod tests {
             r#"{"name":"x","width":2,"height":2,"numColors":9,"pieces":[[0,1,2,0],[0,0,3,1],[2,4,0,0],[3,0,0,4]]}"#,
             "https://eternity2.dev/viewer?puzzle_size=2&board_edges=abcaaadbceaadaae",
             &csv(["", ",0,0,0", "", ""]),
+            &format!("My puzzle, number 2\n\n{}", csv([""; 4])),
+            &csv([""; 4]).replacen("\n", "\nup,right,down,left,column,row,turns\n", 1),
+            "Pieces\nid;West;top colour;note;East;South\n1;0;0;a b;1;2\n2;1;0;;0;3\n3;0;2;;4;0\n4;4;3;;0;0",
+            "0\u{a0}1\u{2009}2 0\n0 0 3\u{200b} 1\n2.0 4.0 0.0 0.0\n3 0 0 4",
+            "```text\n0 1 2 0\n0 0 3 1\n2 4 0 0\n3 0 0 4\n```",
+            ",1,2,\n,,3,1\n2,4\n3,,,4",
+            ",0,1,\n,,2,0\n1,3,,\n2,,,3",
+            "2,2,4,0\n1,1,2,,\n2,,3,1\n3,4,,,2\n4,,,4,3",
+            "2 2 4 0\n1 1 2 0 0\n2 0 3 1 0\n3 4 0 0 2\n4 0 0 4 3",
         ] {
             let listing = Listing::parse("f", text).unwrap();
             assert_eq!((&listing.pieces[..], listing.pins.len()), (&PIECES[..], 0), "{text}");
@@ -257,6 +161,12 @@ mod tests {
             ("0 1 2 0\n0 -1 3 1", "line 2: expected a whole number from 0, found `-1`"),
             ("2\n1.11111E+15,1,10,1.11111E+15,0,0,0", "line 2: expected 16 binary digits"),
             (&csv(["", ",1,0", "", ""]), "line 3: expected four binary colours"),
+            ("0 1 2 O\n0 0 3 1", "line 1: expected a whole number from 0, found `O`"),
+            ("0 1 2 0\n#REF! 0 3 1", "line 2: expected a whole number from 0, found `#REF!`"),
+            ("id,up,right,down\n1,0,1,2", "line 1: the header names only three of the four sides"),
+            ("1 0 1 2 0\n2 0 0 3 1\nTotal 0 1 5 1", "line 3: the label `Total` is no number"),
+            ("u r d l\n1 0 1 2 0", "line 2: more columns than the header on line 1"),
+            ("1 2\n3 1\n2 4\n4 3\n1 2 3 4 5", "line 5: expected four colours"),
             (r#"{"width":2,"height":2,"pieces":[[0,1,2]]}"#, "pieces[0] has 3 colours"),
             (r#"{"width":2,"height":2,"pieces":[],"hints":[{"pos":-1}]}"#, "hints[0].pos"),
             (r#"{"format":"pocketply-edge-puzzle","version":2}"#, "version 2"),

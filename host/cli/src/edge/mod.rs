@@ -2,28 +2,35 @@
 //!
 //! | Layer | Modules |
 //! |---|---|
-//! | What users type and save | [`listing`], [`conventions`], [`pieces`], [`clues`], [`url`], [`boards`], [`prior_file`] |
+//! | Files as they are written | [`rows`], [`table`], [`listing`], [`url`], [`prior_file`] |
+//! | What they leave open | [`colours`], [`conventions`], [`layout`], [`official`] |
+//! | Puzzles and boards | [`pieces`], [`clues`], [`placements`], [`boards`] |
 //! | Running the core's search | [`search`], [`timed`], [`memory`] |
 //! | Commands | the rest |
 
 mod bench;
 mod boards;
 mod clues;
+mod colours;
 mod conventions;
 mod experiments;
 mod generate;
+mod layout;
 mod listing;
 mod memory;
 mod official;
 mod picture;
 mod pieces;
+mod placements;
 mod prior;
 mod prior_file;
 mod render;
 mod repair;
+mod rows;
 mod score;
 mod search;
 mod solve;
+mod table;
 mod timed;
 mod url;
 mod vectors;

@@ -1,13 +1,14 @@
 //! From a piece list to a puzzle: its size, the order of its sides, its colours and its clues.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use pocketply_core::edge::{Board, Puzzle, PuzzleError, Size, Tile, verify};
 
-use super::conventions::{Numbering, SideOrder};
+use super::boards::Boards;
+use super::conventions::{self, Numbering, SideOrder, tiles};
+use super::layout::Layout;
 use super::listing::{Listing, Pin};
-use super::{official, url};
+use super::{colours, official, url};
 use crate::error::{Context, Error, Result, bail};
 use crate::input;
 use crate::output::note;
@@ -36,6 +37,16 @@ pub(super) struct PiecesArgs {
     /// The board, such as 12x6, if the list does not say [default: inferred, the long side across]
     #[arg(long, value_name = "WxH", value_parser = size, help_heading = "Reading the pieces")]
     size: Option<Size>,
+    /// The list's number for grey [default: inferred, 0 if that fits]
+    #[arg(long, alias = "gray", value_name = "N", help_heading = "Reading the pieces")]
+    grey: Option<u32>,
+    /// More clues: a line each with a cell, a piece and its turns, or a partial board's URL
+    #[arg(long, alias = "hints", value_name = "FILE", help_heading = "Reading the pieces")]
+    pub(super) clue_file: Option<PathBuf>,
+    /// The numbers of a board or clue given by piece, such as row0,column0,piece1,cw or piece0,ccw
+    /// [default: inferred]
+    #[arg(long, value_name = "FIELDS", help_heading = "Reading the pieces")]
+    placements: Vec<Layout>,
 }
 
 /// `12x6`, or `16` for a square.
@@ -61,8 +72,14 @@ pub(super) struct Pieces {
     /// For URLs.
     name: String,
     numbering: Numbering,
-    /// What was inferred or changed, for the user to know.
-    notes: Vec<String>,
+    /// Each piece's number in a placement that counts from 0.
+    numbers: Vec<usize>,
+    /// From `--placements`.
+    pub(super) layouts: Vec<Layout>,
+    /// As in [`Listing`].
+    pub(super) starts_at_right: bool,
+    /// Whether nothing says which of the board's sides lies across.
+    may_turn: bool,
 }
 
 impl PiecesArgs {
@@ -72,24 +89,58 @@ impl PiecesArgs {
 
     /// Where nothing says which way round a rectangle lies, it lies as `board_size` does.
     pub(super) fn load(&self, board_size: Option<(usize, usize)>) -> Result<Pieces> {
-        let pieces = self.parse(&input::read_text(&self.path, MAX_BYTES)?, board_size)?;
-        pieces.notes.iter().for_each(|text| note!("{}: {text}", pieces.file));
+        let clues = self.clue_file.as_deref().map(Boards::read).transpose()?;
+        let board_size = board_size.or_else(|| clues.as_ref()?.size());
+        let mut notes = Vec::new();
+        let pieces = self.parse(&input::read_text(&self.path, MAX_BYTES)?, board_size, &mut notes);
+        // What was inferred may explain an error too.
+        notes.iter().for_each(|text| note!("{}: {text}", input::name(&self.path)));
+        let mut pieces = pieces?;
+        if let Some(clues) = &clues {
+            let entry = clues.only()?;
+            pieces.add_clues(&entry.board(&pieces)?).context(&entry.place)?;
+        }
+        pieces.lists_clues = !official::complete_clues(&pieces.puzzle, &mut pieces.clues);
         Ok(pieces)
     }
 
-    fn parse(&self, text: &str, board_size: Option<(usize, usize)>) -> Result<Pieces> {
+    fn parse(
+        &self,
+        text: &str,
+        board_size: Option<(usize, usize)>,
+        notes: &mut Vec<String>,
+    ) -> Result<Pieces> {
         let file = input::name(&self.path);
-        let listing = Listing::parse(&file, text)?;
-        let size = self.size_of(&listing, board_size).context(&file)?;
-        let mut notes = Vec::new();
-        let written = narrow_colours(&listing, &mut notes).context(&file)?;
+        let mut listing = Listing::parse(&file, text)?;
+        notes.append(&mut listing.notes);
+        let sizes = self.sizes(&listing).context(&file)?;
+        let grey = match self.grey {
+            Some(1..) if listing.marks_grey => {
+                bail!("{file}: this list marks its grey sides; leave out --grey")
+            }
+            given => given.or(listing.marks_grey.then_some(0)),
+        };
+        let written = colours::read(&listing.pieces, grey, &sizes, notes).context(&file)?;
+        // Each cell's side on the rim takes one grey, which tells rectangles of one area apart.
+        let greys = written.as_flattened().iter().filter(|&&colour| colour == 0).count();
+        let size = sizes
+            .iter()
+            .copied()
+            .min_by_key(|size| greys.abs_diff(2 * (size.width() + size.height())));
+        let mut size = size.unwrap_or(Size::MAX);
+        let may_turn = self.size.is_none()
+            && (listing.size.is_none() || listing.may_lie_either_way)
+            && listing.pins.is_empty();
+        if may_turn && board_size == Some((size.height(), size.width())) {
+            size = size.turned(1);
+        }
         let (order, numbering) = self.conventions(&listing, &written, size).context(&file)?;
         let tiles = tiles(&written, order, numbering).ok_or_else(|| {
             Error::input(format_args!("{file}: the {numbering} numbering has only 22 colours"))
         })?;
         let puzzle = Puzzle::new(size, &tiles).map_err(|error| match error {
             PuzzleError::Greys { piece, .. } if piece < listing.lines.len() => {
-                let advice = if listing.is_text {
+                let advice = if listing.has_open_order {
                     "; if its sides are in another order, give --sides"
                 } else {
                     ""
@@ -98,26 +149,47 @@ impl PiecesArgs {
             }
             _ => Error::input(format_args!("{file}: {error}")),
         })?;
-        if (self.sides.is_none() && order != SideOrder::URDL)
+        if let Numbering::Own(_) = numbering {
+            notes.push(format!("the official pieces with sides {order}; their colours are renumbered as the viewers have them"));
+        } else if (self.sides.is_none() && order != SideOrder::URDL)
             || (self.colours.is_none() && numbering != Numbering::Default)
         {
             notes.push(format!("read with --sides {order} --colours {numbering}"));
         }
-        let mut clues = clues(&puzzle, &listing.pins).context(&file)?;
-        let lists_clues = !official::complete_clues(&puzzle, &mut clues);
+        let clues = clues(&puzzle, &listing.pins).context(&file)?;
         let stem = self.path.file_stem().filter(|_| !input::is_standard_stream(&self.path));
         let name = stem.map_or("puzzle".into(), |stem| stem.to_string_lossy().into_owned());
-        Ok(Pieces { puzzle, clues, lists_clues, file, name, numbering, notes })
+        let first_label = usize::from(!listing.labels.contains(&0));
+        let numbers = (0..tiles.len())
+            .map(|at| listing.labels.get(at).map_or(at, |label| label - first_label));
+        Ok(Pieces {
+            puzzle,
+            clues,
+            lists_clues: true,
+            file,
+            name,
+            numbering,
+            numbers: numbers.collect(),
+            layouts: self.placements.clone(),
+            starts_at_right: listing.starts_at_right,
+            may_turn,
+        })
     }
 
-    fn size_of(&self, listing: &Listing, board_size: Option<(usize, usize)>) -> Result<Size> {
+    /// The boards that the list may be for: one at least, with the long side across if it is open.
+    fn sizes(&self, listing: &Listing) -> Result<Vec<Size>> {
         let count = listing.pieces.len();
         if let Some((width, height)) = listing.size {
             let size = Size::new(width, height).map_err(Error::input)?;
-            if let Some(given) = self.size.filter(|&given| given != size) {
-                bail!("the file is of a {size} board, but --size is {given}");
-            }
-            return Ok(size);
+            return match self.size {
+                Some(given) if listing.may_lie_either_way && given == size.turned(1) => {
+                    Ok(vec![given])
+                }
+                Some(given) if given != size => {
+                    bail!("the file is of a {size} board, but --size is {given}")
+                }
+                _ => Ok(vec![size]),
+            };
         }
         if count > Size::MAX.area() {
             bail!("{count} pieces are too many; the limit is {}", Size::MAX);
@@ -125,25 +197,15 @@ impl PiecesArgs {
         if count == 0 {
             bail!("no pieces");
         }
-        // Each cell's side on the rim takes one grey, which tells rectangles of one area apart.
-        let greys = listing.pieces.as_flattened().iter().filter(|&&colour| colour == 0).count();
         let sizes = (1..=count.isqrt()).filter_map(|height| Size::new(count / height, height).ok());
-        let inferred = sizes
-            .filter(|size| size.area() == count)
-            .min_by_key(|size| greys.abs_diff(2 * (size.width() + size.height())))
-            .map(|size| {
-                if board_size == Some((size.height(), size.width())) {
-                    size.turned(1)
-                } else {
-                    size
-                }
-            });
-        self.size.or(inferred).ok_or_else(|| {
-            Error::input(format_args!(
-                "{count} pieces fill no board from 2x1 to {}; is one missing?",
-                Size::MAX
-            ))
-        })
+        let sizes: Vec<Size> = sizes.filter(|size| size.area() == count).collect();
+        match self.size {
+            Some(given) => Ok(vec![given]),
+            None if sizes.is_empty() => {
+                bail!("{count} pieces fill no board from 2x1 to {}; is one missing?", Size::MAX)
+            }
+            None => Ok(sizes),
+        }
     }
 
     /// What the flags leave open is inferred, if only one reading is consistent.
@@ -154,77 +216,15 @@ impl PiecesArgs {
         size: Size,
     ) -> Result<(SideOrder, Numbering)> {
         let orders = match self.sides {
-            Some(order) if listing.is_text || order == SideOrder::URDL => vec![order],
-            Some(_) => bail!("--sides is for text lists; this format's sides are always URDL"),
-            None if listing.is_text => SideOrder::ALL.into(),
+            Some(order) if listing.has_open_order || order == SideOrder::URDL => vec![order],
+            Some(_) => bail!(
+                "--sides is for text lists with no header; this file says the order of its sides"
+            ),
+            None if listing.has_open_order => SideOrder::ALL.into(),
             None => vec![SideOrder::URDL],
         };
-        let numberings = self.colours.map_or(Numbering::ALL.into(), |given| vec![given]);
-        for &order in &orders {
-            let is_official = |&&numbering: &&Numbering| {
-                tiles(written, order, numbering).is_some_and(|tiles| official::is_official(&tiles))
-            };
-            if let Some(&numbering) = numberings.iter().find(is_official) {
-                return Ok((order, numbering));
-            }
-        }
-        // In any other set the colours are mere labels, and only two orders are in use.
-        let legal = |order| {
-            tiles(written, order, Numbering::Default)
-                .filter(|tiles| Puzzle::new(size, tiles).is_ok())
-        };
-        let order = match (orders.len(), legal(SideOrder::URDL), legal(SideOrder::UDLR)) {
-            (1, ..) | (_, _, None) => orders[0],
-            (_, None, Some(_)) => SideOrder::UDLR,
-            (_, Some(urdl), Some(udlr)) => match (frame_closes(&urdl), frame_closes(&udlr)) {
-                (true, false) => SideOrder::URDL,
-                (false, true) => SideOrder::UDLR,
-                _ if official::multiset(&urdl) == official::multiset(&udlr) => SideOrder::URDL,
-                _ => bail!(
-                    "the sides may be in either of two orders; give --sides URDL or --sides UDLR"
-                ),
-            },
-        };
-        Ok((order, numberings[0]))
+        conventions::infer(written, size, &orders, self.colours)
     }
-}
-
-fn tiles(written: &[[u8; 4]], order: SideOrder, numbering: Numbering) -> Option<Vec<Tile>> {
-    written.iter().map(|&sides| Tile::new(numbering.translate(order.arrange(sides))?)).collect()
-}
-
-/// Whether each colour leaves frame pieces clockwise as often as it enters them, as in a solution.
-fn frame_closes(tiles: &[Tile]) -> bool {
-    let beside_grey = |offset: usize| {
-        let sides = tiles.iter().flat_map(|tile| (0..4).map(|turns| tile.turned(turns).sides()));
-        let mut colours: Vec<u8> =
-            sides.filter(|sides| sides[0] == 0).map(|sides| sides[offset]).collect();
-        colours.sort_unstable();
-        colours
-    };
-    beside_grey(1) == beside_grey(3)
-}
-
-/// Gives each colour that has no letter the first number that the list does not use.
-fn narrow_colours(listing: &Listing, notes: &mut Vec<String>) -> Result<Vec<[u8; 4]>> {
-    const MOST: u32 = Tile::MAX_COLOUR as u32;
-    let used: BTreeSet<u32> =
-        listing.pieces.as_flattened().iter().copied().filter(|&colour| colour > 0).collect();
-    if used.len() > MOST as usize {
-        bail!("{} colours are too many; the limit is {MOST} and grey", used.len());
-    }
-    let free = (1..=MOST).filter(|colour| !used.contains(colour));
-    let moved: Vec<(u32, u32)> = used.range(MOST + 1..).copied().zip(free).collect();
-    if !moved.is_empty() {
-        let numbers: Vec<String> = moved.iter().map(|(_, to)| to.to_string()).collect();
-        notes.push(format!(
-            "a URL has letters for colours 1 to {MOST}, so the others become {}",
-            numbers.join(", ")
-        ));
-    }
-    let narrow =
-        |colour| moved.iter().find(|(from, _)| *from == colour).map_or(colour, |&(_, to)| to) as u8;
-    Ok(listing.pieces.iter().map(|piece| piece.map(narrow)).collect())
 }
 
 fn clues(puzzle: &Puzzle, pins: &[Pin]) -> Result<Board> {
@@ -254,11 +254,42 @@ impl Pieces {
     pub(super) fn board(&self, written: &url::Written) -> Result<Board, String> {
         let size = self.puzzle.size();
         let stated = written.board(size, written.numbering)?;
-        if written.numbering != self.numbering && verify(&self.puzzle, &stated).is_err() {
-            let own = written.board(size, self.numbering).ok();
-            return Ok(own.filter(|own| verify(&self.puzzle, own).is_ok()).unwrap_or(stated));
+        // Of two illegal readings, the one that holds for longer names the real fault.
+        let fault = |board: &Board| {
+            verify(&self.puzzle, board).err().map(|it| (it.cell.row(), it.cell.column()))
+        };
+        if written.numbering != self.numbering
+            && let Some(first) = fault(&stated)
+            && let Ok(own) = written.board(size, self.numbering)
+            && fault(&own).is_none_or(|other| other > first)
+        {
+            return Ok(own);
         }
         Ok(stated)
+    }
+
+    /// The piece with this number from 0, by its label or else its place in the list.
+    pub(super) fn numbered(&self, number: usize) -> Option<Tile> {
+        let at = self.numbers.iter().position(|&own| own == number)?;
+        Some(self.puzzle.pieces()[at])
+    }
+
+    /// The same pieces with the board's other side across, if nothing forbids that.
+    pub(super) fn turned(&self) -> Option<Self> {
+        let size = self.puzzle.size().turned(1);
+        let is_free =
+            self.may_turn && size != self.puzzle.size() && self.clues.laid().next().is_none();
+        let puzzle = Puzzle::new(size, self.puzzle.pieces()).ok().filter(|_| is_free)?;
+        Some(Self { puzzle, clues: Board::empty(size), ..self.clone() })
+    }
+
+    /// A clue that the list has already may come again.
+    fn add_clues(&mut self, more: &Board) -> Result<(), PuzzleError> {
+        let mut pinned = self.puzzle.clone();
+        let new = more.laid().filter(|&(cell, tile)| self.clues[cell] != tile);
+        self.clues.laid().chain(new).try_for_each(|(cell, tile)| pinned.pin(cell, tile))?;
+        self.clues = pinned.clues().clone();
+        Ok(())
     }
 
     pub(super) fn url(&self, board: &Board) -> String {
@@ -274,7 +305,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Result<Pieces> {
-        PiecesArgs::of(Path::new("f")).parse(text, None)
+        PiecesArgs::of(Path::new("f")).parse(text, None, &mut Vec::new())
     }
 
     #[test]
@@ -284,7 +315,10 @@ mod tests {
         let text = "1 0 0 2\n2 0 0 3\n3 0 0 4\n0 4 5 0";
         assert!(read(text).unwrap_err().to_string().contains("give --sides URDL or --sides UDLR"));
         let args = PiecesArgs { sides: Some(SideOrder::UDLR), ..PiecesArgs::of(Path::new("f")) };
-        assert_eq!(args.parse(text, None).unwrap().puzzle.pieces()[0].sides(), [1, 2, 0, 0]);
+        assert_eq!(
+            args.parse(text, None, &mut Vec::new()).unwrap().puzzle.pieces()[0].sides(),
+            [1, 2, 0, 0]
+        );
     }
 
     #[test]
@@ -312,7 +346,32 @@ mod tests {
         }
 
         #[test]
-        fn any_text_is_refused_or_gives_a_puzzle(text in "((p tile )?([0-3] ){1,5}\n){0,7}|\\PC{0,40}") {
+        fn any_way_to_write_grey_gives_the_same_pieces(
+            width in 5..=9usize, height in 5..=9usize, seed: u64, way in 0..6, title in "([A-Z][a-z]{2,9}( [0-9])?\n)?",
+        ) {
+            let size = Size::new(width.max(height), width.min(height)).unwrap();
+            let (puzzle, _) = Recipe::new(size).generate(seed).unwrap();
+            let line = |(label, tile): (usize, &Tile)| {
+                // Greys last, as lists that leave them out have them.
+                let mut sides = tile.canonical().sides();
+                let greys = sides.iter().filter(|&&side| side == 0).count();
+                sides.rotate_left(greys);
+                let words = sides.map(|side| match (way, side) {
+                    (0 | 1, 0) => "30".into(),
+                    (2.., 0) => String::new(),
+                    (0 | 2, _) => (side - 1).to_string(),
+                    _ => side.to_string(),
+                });
+                if way < 4 { words.join(" ") + "\n" } else { format!("{label},{}\n", words.join(",")) }
+            };
+            let header = if way == 5 { format!("{},{},3,9\n", size.height(), size.width()) } else { String::new() };
+            let read = read(&(title + &header + &String::from_iter((1..).zip(puzzle.pieces()).map(line)))).unwrap();
+            prop_assert_eq!(read.puzzle.size(), size);
+            prop_assert_eq!(official::multiset(read.puzzle.pieces()), official::multiset(puzzle.pieces()));
+        }
+
+        #[test]
+        fn any_text_is_refused_or_gives_a_puzzle(text in "((p tile |u,r,d,l\n)?([0-3]?[ ,]){1,5}\n){0,7}|\\PC{0,40}") {
             if let Ok(pieces) = read(&text) {
                 prop_assert!(pieces.puzzle.size().area() <= text.lines().count());
             }

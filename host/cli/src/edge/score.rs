@@ -22,7 +22,8 @@ use crate::output::{json_line, outln};
 pub(crate) struct Args {
     #[command(flatten)]
     pieces: PiecesArgs,
-    /// A board's URL in quotes, its board_edges alone, or a file with one of either on each line
+    /// A board's URL in quotes, its board_edges alone, a file with one of either on each line, or a
+    /// file with each cell's piece and turns
     board: PathBuf,
     /// A board that does not hold these clues is illegal
     #[arg(long, value_name = "REGIME", default_value = "free", ignore_case = true)]

@@ -10,6 +10,46 @@ pub(super) fn is_url(word: &str) -> bool {
     word.contains("board_edges=") || word.contains("board_pieces=")
 }
 
+/// A line that starts with `#` is a comment, unless it starts with the last part of a URL.
+pub(super) fn is_comment(line: &str) -> bool {
+    // A spreadsheet quotes a comment that has a comma.
+    let first = line.trim_start_matches(['"', ',', ';', '\t']).split(char::is_whitespace).next();
+    first.is_some_and(|word| word.starts_with('#') && !word.contains('='))
+}
+
+/// The words of a line, without the marks that set them off in prose, tables, JSON and Markdown.
+pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {
+    let words = line.split(|c: char| c.is_whitespace() || "\",;<>|()[]{}".contains(c));
+    words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric() && c != '='))
+}
+
+/// The URLs of boards on a line. One that comes twice, as a link's text and its address, counts once.
+pub(super) fn links(line: &str) -> Vec<String> {
+    if !line.contains("board_") {
+        return Vec::new();
+    }
+    let escapes = [
+        ("&amp;", "&"),
+        ("\\u0026", "&"),
+        ("\\_", "_"),
+        ("%26", "&"),
+        ("%23", "#"),
+        ("%3D", "="),
+        ("%3d", "="),
+    ];
+    let line = escapes.iter().fold(line.to_owned(), |line, (from, to)| line.replace(from, to));
+    let mut links: Vec<String> = words(&line).filter(|word| is_url(word)).map(Into::into).collect();
+    links.dedup();
+    // A space or a comma in the puzzle's name must not part the letters from their size or numbering.
+    if let [link] = &mut links[..] {
+        let keys = ["board_w=", "board_h=", "puzzle_size=", "motifs_order="];
+        let parts =
+            words(&line).filter(|word| !is_url(word) && keys.iter().any(|key| word.contains(key)));
+        link.extend(parts.flat_map(|part| ["&", part]));
+    }
+    links
+}
+
 /// `name` is cut down to what needs no escaping.
 pub(super) fn write(name: &str, board: &Board) -> String {
     let plain = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
@@ -71,6 +111,11 @@ impl Written {
     /// The cells' colours in the default numbering.
     pub(super) fn translated(&self) -> Result<Vec<[u8; 4]>, String> {
         self.in_numbering(self.numbering)
+    }
+
+    /// Whether the two have the same letters, whatever else they say.
+    pub(super) fn has_cells_of(&self, other: &Self) -> bool {
+        self.cells == other.cells
     }
 
     fn in_numbering(&self, numbering: Numbering) -> Result<Vec<[u8; 4]>, String> {

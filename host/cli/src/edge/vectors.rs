@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use pocketply_core::edge::{Fault, verify};
 
-use super::boards::{Boards, Entry};
+use super::boards::{Boards, Entry, Given};
 use super::pieces::{Pieces, PiecesArgs};
 use super::prior::Census;
 use super::url::Written;
@@ -54,7 +54,7 @@ fn each_line<const N: usize>(
         };
         let entry = Entry {
             place: format!("{}, line {number}", path.display()),
-            written: Written::parse(board),
+            given: Written::parse(board).map(Given::Edges),
         };
         let mut case = Case::at(&entry.place);
         check(&mut case, fields, &entry)?;
