@@ -32,13 +32,14 @@ fn a_run_is_the_same_on_any_threads_extended_and_resumed() {
 #[test]
 fn it_repairs_a_bad_weight_and_a_duel_on_other_seeds_confirms_that() {
     let folder = Folder::new();
-    folder.write("bad.toml", "row_change = 0");
+    folder.write("bad.toml", "row_change = 150");
     let tune = "stacker tune bad.toml --only row_change --depth 1 --width 1 --rate 0.3";
     folder.run(&format!("{tune} --games 150 --out good.toml")).text();
     let (before, after) = (folder.run("stacker theta bad.toml").text(), folder.read("good.toml"));
     let changed: Vec<_> =
         after.lines().filter(|&line| !before.lines().any(|l| l == line)).collect();
-    assert!(matches!(changed[..], [line] if line.starts_with("row_change = -")), "{changed:?}");
+    let value = |line: &str| line.strip_prefix("row_change = ")?.parse::<i32>().ok();
+    assert!(matches!(changed[..], [line] if value(line).is_some_and(|v| v < 150)), "{changed:?}");
 
     let duel = "stacker duel good.toml bad.toml --depth 1 --games 60 --seat-games 0 --json";
     assert_eq!(summary(&folder.run(duel).json())["verdict"], "first-better");

@@ -59,6 +59,28 @@ fn rules_that_forget_the_combo_are_caught() {
 }
 
 #[test]
+fn a_top_out_that_is_misjudged_is_caught() {
+    fn misjudged(position: &Position, placement: Placement, fault: fn(&mut Position)) -> u32 {
+        let mut position = position.clone();
+        fault(&mut position);
+        (SHIPPED.escapes)(&position, placement)
+    }
+    let faults: [fn(&Position, Placement) -> u32; 3] = [
+        |position, placement| misjudged(position, placement, |seen| seen.incoming += 1),
+        |position, placement| {
+            misjudged(position, placement, |seen| seen.incoming = seen.incoming.saturating_sub(1))
+        },
+        |position, placement| {
+            misjudged(position, placement, |seen| seen.queue.push(Piece::I).unwrap())
+        },
+    ];
+    assert!(!catches(moves::top_outs, GATES[1].cases(Scale::Full), &SHIPPED));
+    for escapes in faults {
+        assert!(catches(moves::top_outs, 80, &Subject { escapes, ..SHIPPED }));
+    }
+}
+
+#[test]
 fn an_evaluation_that_misprices_any_one_feature_is_caught() {
     thread_local!(static WRONG: std::cell::Cell<Weight> = const { std::cell::Cell::new(Weight::Roof) });
     let subject = Subject {

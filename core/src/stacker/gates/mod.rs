@@ -9,6 +9,7 @@ mod searches;
 
 use super::kernel::Isa;
 use super::reference::beam::Beam;
+use super::search::Peril;
 use super::{
     Board, Bot, FixedStorage, IllegalMove, Lock, Piece, Placement, Placements, Plan, Position,
     Theta,
@@ -25,9 +26,12 @@ pub(crate) const GATES: &[Gate] = &[
     },
     Gate {
         name: "stacker/locks",
-        about: "cleared rows, combo, back-to-back and attack",
+        about: "cleared rows, combo, back-to-back, attack and top-outs",
         cases: [8, 80, 1600],
-        check: |case, workspace| moves::locks(&SHIPPED, case, workspace.stacker()),
+        check: |case, workspace| {
+            moves::locks(&SHIPPED, case, workspace.stacker());
+            moves::top_outs(&SHIPPED, case, workspace.stacker());
+        },
     },
     Gate {
         name: "stacker/evaluation",
@@ -67,6 +71,7 @@ type Children = fn(Isa, &Theta, &Position, super::Storage<'_>, &mut dyn FnMut(Pl
 struct Subject {
     placements: fn(&Board, Piece, &mut dyn FnMut(Placement)),
     play: fn(&mut Position, Placement) -> Result<Lock, IllegalMove>,
+    escapes: fn(&Position, Placement) -> u32,
     children: Children,
     search: fn(Isa, &Bot, &Position, super::Storage<'_>, Budget<'_>) -> Plan,
 }
@@ -74,6 +79,10 @@ struct Subject {
 const SHIPPED: Subject = Subject {
     placements: |board, piece, visit| Placements::of(board, piece).for_each(visit),
     play: Position::play,
+    escapes: |position, placement| {
+        let pieces = &position.queue[usize::from(position.hold.is_none())..];
+        Peril::new(position, position.hold.unwrap_or(position.queue[0]), pieces).escapes(placement)
+    },
     children: super::search::each_child,
     search: |isa, bot, position, storage, budget| {
         super::search::search(isa, bot, position, storage, budget, &mut |_| {})

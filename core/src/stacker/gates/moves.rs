@@ -4,6 +4,7 @@ use super::{Digest, Storage, Subject, compare, positions};
 use crate::gate::Case;
 use crate::stacker::kernel::{Columns, Isa, Job, KERNEL_ROWS, Kernel, List, LockOuts};
 use crate::stacker::reference::rules::{Grid, Streak, cells_of};
+use crate::stacker::reference::top_out::escapes;
 use crate::stacker::{Piece, Placements, Spins};
 
 struct Listed(Columns<u32>, Piece);
@@ -55,5 +56,16 @@ pub(super) fn locks(subject: &Subject, case: &mut Case, _: &mut Storage) {
         case.compare("the combo", fast.combo.into(), after.combo.into());
         case.compare("the back-to-back flag", fast.back_to_back.into(), after.flag.into());
         case.compare("whether the cells agree", (Grid::of(&fast.board, 40) == grid).into(), 1);
+    }
+}
+
+pub(super) fn top_outs(subject: &Subject, case: &mut Case, _: &mut Storage) {
+    let pieces = 1 + case.below(3);
+    let mut position = positions::position(case, pieces);
+    position.incoming = positions::tight_garbage(case, &position.board);
+    for placement in position.moves() {
+        let (fast, plain) =
+            ((subject.escapes)(&position, placement), escapes(&position, None, placement));
+        case.compare("the pieces with which a move survives", fast.into(), plain.into());
     }
 }

@@ -86,6 +86,12 @@ pub(super) fn position(case: &mut Case, pieces: u32) -> Position {
     position
 }
 
+/// Rows of garbage that bring the spawn columns of `board` close to blocking a piece.
+pub(super) fn tight_garbage(case: &mut Case, board: &Board) -> u32 {
+    let spawn_columns = board.columns[3..7].iter().fold(0, |rows, column| rows | column);
+    (18 + case.below(5)).saturating_sub(u64::BITS - spawn_columns.leading_zeros())
+}
+
 /// The shipped weights, each moved so that none is zero for long.
 pub(super) fn theta(case: &mut Case) -> Theta {
     let mut theta = Theta::DEFAULT;

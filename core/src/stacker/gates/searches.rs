@@ -53,7 +53,10 @@ pub(super) fn evaluation(subject: &Subject, case: &mut Case, storage: &mut Stora
 fn problem(case: &mut Case) -> (Problem, Bot) {
     let (pieces, width) =
         (2 + case.below(case.scale.pick([1, 2, 4])), case.scale.pick([3, 4, WIDTH]));
-    let position = positions::position(case, pieces);
+    let mut position = positions::position(case, pieces);
+    if case.index % 3 == 1 {
+        position.incoming = positions::tight_garbage(case, &position.board);
+    }
     let refinement = Refinement {
         variant: Variant::ALL[case.below(3) as usize],
         percent: [0, 25, 50, 100, 200][case.below(5) as usize],

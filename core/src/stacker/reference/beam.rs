@@ -4,6 +4,7 @@ use core::cmp::Reverse;
 
 use super::evaluate::{evaluate, spawn_height};
 use super::rules::{Grid, Streak, Walk, cells_of};
+use super::top_out::escapes;
 use crate::stacker::search::{DEATH, LEAVES, Schedule};
 use crate::stacker::{
     Piece, Placement, Position, Refinement, Settings, Spin, Theta, Variant, Weight,
@@ -186,6 +187,7 @@ impl Beam {
         let mut answer = Answer::default();
         self.parents.clear();
         self.parents.push(Node::root(position)).ok();
+        let most_escapes = self.most_escapes(problem);
 
         for depth in 0..horizon {
             let left = problem.work.map(|work| work.saturating_sub(answer.nodes));
@@ -212,6 +214,11 @@ impl Beam {
                 }
                 for piece in choices {
                     safe_placements(&mut self.walk, &grid, piece, &mut |placement| {
+                        if depth == 0
+                            && escapes(position, problem.deduced, placement) < most_escapes
+                        {
+                            return;
+                        }
                         let child = parent.child(theta, placement, next, later);
                         keep(&mut self.children, Node { parent: index, ..child }, cap);
                         answer.nodes += 1;
@@ -240,6 +247,18 @@ impl Beam {
             }
         }
         answer
+    }
+
+    /// The escapes of the safest first move. A move with fewer is not searched.
+    #[inline(never)]
+    fn most_escapes(&mut self, Problem { position, deduced, .. }: &Problem) -> u32 {
+        let (grid, mut most) = (Grid::of(&position.board, 40), 0);
+        for &piece in position.hold.iter().chain(position.queue.iter()).take(2) {
+            self.walk.placements(&grid, piece, &mut |placement| {
+                most = most.max(escapes(position, *deduced, placement));
+            });
+        }
+        most
     }
 
     #[inline(never)]

@@ -6,3 +6,4 @@
 pub(super) mod beam;
 pub(super) mod evaluate;
 pub(super) mod rules;
+pub(super) mod top_out;

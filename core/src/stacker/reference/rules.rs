@@ -41,7 +41,22 @@ impl Grid {
         }
         lines
     }
+
+    /// The grid on top of `rows` rows of garbage; `None` if that pushes a cell out of the field.
+    pub(in crate::stacker) fn raised(&self, rows: usize, hole: usize) -> Option<Self> {
+        let (kept, lost) = self.rows.split_at(40usize.checked_sub(rows)?);
+        let mut grid = Self { rows: [core::array::from_fn(|x| x != hole); 40] };
+        grid.rows[rows..].copy_from_slice(kept);
+        (!lost.as_flattened().contains(&true)).then_some(grid)
+    }
+
+    pub(in crate::stacker) fn can_spawn(&self, piece: Piece) -> bool {
+        SPAWNS.iter().any(|&at| cells(piece, at).iter().all(|&(x, y)| !self.solid(x, y)))
+    }
 }
+
+/// A piece takes the first of these that fits.
+const SPAWNS: [At; 2] = [At { x: 4, y: 19, turns: 0 }, At { x: 4, y: 20, turns: 0 }];
 
 /// A piece's centre, and its clockwise quarter turns from north.
 #[derive(Clone, Copy)]
@@ -127,9 +142,7 @@ impl Walk {
         let fits = |at: At| cells(piece, at).iter().all(|&(x, y)| !grid.solid(x, y));
         self.spins.as_flattened_mut().as_flattened_mut().fill(0);
         self.order.clear();
-        if let Some(spawn) =
-            [19, 20].map(|y| At { x: 4, y, turns: 0 }).into_iter().find(|&at| fits(at))
-        {
+        if let Some(spawn) = SPAWNS.into_iter().find(|&at| fits(at)) {
             self.reach(spawn, Spin::None);
         }
         let mut next = 0;

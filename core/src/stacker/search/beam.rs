@@ -1,6 +1,7 @@
 //! The passes of a search.
 
 use super::expand::{Children, Generate, Rank, Score};
+use super::peril::Peril;
 use super::refine::LEAVES;
 use super::schedule::{Schedule, Share};
 use super::survivor::Layer;
@@ -174,7 +175,8 @@ impl<'a> Beam<'a, '_> {
         Layer { theta: &self.bot.theta, depth, next, t_follows: later.contains(&Piece::T) }
     }
 
-    /// The first depth sees the whole field, so its moves are legal however tall the board is.
+    /// The first depth sees the whole field, so its moves are legal however tall the board is. It
+    /// keeps only the moves most likely to survive the turn: no later reward may outbid that.
     #[inline(never)]
     fn expand_root(
         &mut self,
@@ -184,10 +186,20 @@ impl<'a> Beam<'a, '_> {
     ) -> bool {
         let Children { list, split } = self.children;
         list.clear();
+        let (peril, mut most) = (Peril::new(self.position, self.spare, self.pieces), 0);
         for piece in self.position.playable() {
             *split = list.len();
-            Landings::find(&self.position.board.columns, piece, Spins::Counted)
-                .for_each(|placement| list.push(placement, LockOuts::Dropped));
+            let landings = Landings::find(&self.position.board.columns, piece, Spins::Counted);
+            landings.for_each(|placement| {
+                let escapes = peril.escapes(placement);
+                if escapes > most {
+                    list.clear();
+                    (most, *split) = (escapes, 0);
+                }
+                if escapes == most {
+                    list.push(placement, LockOuts::Dropped);
+                }
+            });
         }
         self.meter.add(list.len() as u64);
         self.score(layer, root, 0, top);

@@ -3,6 +3,7 @@
 mod beam;
 mod evaluate;
 mod expand;
+mod peril;
 mod refine;
 mod schedule;
 mod settings;
@@ -13,6 +14,7 @@ mod survivor;
 pub(super) use {
     beam::search,
     expand::each_child,
+    peril::Peril,
     refine::{DEATH, LEAVES},
     schedule::Schedule,
 };
@@ -55,7 +57,8 @@ impl Bot {
     /// | only a stop callback | ever wider passes, up to that one; the last to finish counts |
     ///
     /// The first depth always runs to its end, so any budget and any storage give a legal move if
-    /// there is one. A stop within the only pass gives its last completed depth.
+    /// there is one, and never a move that tops out on this turn if another is sure not to. A stop
+    /// within the only pass gives its last completed depth.
     ///
     /// To play on a clock, a stop callback is enough. It is stronger to add a work limit of about
     /// nine tenths of what the time allows, going by the speed of earlier moves: no pass is wasted.

@@ -72,7 +72,7 @@ impl Survivor {
         } else {
             self.state.after_clear(layer, placement, lines, columns == [0; _])
         };
-        // The search does not raise the board, so it would not notice this death by itself.
+        // The look-ahead does not raise the board, so it would not notice this death by itself.
         let spawn_columns = columns[3] | columns[4] | columns[5] | columns[6];
         let room = Board::VISIBLE_HEIGHT as u32 - u32::from(state.garbage);
         if lines == 0 && state.garbage > 0 && spawn_columns >> room != 0 {
