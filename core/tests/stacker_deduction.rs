@@ -97,6 +97,73 @@ fn it_is_never_wrong_on_true_bags_from_any_starting_point() {
     }
 }
 
+/// 2,000 pieces from a dealer that is no bag of seven.
+fn deal(dealer: &str, seed: u64) -> Vec<Piece> {
+    let (mut luck, mut pieces) = (SplitMix64::new(seed), Vec::new());
+    let mut below = |limit: usize| luck.next_u32() as usize % limit;
+    while pieces.len() < 2000 {
+        let rolls = [(); 6].map(|()| Piece::ALL[below(7)]);
+        let is_fresh = |roll: &Piece| !pieces.iter().rev().take(4).any(|piece| piece == roll);
+        let mut bag = match dealer {
+            "tgm" => vec![rolls.into_iter().find(is_fresh).unwrap_or(rolls[5])],
+            "bag14" => Piece::ALL.repeat(2),
+            "bag8" => [&Piece::ALL[..], &rolls[..1]].concat(),
+            _ => vec![rolls[0]],
+        };
+        while !bag.is_empty() {
+            pieces.push(bag.swap_remove(below(bag.len())));
+        }
+    }
+    pieces
+}
+
+/// Whether each deduction was right, as `pieces` go by with no hold.
+fn verdicts(tracker: &mut BagTracker, pieces: &[Piece], previews: usize) -> Vec<bool> {
+    let verdict = |window: &[Piece]| {
+        let (&next, queue) = window.split_last().unwrap();
+        tracker.observe(&Position::new(Board::EMPTY, Queue::from_slice(queue).unwrap()), true);
+        tracker.deduced().map(|piece| piece == next)
+    };
+    pieces.windows(previews + 2).filter_map(verdict).collect()
+}
+
+fn bags(seed: u64, count: usize) -> Vec<Piece> {
+    let mut bag = Bag::new(SplitMix64::new(seed));
+    (0..7 * count).map(|_| bag.deal()).collect()
+}
+
+#[test]
+fn it_gives_up_on_every_dealer_that_is_no_bag() {
+    for dealer in ["tgm", "uniform", "bag14", "bag8"] {
+        for (seed, previews) in (0..40).flat_map(|seed| [0, 1, 5, 13].map(|n| (seed, n))) {
+            let (mut tracker, pieces) = (BagTracker::new(), deal(dealer, seed));
+            // Losing track, as between games, must not restore its faith.
+            let games = pieces.chunks(100).flat_map(|game| {
+                tracker.lose_track();
+                verdicts(&mut tracker, game, previews)
+            });
+            let wrong = games.filter(|right| !right).count();
+            assert!(wrong <= 2, "{dealer}, seed {seed}, {previews} previews: {wrong} wrong");
+        }
+    }
+}
+
+#[test]
+fn one_slip_is_forgiven_at_once_and_another_dealer_after_twelve_bags() {
+    let mut slipped = bags(1, 10);
+    slipped.remove(68);
+    slipped.extend(bags(2, 10));
+    let right = verdicts(&mut BagTracker::new(), &slipped, 5).into_iter().filter(|&right| right);
+    assert!(right.count() >= 14);
+
+    let mut tracker = BagTracker::new();
+    verdicts(&mut tracker, &deal("tgm", 1), 5);
+    assert_eq!(verdicts(&mut tracker.clone(), &bags(3, 12), 5), []);
+    assert_eq!(verdicts(&mut tracker.clone(), &bags(3, 20), 5), [true; 8]);
+    tracker.start_game(&position("-", "TIOLJS"));
+    assert_eq!(tracker.deduced(), Some(Piece::Z), "a declared bag is believed");
+}
+
 fn knowing(position: &Position, next: Piece, deduction: bool) -> Bot {
     let mut bot = Bot::default();
     (bot.settings.deduction, bot.settings.whole_line) = (deduction, true);
@@ -131,7 +198,7 @@ fn a_line_that_dies_to_the_deduced_piece_stops_being_chosen() {
     };
     let (mut luck, mut memory) = (SplitMix64::new(5), Box::new(HandheldStorage::new()));
     let mut saved = 0;
-    for game in 0..2000 {
+    for game in 0..5000 {
         let heights = [(); 10].map(|()| 17 + (luck.next_u32() % 5) as i32);
         let board = Board::from_fn(|x, y| y < heights[x as usize] && x != y % 10);
         let (active, next) = (Piece::ALL[game % 7], Piece::ALL[game / 7 % 7]);

@@ -4,11 +4,19 @@ use super::{Piece, PieceSet, Position, Queue};
 
 /// Moves that must line up before a rebuilt picture is trusted.
 const SETTLED: u8 = 3;
+/// Refuted pictures at which it gives up. One may be a new game that happened to line up.
+const GIVES_UP: u8 = 2;
+/// Pieces in a row that must fit one picture for refutations to be forgiven. A dealer that avoids
+/// its last four pieces, which is the closest common one to a bag, fits a bag two times in nine.
+const PARDON: u8 = 12 * 7;
 
 /// Works out where bags begin, so as to name the piece after the queue when only one can come.
 ///
 /// It keeps every boundary that is still possible and never guesses, so on true bags it is never
 /// wrong. Show it each position, before any hold swap, with [`Self::observe`].
+///
+/// Once the pieces have twice fitted no boundary, the dealer is taken to use no bags, and nothing is
+/// deduced until twelve bags in a row fit or a bag is declared.
 ///
 /// ```
 /// use pocketply_core::stacker::{BagTracker, Board, Piece, Position};
@@ -24,6 +32,10 @@ pub struct BagTracker {
     hold: Option<Piece>,
     queue: Queue,
     settled: u8,
+    /// Pictures that the pieces have refuted, up to [`GIVES_UP`]. Rebuilding keeps the count.
+    refutations: u8,
+    /// Pieces revealed since the picture was built, up to [`PARDON`].
+    fitted: u8,
     /// Entry n: if n pieces of the current bag may have been dealt, those of them that were seen.
     hypotheses: [Option<PieceSet>; 7],
 }
@@ -31,7 +43,14 @@ pub struct BagTracker {
 impl BagTracker {
     /// Knows nothing yet.
     pub const fn new() -> Self {
-        Self { hold: None, queue: Queue::EMPTY, settled: 0, hypotheses: [None; 7] }
+        Self {
+            hold: None,
+            queue: Queue::EMPTY,
+            settled: 0,
+            refutations: 0,
+            fitted: 0,
+            hypotheses: [None; 7],
+        }
     }
 
     /// Declares that a bag starts at the active piece of `position`. An empty board is no proof of
@@ -61,20 +80,25 @@ impl BagTracker {
         let revealed = self.queue.get(used..).and_then(|kept| position.queue.strip_prefix(kept));
         match revealed {
             Some(revealed) if hold_follows => {
-                self.feed(revealed);
+                self.test(revealed);
                 self.settled = SETTLED.min(self.settled + u8::from(moved));
             }
-            _ => self.hypotheses = [None; 7],
+            _ => self.lose_track(),
         }
         (self.hold, self.queue) = (position.hold, position.queue);
         self.rebuild_if_refuted();
+    }
+
+    /// Drops the picture, for when pieces may have gone by unseen. Doubts about the dealer stay.
+    pub fn lose_track(&mut self) {
+        self.hypotheses = [None; 7];
     }
 
     /// The piece that must follow the queue last observed.
     pub fn deduced(&self) -> Option<Piece> {
         match self.hypotheses {
             [None, None, None, None, None, None, Some(seen)]
-                if self.settled == SETTLED && seen.len() == 6 =>
+                if self.settled == SETTLED && self.refutations < GIVES_UP && seen.len() == 6 =>
             {
                 seen.complement().iter().next()
             }
@@ -85,6 +109,24 @@ impl BagTracker {
     /// As [`Self::deduced`], but only if `position` is the one last observed.
     pub(super) fn deduced_for(&self, position: &Position) -> Option<Piece> {
         self.deduced().filter(|_| (self.hold, self.queue) == (position.hold, position.queue))
+    }
+
+    /// Feeds pieces that are known to follow the last ones, and so are evidence about the dealer.
+    fn test(&mut self, revealed: &[Piece]) {
+        if self.is_lost() {
+            return;
+        }
+        self.feed(revealed);
+        self.fitted = PARDON.min(self.fitted + revealed.len() as u8);
+        if self.is_lost() {
+            self.refutations = GIVES_UP.min(self.refutations + 1);
+        } else if self.fitted == PARDON {
+            self.refutations = 0;
+        }
+    }
+
+    fn is_lost(&self) -> bool {
+        self.hypotheses == [None; 7]
     }
 
     fn feed(&mut self, pieces: &[Piece]) {
@@ -99,8 +141,8 @@ impl BagTracker {
     }
 
     fn rebuild_if_refuted(&mut self) {
-        if self.hypotheses == [None; 7] {
-            (self.hypotheses, self.settled) = ([Some(PieceSet::EMPTY); 7], 0);
+        if self.is_lost() {
+            (self.hypotheses, self.settled, self.fitted) = ([Some(PieceSet::EMPTY); 7], 0, 0);
             let queue = self.queue;
             self.feed(&queue);
         }
