@@ -1,6 +1,7 @@
 //! `stacker tbp`, as a front end sees it.
 
 use std::io::{BufRead, BufReader, Write};
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
@@ -8,6 +9,10 @@ use crate::support::{Folder, json_lines};
 
 const START: &str = r#"{"type":"start","hold":null,"queue":["T","I","O"],"combo":0,"back_to_back":false,"board":[]}"#;
 const SUGGEST: &str = r#"{"type":"suggest"}"#;
+const STOP: &str = r#"{"type":"stop"}"#;
+const QUIT: &str = r#"{"type":"quit"}"#;
+/// A search of this takes tens of millions of nodes at the greatest width.
+const LONG_START: &str = r#"{"type":"start","board":[],"queue":["T","I","O","L","J","S","Z","Z","S","J","L","O","I","T","T","O"]}"#;
 
 fn types(lines: &[Value]) -> Vec<&str> {
     lines.iter().map(|line| line["type"].as_str().unwrap()).collect()
@@ -100,4 +105,50 @@ fn a_bad_field_of_start_is_named() {
     let start = r#"{"type":"start","queue":["T"],"board":[],"combo":null}"#;
     let ran = Folder::new().feed("stacker tbp --preset handheld", start);
     assert!(ran.stderr.contains("combo: invalid type"), "{}", ran.stderr);
+}
+
+/// The move and the nodes of the one suggestion for `script`, and whether it was cut short.
+fn piped(flags: &str, script: &[&str]) -> (Value, u64, bool) {
+    let ran = Folder::new().feed(&format!("stacker tbp {flags}"), script.join("\n"));
+    let cut_short = ran.stderr.contains("cut short");
+    let replies = ran.json();
+    assert_eq!(types(&replies), ["info", "suggestion"]);
+    let nodes = replies[1]["move_info"]["nodes"].as_u64().unwrap();
+    (replies[1]["moves"][0].clone(), nodes, cut_short)
+}
+
+#[test]
+fn a_script_gets_its_whole_search_up_to_a_million_nodes_and_beyond_if_it_only_ends() {
+    let flags = "--nodes 1000000 --width 65536";
+    let whole = piped(flags, &[LONG_START, SUGGEST]);
+    assert!(whole.1 > 990_000 && !whole.2, "{whole:?}");
+    assert_eq!(piped(flags, &[LONG_START, SUGGEST, STOP, QUIT]), whole);
+    let longer = piped("--nodes 2000000", &[STOP, LONG_START, SUGGEST]);
+    assert!(longer.1 > 1_900_000 && !longer.2, "{longer:?}");
+}
+
+#[test]
+fn stop_and_quit_cut_a_long_search_short_and_it_still_answers() {
+    for (limit, ending) in [("--time 600s", STOP), ("--nodes 1000000000", QUIT)] {
+        let (best, nodes, cut_short) =
+            piped(&format!("{limit} --width 65536"), &[LONG_START, SUGGEST, ending]);
+        assert!(best.is_object() && cut_short && nodes < 10_000_000, "{nodes} nodes");
+    }
+}
+
+#[test]
+fn a_front_end_that_hangs_up_ends_the_search() {
+    let mut command = Folder::new().command("stacker tbp --time 600s --width 65536");
+    let mut child = command.current_dir(".").spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
+    writeln!(input, "{LONG_START}\n{{\"type\":\"rules\"}}\n{SUGGEST}").unwrap();
+    assert!(output.nth(1).unwrap().unwrap().contains("ready"));
+    std::thread::sleep(Duration::from_millis(400));
+    drop(input);
+    let hung_up = Instant::now();
+    assert!(output.next().unwrap().unwrap().contains("location"));
+    let ended = child.wait_with_output().unwrap();
+    assert!(ended.status.success() && hung_up.elapsed() < Duration::from_secs(10));
+    assert!(String::from_utf8_lossy(&ended.stderr).contains("cut short"));
 }

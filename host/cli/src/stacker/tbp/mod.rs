@@ -1,24 +1,27 @@
 //! `pocketply stacker tbp`: our bot behind the Tetris Bot Protocol.
 
+mod inbox;
 mod message;
 mod session;
 
-use std::io;
+use std::{io, iter};
 
+use inbox::Inbox;
 pub(super) use message::{Letter, MAX_LINE_BYTES, Move, Order, Start};
 use serde_json::json;
 use session::{Reply, Session};
 
 use super::engine::EngineArgs;
 use crate::error::{Context, Result, bail};
-use crate::input::{Line, Lines, is_standard_stream};
+use crate::input::{Line, is_standard_stream};
 use crate::output::{json_line, note, printable};
 use crate::units::size_text;
 
 /// Speak the Tetris Bot Protocol on standard input and output
 ///
 /// The bot searches when it is asked to suggest, and is idle otherwise. A line that it cannot use
-/// is explained on standard error and skipped.
+/// is explained on standard error and skipped. `stop` and `quit` cut a search short once it has
+/// passed a million nodes; every `suggest` is still answered.
 #[derive(Debug, clap::Args)]
 #[command(after_help = r#"Examples:
   pocketply stacker tbp --time 100ms
@@ -42,10 +45,11 @@ impl Args {
             "author": "the pocketply project",
             "features": [],
         }))?;
-        for (number, line) in (1u64..).zip(Lines::new(io::stdin().lock(), MAX_LINE_BYTES)) {
+        let inbox = Inbox::open(io::stdin()).context("cannot read standard input")?;
+        for (number, line) in (1u64..).zip(iter::from_fn(|| inbox.next_line())) {
             let Reply { message, remark, quits } =
                 match line.context("cannot read standard input")? {
-                    Line::Text(text) => session.hear(&text),
+                    Line::Text(text) => session.hear(&text, &|| inbox.has_ending()),
                     Line::TooLong => Reply::remark(format!(
                         "skipped: longer than the limit of {}",
                         size_text(MAX_LINE_BYTES as u64)

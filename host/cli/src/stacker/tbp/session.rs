@@ -1,8 +1,10 @@
 //! What the bot knows of a front end's game, and how each message changes that.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 
-use pocketply_core::stacker::{BagTracker, Piece, Position, Queue, Spin};
+use pocketply_core::Budget;
+use pocketply_core::stacker::{Piece, Position, Queue, Spin};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -13,6 +15,11 @@ use crate::stacker::engine::Engine;
 const NO_GAME: &str = "there is no game; send `start` first";
 /// Bounds the memory of a front end that deals for ever and never plays.
 const MAX_WAITING_PIECES: usize = 1 << 20;
+/// No search is cut short before this many nodes, so that a script's answers at any usual limit do
+/// not depend on how soon its `quit` is read.
+const SURE_NODES: u64 = 1_000_000;
+/// A search also polls while it sorts, which adds far less than a quarter.
+const SURE_POLLS: u64 = SURE_NODES / Budget::POLL_INTERVAL * 5 / 4;
 
 /// What comes of one line.
 #[derive(Debug, Default)]
@@ -60,7 +67,8 @@ impl Session {
         }
     }
 
-    pub(super) fn hear(&mut self, line: &str) -> Reply {
+    /// `ending` says whether a later line asks a search to end.
+    pub(super) fn hear(&mut self, line: &str, ending: &dyn Fn() -> bool) -> Reply {
         if line.trim().is_empty() {
             return Reply::default();
         }
@@ -84,17 +92,17 @@ impl Session {
                 _ => cause.to_string(),
             };
         (Order::deserialize(&message).map_err(explain))
-            .and_then(|order| self.obey(order))
+            .and_then(|order| self.obey(order, ending))
             .unwrap_or_else(|cause| Reply::remark(format!("skipped {}: {cause}", quoted(kind))))
     }
 
-    fn obey(&mut self, order: Order) -> Result<Reply, String> {
+    fn obey(&mut self, order: Order, ending: &dyn Fn() -> bool) -> Result<Reply, String> {
         match order {
             Order::Rules { randomizer } => {
                 self.declared = Dealer::of(&randomizer);
                 return Ok(Reply::message(json!({"type": "ready"})));
             }
-            Order::Suggest => return Ok(self.suggest()),
+            Order::Suggest => return Ok(self.suggest(ending)),
             Order::Play { .. } | Order::NewPiece { .. } if !self.in_game => {
                 return Err(NO_GAME.into());
             }
@@ -128,7 +136,7 @@ impl Session {
             self.position.hold == old.hold && self.position.queue.starts_with(&old.queue);
         // No bag deals three of a kind in a row, so only a shorter queue can move and look the same.
         if same_pieces && old.queue.len() < 3 && self.answer.is_some() {
-            self.engine.bot.bag = BagTracker::new();
+            self.engine.bot.bag.lose_track();
         }
         self.advance(!same_pieces);
 
@@ -178,15 +186,20 @@ impl Session {
     }
 
     /// Always answers, because a front end would wait for ever otherwise.
-    fn suggest(&mut self) -> Reply {
+    fn suggest(&mut self, ending: &dyn Fn() -> bool) -> Reply {
         if !self.in_game || self.position.queue.is_empty() {
             let cause =
                 if self.in_game { "the queue is empty; send `new_piece` first" } else { NO_GAME };
             let remark = Some(format!("`suggest` has no move: {cause}"));
             return Reply { remark, ..Reply::message(json!({"type": "suggestion", "moves": []})) };
         }
+        let (polls, cut_short) = (Cell::new(0), Cell::new(false));
         let answer = self.answer.get_or_insert_with(|| {
-            let thought = self.engine.think(&self.position, || false);
+            let thought = self.engine.think(&self.position, || {
+                polls.set(polls.get() + 1);
+                cut_short.set(polls.get() > SURE_POLLS && ending());
+                cut_short.get()
+            });
             let plan = &thought.plan;
             let deduced =
                 plan.deduced.map(|piece| format!(", deduced {piece}")).unwrap_or_default();
@@ -201,7 +214,8 @@ impl Session {
                 },
             })
         });
-        Reply::message(answer.clone())
+        let remark = "`suggest` was cut short by `stop`, `quit` or the end of input";
+        Reply { remark: cut_short.get().then(|| remark.into()), ..Reply::message(answer.clone()) }
     }
 }
 

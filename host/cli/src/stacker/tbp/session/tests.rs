@@ -15,9 +15,13 @@ fn letters(pieces: &str) -> Vec<char> {
 }
 
 impl Session {
+    fn read(&mut self, line: &str) -> Reply {
+        self.hear(line, &|| false)
+    }
+
     /// Sends a message that must cause no complaint.
     fn tell(&mut self, message: Value) -> Option<Value> {
-        let reply = self.hear(&message.to_string());
+        let reply = self.read(&message.to_string());
         assert_eq!(reply.remark, None, "{message}");
         reply.message
     }
@@ -55,7 +59,7 @@ fn a_declared_bag_is_believed_at_once_and_an_empty_board_proves_nothing() {
 fn a_queue_may_start_empty_or_longer_than_the_search_reads() {
     let mut bot = session();
     bot.begin("", json!({"type": "seven_bag", "bag_state": letters("IOTLJSZ")}));
-    let early = bot.hear(r#"{"type":"suggest"}"#);
+    let early = bot.read(r#"{"type":"suggest"}"#);
     assert!(early.message.unwrap()["moves"] == json!([]) && early.remark.is_some());
     for piece in letters("ZIOLJS") {
         bot.tell(json!({"type": "new_piece", "piece": piece}));
@@ -97,16 +101,16 @@ fn a_false_spin_is_not_credited_and_an_impossible_move_is_skipped() {
         play("T", "north", 7, 9, "none"),
         play("L", "north", 8, 0, "none"),
     ] {
-        assert!(bot.hear(&impossible.to_string()).remark.unwrap().starts_with("skipped `play`"));
+        assert!(bot.read(&impossible.to_string()).remark.unwrap().starts_with("skipped `play`"));
         assert_eq!(bot.position, before);
     }
     assert!(
-        bot.hear(&play("T", "north", 8, 0, "full").to_string()).remark.unwrap().ends_with(":n")
+        bot.read(&play("T", "north", 8, 0, "full").to_string()).remark.unwrap().ends_with(":n")
     );
     assert_eq!((bot.position.combo, bot.position.back_to_back), (1, false));
     // No steps of ours lead into this box, but the front end's rules are not ours to judge.
     assert!(
-        bot.hear(&play("O", "north", 1, 0, "none").to_string())
+        bot.read(&play("O", "north", 1, 0, "none").to_string())
             .remark
             .unwrap()
             .contains("followed")
@@ -121,8 +125,8 @@ fn a_start_that_cannot_be_read_leaves_no_stale_game() {
         [r#""queue":["T"],"board":[[null]]"#, r#""queue":["X"],"board":[]"#, r#""queue":["T"]"#]
     {
         bot.begin("TI", json!(null));
-        assert!(bot.hear(&format!(r#"{{"type":"start",{start}}}"#)).remark.is_some());
-        assert_eq!(bot.hear(r#"{"type":"suggest"}"#).message.unwrap()["moves"], json!([]));
+        assert!(bot.read(&format!(r#"{{"type":"start",{start}}}"#)).remark.is_some());
+        assert_eq!(bot.read(r#"{"type":"suggest"}"#).message.unwrap()["moves"], json!([]));
     }
 }
 
@@ -175,6 +179,24 @@ fn nothing_is_deduced_of_a_randomizer_that_is_no_bag() {
     assert_eq!(deductions(1, 5, "uniform", true), 0);
 }
 
+#[test]
+fn restarts_do_not_restore_its_faith_in_a_dealer_that_is_no_bag() {
+    // Four true bags invite a deduction in the fifth, whose last piece refutes it.
+    let pieces = ("IOTLJSZZSJLTOI".repeat(2) + "IOTLJSS").repeat(8);
+    for (shown, asks_twice) in [(6, false), (6, true), (2, false), (2, true)] {
+        let (mut bot, mut wrong) = (session(), 0);
+        for at in 0..pieces.len() - shown {
+            for _ in 0..1 + usize::from(asks_twice && at % 35 == 1) {
+                bot.tell(json!({"type": "stop"}));
+                bot.begin(&pieces[at..at + shown], json!(null));
+                let next = Piece::from_letter(pieces.as_bytes()[at + shown].into());
+                wrong += u32::from(bot.ask().1.is_some_and(|piece| Some(piece) != next));
+            }
+        }
+        assert!((1..=2).contains(&wrong), "{wrong} wrong with {shown} pieces shown");
+    }
+}
+
 fn any_line() -> impl Strategy<Value = String> {
     let orientation = prop::sample::select(&["north", "east", "south", "west", "up"][..]);
     let spin = prop::sample::select(&["none", "none", "mini", "full"][..]);
@@ -195,7 +217,7 @@ proptest! {
     fn after_any_lines_a_suggestion_is_legal(lines in prop::collection::vec(any_line(), 0..20)) {
         let mut bot = session();
         for line in lines {
-            bot.hear(&line);
+            bot.read(&line);
             if bot.in_game && !bot.position.queue.is_empty() {
                 let (best, _) = bot.ask();
                 prop_assert_eq!(bot.position.check(best), Ok(()));
