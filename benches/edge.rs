@@ -18,14 +18,14 @@ fn main() {
 
     let mut group = criterion.benchmark_group("edge");
     for (name, settings) in [("pass/plain", Settings::PLAIN), ("pass/default", default)] {
-        let mut pass = || solver.pass(black_box(&puzzle), &settings, 1, Budget::unlimited());
+        let mut pass = || solver.decide(black_box(&puzzle), &settings, 1, Budget::unlimited());
         let outcome = pass();
         assert_eq!(score(&outcome.board), outcome.matched, "{name}");
         group.throughput(Throughput::Elements(outcome.work));
         group.bench_function(name, |bencher| bencher.iter(&mut pass));
     }
 
-    let board = solver.pass(&puzzle, &Settings::PLAIN, 1, Budget::unlimited()).board;
+    let board = solver.decide(&puzzle, &Settings::PLAIN, 1, Budget::unlimited()).board;
     let mut repair = || solver.repair(&puzzle, black_box(&board), 1, 200, Budget::unlimited());
     let repaired = repair().expect("a legal board");
     assert!(score(&repaired.board) > score(&board));

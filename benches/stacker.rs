@@ -50,7 +50,7 @@ fn positions() -> Vec<Position> {
             positions.push(player.position().clone());
         }
         let plan =
-            Bot::default().search(player.position(), memory.storage(), Preset::Handheld.budget());
+            Bot::default().decide(player.position(), memory.storage(), Preset::Handheld.budget());
         player.play(plan.best().expect("a move")).expect("a legal move");
     }
     positions
@@ -65,7 +65,7 @@ fn searches(criterion: &mut Criterion) {
         let (mut survivors, mut candidates) =
             (vec![Survivor::EMPTY; len], vec![Candidate::EMPTY; len]);
         let mut search = |position| {
-            bot.search(position, Storage::new(&mut survivors, &mut candidates), preset.budget())
+            bot.decide(position, Storage::new(&mut survivors, &mut candidates), preset.budget())
         };
         let mut nodes = 0;
         for position in &positions {

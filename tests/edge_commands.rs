@@ -76,7 +76,8 @@ fn the_pass_of_128_kib_is_the_one_that_firmware_makes() {
     let (puzzle, potential) = (inspect::probe(), Potential::new());
     let mut memory = Box::new(FixedStorage::<{ inspect::POCKET_WIDTH }>::new());
     let settings = Settings::new(&puzzle, &potential);
-    let outcome = memory.solver().pass(&puzzle, &settings, 1, pocketply_core::Budget::unlimited());
+    let outcome =
+        memory.solver().decide(&puzzle, &settings, 1, pocketply_core::Budget::unlimited());
     let output = generated("--clues free").run("edge solve puzzle.json --memory 128KiB").text();
     assert!(output.ends_with(&format!("={}\n", outcome.board)) && outcome.narrowed == 0);
 }

@@ -8,15 +8,19 @@
 
 #![cfg_attr(not(test), no_std)]
 
+#[cfg(any(test, feature = "gates"))]
+mod all_gates;
 mod budget;
 pub mod drop7;
 pub mod edge;
 #[cfg(any(test, feature = "gates"))]
 pub mod gate;
 pub mod random;
+mod saved;
 pub mod stacker;
 mod table;
 mod top_k;
 
 pub use budget::Budget;
+pub use saved::RestoreError;
 pub use table::TableSlot;

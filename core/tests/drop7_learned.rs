@@ -53,10 +53,11 @@ fn the_shipped_models_have_one_value_on_every_path_and_from_both_sides() {
 #[test]
 fn a_margin_spends_its_work_on_close_choices() {
     use pocketply_core::Budget;
-    use pocketply_core::drop7::learned::{Learned, POINTS_PER_UNIT};
+    use pocketply_core::drop7::Preset;
+    use pocketply_core::drop7::learned::POINTS_PER_UNIT;
     use pocketply_core::drop7::{Decision, Solver, inspect};
 
-    let settings = Learned::handheld(Model::handheld());
+    let settings = Preset::HANDHELD.learned(Model::handheld());
     let margin = f64::from(settings.margin().unwrap()) * POINTS_PER_UNIT;
     let (mut deepened, mut spared) = (0, 0);
     for position in inspect::real_play(1, 1).skip(10).take(24) {
@@ -84,7 +85,8 @@ fn a_margin_spends_its_work_on_close_choices() {
 #[test]
 fn a_margin_comes_close_to_the_mean_over_all_reveals() {
     use pocketply_core::Budget;
-    use pocketply_core::drop7::learned::{Learned, POINTS_PER_UNIT, survived};
+    use pocketply_core::drop7::Learned;
+    use pocketply_core::drop7::learned::{POINTS_PER_UNIT, survived};
     use pocketply_core::drop7::{Disc, Instructions, Position, Rise, Solver, inspect};
 
     let model = Model::handheld();

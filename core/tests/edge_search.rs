@@ -45,7 +45,7 @@ fn sweeping_the_history_changes_nothing_and_a_short_one_is_reported() {
     let (puzzle, potential) = (inspect::probe(), Potential::new());
     let settings = Settings::new(&puzzle, &potential);
     let pass = |history| {
-        Memory::new(64, history).solver().pass(&puzzle, &settings, 3, Budget::unlimited())
+        Memory::new(64, history).solver().decide(&puzzle, &settings, 3, Budget::unlimited())
     };
     let (whole, swept, short) = (pass(256 * 64), pass(Solver::history_for(64)), pass(256));
     assert_eq!((&whole, whole.narrowed), (&swept, 0));
@@ -58,7 +58,9 @@ fn the_potential_and_the_lookahead_each_gain_edges() {
         (inspect::probe(), Potential::new(), Memory::of_width(64));
     let mut total = |settings: &Settings<'_>| -> u16 {
         (0..8)
-            .map(|seed| memory.solver().pass(&puzzle, settings, seed, Budget::unlimited()).matched)
+            .map(|seed| {
+                memory.solver().decide(&puzzle, settings, seed, Budget::unlimited()).matched
+            })
             .sum()
     };
     let mut settings = Settings::new(&puzzle, &potential);
@@ -95,7 +97,7 @@ fn restarts_give_the_first_best_pass() {
     let mut solver = memory.solver();
     let passes: Vec<Outcome> = (0..9)
         .map(|index| {
-            solver.pass(&puzzle, &Settings::PLAIN, pass_seed(5, index), Budget::unlimited())
+            solver.decide(&puzzle, &Settings::PLAIN, pass_seed(5, index), Budget::unlimited())
         })
         .collect();
     let best = solver.restarts(&puzzle, &Settings::PLAIN, 5, 9, Budget::unlimited());
@@ -153,7 +155,7 @@ fn a_tiebreak_changes_the_board_and_a_heavy_weight_ruins_it() {
         [None, Some(tiebreak), Some(tiebreak.in_objective(u32::MAX))].map(|prior| {
             let mut settings = Settings::PLAIN;
             settings.prior = prior;
-            memory.solver().pass(&puzzle, &settings, 1, Budget::unlimited())
+            memory.solver().decide(&puzzle, &settings, 1, Budget::unlimited())
         });
     assert!(none.board != tied.board && none.matched.abs_diff(tied.matched) < 15);
     assert!(verified(&puzzle, &heavy) + 60 < none.matched);
@@ -220,7 +222,7 @@ proptest! {
         prop_assert_eq!(verify(&puzzle, &solution).unwrap().matched, recipe.size.joins());
         let potential = Potential::new();
         let settings = Settings::new(&puzzle, &potential);
-        let outcome = Memory::of_width(3).solver().pass(&puzzle, &settings, seed, Budget::work(work));
+        let outcome = Memory::of_width(3).solver().decide(&puzzle, &settings, seed, Budget::work(work));
         verified(&puzzle, &outcome);
         prop_assert!(outcome.stopped || outcome.work <= work);
     }

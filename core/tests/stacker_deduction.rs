@@ -176,7 +176,7 @@ fn it_deepens_the_beam_by_one_if_switched_on_and_for_this_position() {
     let (seen, other) = (position("-", "TIOLJS"), position("-", "ITOLJS"));
     let mut memory = Box::new(HandheldStorage::new());
     let mut search = |position, deduction| {
-        let plan = knowing(&seen, Piece::Z, deduction).search(
+        let plan = knowing(&seen, Piece::Z, deduction).decide(
             position,
             memory.storage(),
             Budget::work(3000),
@@ -205,7 +205,7 @@ fn a_line_that_dies_to_the_deduced_piece_stops_being_chosen() {
         let position = Position::new(board, Queue::from_slice(&[active]).unwrap());
         let mut choose = |deduction| {
             knowing(&position, next, deduction)
-                .search(&position, memory.storage(), Budget::unlimited())
+                .decide(&position, memory.storage(), Budget::unlimited())
                 .best()
         };
         if position.moves().any(|safe| !safe.locks_out() && survives(&position, safe, next)) {

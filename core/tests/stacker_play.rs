@@ -9,7 +9,7 @@ fn a_small_search_attacks_and_its_keys_make_its_moves() {
     let (mut player, mut bot) = (Player::new(1), Bot::default());
     for turn in 0..300 {
         bot.bag.observe(player.position(), turn > 0);
-        let plan = bot.search(player.position(), memory.storage(), Budget::work(5000));
+        let plan = bot.decide(player.position(), memory.storage(), Budget::work(5000));
         assert!(plan.nodes <= 5000);
         let best = plan.best().unwrap();
         let mut falling = player.spawn().unwrap();
@@ -35,7 +35,7 @@ fn solo(seed: u64, previews: usize, preset: Preset, pieces: u64) -> Player {
     while player.top_out().is_none() && player.totals().pieces < pieces {
         bot.bag.observe(player.position(), player.totals().pieces > 0);
         let storage = Storage::new(&mut survivors, &mut candidates);
-        let plan = bot.search(player.position(), storage, preset.budget());
+        let plan = bot.decide(player.position(), storage, preset.budget());
         player.play(plan.best().unwrap()).unwrap();
     }
     player
@@ -74,7 +74,7 @@ fn duel(seeds: [u64; 2], work: [u64; 2]) -> Versus {
     while versus.outcome().is_none() {
         let moves = Seat::ALL.map(|seat| {
             let budget = Budget::work(work[seat as usize]);
-            bot.search(versus.player(seat).position(), memory.storage(), budget).best().unwrap()
+            bot.decide(versus.player(seat).position(), memory.storage(), budget).best().unwrap()
         });
         versus.play(moves).unwrap();
     }

@@ -224,7 +224,7 @@ proptest! {
         for rows in packets {
             player.receive(rows.saturating_sub(35));
             let before = player.position().clone();
-            let plan = Bot::default().search(&before, memory.storage(), pocketply_core::Budget::work(300));
+            let plan = Bot::default().decide(&before, memory.storage(), pocketply_core::Budget::work(300));
             let turn = player.play(plan.best().unwrap()).unwrap();
             if turn.top_out.is_some() {
                 break;

@@ -11,7 +11,7 @@ const STACK: &str = "#######.##/######..##/##.....###/#........#";
 
 fn search(bot: &Bot, position: &Position, len: usize, budget: Budget<'_>) -> Plan {
     let (mut survivors, mut candidates) = (vec![Survivor::EMPTY; len], vec![Candidate::EMPTY; len]);
-    bot.search(position, Storage::new(&mut survivors, &mut candidates), budget)
+    bot.decide(position, Storage::new(&mut survivors, &mut candidates), budget)
 }
 
 fn to_the_horizon() -> Bot {
@@ -126,7 +126,7 @@ fn each_completed_depth_is_reported_and_a_stop_gives_the_last() {
             asked += 1;
             asked >= polls
         };
-        let plan = to_the_horizon().search(
+        let plan = to_the_horizon().decide(
             &position,
             memory.storage(),
             Budget::work(6000).with_stop(&mut stop),

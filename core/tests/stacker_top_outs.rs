@@ -12,7 +12,7 @@ use stacker_common::position;
 fn search(bot: &Bot, position: &Position, width: usize, budget: Budget<'_>) -> Placement {
     let len = Storage::len_for(width);
     let (mut survivors, mut candidates) = (vec![Survivor::EMPTY; len], vec![Candidate::EMPTY; len]);
-    bot.search(position, Storage::new(&mut survivors, &mut candidates), budget).best().unwrap()
+    bot.decide(position, Storage::new(&mut survivors, &mut candidates), budget).best().unwrap()
 }
 
 fn survives(player: &Player, placement: Placement) -> bool {

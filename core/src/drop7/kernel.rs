@@ -3,8 +3,9 @@
 use super::leaf::Terms;
 use super::learned::network::Network;
 use super::learned::tables::Select;
-use super::nibbles::{self, Rows};
-use super::{Board, Squares, leaf, learned, wave};
+use super::rules::nibbles::{self, Rows};
+use super::rules::{Board, Squares, wave};
+use super::{leaf, learned};
 
 /// The methods given here define the answers. An override must give the same bits.
 pub(crate) trait Kernel: Copy {
@@ -135,7 +136,7 @@ macro_rules! with_kernel {
     ($instructions:expr, |$kernel:ident| $body:expr) => {
         match $instructions {
             #[cfg(target_arch = "x86_64")]
-            $crate::drop7::Instructions::Detected
+            $crate::drop7::kernel::Instructions::Detected
                 if let Some($kernel) = $crate::drop7::avx2::Avx2::detect() =>
             {
                 $body

@@ -23,48 +23,25 @@
 
 #[cfg(any(target_arch = "x86_64", all(target_arch = "wasm32", target_feature = "simd128")))]
 mod avx2;
-mod board;
-mod cell;
-pub mod d7p;
-mod decision;
-mod event;
-mod exact;
-mod fair;
-mod game;
-#[cfg(any(test, feature = "gates"))]
-pub(crate) mod gates;
-#[cfg(any(test, feature = "gates"))]
-pub mod inspect;
 mod kernel;
-mod key;
 mod leaf;
-mod leaf_cache;
 pub mod learned;
-mod luck;
-mod mode;
-mod nibbles;
-mod position;
 #[cfg(any(test, feature = "gates"))]
-mod probes;
-#[cfg(any(test, feature = "gates"))]
-pub mod reference;
-mod settings;
-mod solver;
-mod square;
-mod turn;
-mod wave;
+pub(crate) mod proof;
+mod rules;
+mod search;
+mod session;
 
-pub use board::{Board, FloatingDisc, ParseBoardError};
-pub use cell::{Cell, Deal, Disc};
-pub use decision::{Counters, Decision};
-pub use event::{End, Event, Played, Wave};
-pub use game::{Game, MoveError};
 pub use kernel::Instructions;
 pub use leaf::Profile;
-pub use leaf_cache::LeafSlot;
-pub use luck::{Luck, Origin, Reveal, Script, Seeded, Stream};
-pub use mode::Mode;
-pub use position::{Position, Rise};
-pub use settings::{Engine, Exact, Fair, MAX_DEPTH, MAX_STRATA, Preset, SettingError};
-pub use solver::Solver;
-pub use square::{Column, Square, Squares};
+#[cfg(any(test, feature = "gates"))]
+pub use proof::{inspect, reference};
+pub use rules::{
+    Board, Cell, Column, Deal, Disc, End, Event, FloatingDisc, Game, Luck, Mode, MoveError, Origin,
+    ParseBoardError, Played, Position, Reveal, Rise, Script, Seeded, Square, Squares, Stream, Wave,
+};
+pub use search::{
+    Counters, Decision, Engine, Exact, Fair, LeafSlot, Learned, MAX_DEPTH, MAX_STRATA, Preset,
+    SettingError, Setup, Solver,
+};
+pub use session::d7p;

@@ -21,38 +21,17 @@
 //! # Ok::<(), Box<dyn core::error::Error>>(())
 //! ```
 
-mod board;
 #[cfg(any(test, feature = "gates"))]
-pub(crate) mod gates;
-mod generate;
-#[cfg(any(test, feature = "gates"))]
-pub mod inspect;
-mod potential;
-mod prior;
-mod puzzle;
-#[cfg(any(test, feature = "gates"))]
-mod reference;
+pub(crate) mod proof;
+mod rules;
 mod search;
-mod tile;
-mod verify;
 
-pub use board::{Board, Cell, Size};
-pub use generate::Recipe;
-pub use potential::Potential;
-pub use prior::{Credit, Demands, Prior, Service, Tally, Weights};
-pub use puzzle::{Puzzle, PuzzleError};
-pub use search::{
-    Candidate, FixedStorage, Order, Outcome, Progress, Settings, Solver, StorageTooSmall, Survivor,
-    Tables, pass_seed,
+#[cfg(any(test, feature = "gates"))]
+pub use proof::inspect;
+pub use rules::{
+    Board, Cell, Fault, Illegal, Puzzle, PuzzleError, Recipe, Score, Side, Size, Tile, verify,
 };
-pub use tile::{Side, Tile};
-pub use verify::{Fault, Illegal, Score, verify};
-
-/// The most rows, and the most columns.
-const MAX_SIDE: usize = 16;
-/// The most cells, and so the most pieces.
-const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
-/// Colours, grey included.
-const COLOURS: usize = Tile::MAX_COLOUR as usize + 1;
-/// What one matched edge is worth in the search's fixed point.
-const EDGE: i32 = 1 << 16;
+pub use search::{
+    Candidate, Credit, Demands, FixedStorage, Order, Outcome, Potential, Prior, Progress, Service,
+    Settings, Solver, StorageTooSmall, Survivor, Tables, Tally, Weights, pass_seed,
+};

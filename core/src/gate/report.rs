@@ -18,7 +18,7 @@ impl fmt::Display for Signature {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Mismatch {
-    /// The index of the case, for [`Gate::run_case`](super::Gate::run_case).
+    /// The index of the case, for [`Gate::run_case`](crate::gate::Gate::run_case).
     pub case: u32,
     /// What was compared.
     pub what: &'static str,

@@ -18,53 +18,29 @@
 //! bot.bag.start_game(player.position());
 //! for turn in 0..20 {
 //!     bot.bag.observe(player.position(), turn > 0);
-//!     let plan = bot.search(player.position(), memory.storage(), Preset::Handheld.budget());
+//!     let plan = bot.decide(player.position(), memory.storage(), Preset::Handheld.budget());
 //!     player.play(plan.best().expect("a piece can spawn"))?;
 //! }
 //! assert!(player.top_out().is_none() && player.totals().lines > 0);
 //! # Ok::<(), pocketply_core::stacker::IllegalMove>(())
 //! ```
 
-mod attack;
-mod board;
-mod deduction;
-mod falling;
+mod movegen;
 #[cfg(any(test, feature = "gates"))]
-pub(crate) mod gates;
-mod generator;
-#[cfg(any(test, feature = "gates"))]
-pub mod inspect;
-mod kernel;
-mod keys;
-mod paint;
-mod perft;
-mod piece;
-mod placement;
-mod player;
-mod position;
-mod queue;
-#[cfg(any(test, feature = "gates"))]
-mod reference;
+pub(crate) mod proof;
+mod rules;
 mod search;
-mod theta;
-mod versus;
+mod session;
 
-pub use attack::Lock;
-pub use board::{Board, ParseBoardError};
-pub use deduction::BagTracker;
-pub use falling::{Falling, Step};
-pub use generator::Placements;
-pub use keys::{Key, Keys};
-pub use paint::{Paint, Tile};
-pub use perft::{MAX_PERFT_DEPTH, QueueTooLong, Spins, perft};
-pub use piece::{Facing, Piece, PieceSet, Spin};
-pub use placement::Placement;
-pub use player::{Player, TopOut, Totals, Turn};
-pub use position::{IllegalMove, Position};
-pub use queue::{Bag, ParseQueueError, Queue};
-pub use search::{
-    Bot, Candidate, FixedStorage, HandheldStorage, Plan, Preset, Refinement, Settings, Storage,
-    Survivor, Variant,
+pub use movegen::{Key, Keys, MAX_PERFT_DEPTH, Placements, QueueTooLong, Spins, perft};
+#[cfg(any(test, feature = "gates"))]
+pub use proof::inspect;
+pub use rules::{
+    Bag, Board, Facing, Falling, IllegalMove, Lock, Paint, ParseBoardError, ParseQueueError, Piece,
+    PieceSet, Placement, Position, Queue, Spin, Step, Tile,
 };
-pub use theta::{Theta, Weight, WeightOutOfRange};
-pub use versus::{Outcome, Seat, Versus, seed_pair};
+pub use search::{
+    BagTracker, Bot, Candidate, FixedStorage, HandheldStorage, Plan, Preset, Refinement, Settings,
+    Storage, Survivor, Theta, Variant, Weight, WeightOutOfRange,
+};
+pub use session::{Outcome, Player, Seat, TopOut, Totals, Turn, Versus, seed_pair};

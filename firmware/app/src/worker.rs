@@ -2,8 +2,10 @@
 
 use core::hint::black_box;
 
-use pocketply_core::drop7::learned::{Learned, Model};
-use pocketply_core::drop7::{self, Decision, Instructions, LeafSlot, Preset, Solver, inspect};
+use pocketply_core::drop7::learned::Model;
+use pocketply_core::drop7::{
+    self, Decision, Instructions, LeafSlot, Learned, Preset, Solver, inspect,
+};
 use pocketply_core::gate::{self, Report, Scale, Workspace};
 use pocketply_core::stacker::{self, BagTracker, Bot, HandheldStorage};
 use pocketply_core::{Budget, TableSlot};
@@ -13,7 +15,7 @@ use crate::{Link, Purpose, Stop};
 
 const PRESET: Preset = Preset::HANDHELD;
 /// Who gives hints, plays and answers over USB.
-pub(crate) const PLAYER: Learned<'static> = Learned::handheld(Model::handheld());
+pub(crate) const PLAYER: Learned<'static> = Preset::HANDHELD.learned(Model::handheld());
 /// A hint that has not reached the preset's depth by now makes do with the depth before.
 const HINT_MICROS: u64 = 4_000_000;
 /// How long the self-test times the leaf for.
@@ -118,7 +120,7 @@ impl<'a> Worker<'a> {
             lane.is_cancelled()
         };
         let budget = stacker::Preset::Handheld.budget().with_stop(&mut stop);
-        let best = bot.search(position, self.memory.beam.storage(), budget).best();
+        let best = bot.decide(position, self.memory.beam.storage(), budget).best();
         if !lane.is_cancelled() {
             let route = best.map(|placement| route(position, placement));
             lane.answer(Finding::Route(route), Some(Stop::Complete));

@@ -13,31 +13,19 @@
 //! }
 //! ```
 
-mod allocations;
 mod bench;
-mod clock;
 mod drop7;
 mod edge;
-mod error;
-mod files;
 mod gate;
-mod input;
-mod interrupt;
-mod output;
-mod plot;
-mod run;
-mod seeds;
-mod sheet;
+mod kit;
 mod stacker;
-mod stats;
-mod terminal;
-mod units;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-pub use allocations::CountingAllocator;
 use clap::{Parser, Subcommand};
+pub use kit::allocations::CountingAllocator;
+use kit::{error, files, output};
 
 /// Game-playing search that needs no heap and gives the same bits on every target.
 #[derive(Debug, Parser)]

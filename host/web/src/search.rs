@@ -1,7 +1,7 @@
 //! Drop7's searches, with the settings that the command line's flags of the same names give.
 
-use pocketply_core::drop7::learned::{Learned, Model};
-use pocketply_core::drop7::{Column, Decision, Exact, Fair, LeafSlot, Preset, Solver};
+use pocketply_core::drop7::learned::Model;
+use pocketply_core::drop7::{Column, Decision, Engine, Fair, LeafSlot, Preset, Solver};
 use pocketply_core::{Budget, TableSlot};
 
 use crate::global::Global;
@@ -25,54 +25,31 @@ pub extern "C" fn drop7_search(depth: u32, strata: u32, millis: f64) {
     answer(|| {
         request::lines(|[engine, preset, position]| {
             let position = game::position(position)?;
-            let handheld = preset == "handheld";
-            let preset = if handheld { Preset::HANDHELD } else { Preset::DESKTOP };
-            let capacity = match engine {
-                "exact" => preset.capacity.min(Exact::CAPACITY),
-                _ => preset.capacity,
-            };
-            let (mut table, mut leaves) = (TABLE.borrow_mut(), LEAVES.borrow_mut());
-            let mut solver = Solver::new(&mut table[..capacity], &mut *leaves);
-            // Checking the file is no part of the time limit.
+            let preset = if preset == "handheld" { Preset::HANDHELD } else { Preset::DESKTOP };
             let file = model::file();
-            let model = Model::parse(&file);
+            let engine = match engine {
+                "fair" => {
+                    let strata = strata.unwrap_or(preset.fair.strata());
+                    Engine::Fair(Fair::new(preset.fair.depth(), strata).map_err(refuse)?)
+                }
+                "exact" => Engine::Exact(preset.exact),
+                "learned" => Engine::Learned(preset.learned(Model::parse(&file).map_err(refuse)?)),
+                _ => return Err(refuse(format_args!("no engine is called \"{engine}\""))),
+            };
+            let setup = preset.setup(engine, depth).map_err(refuse)?;
+            let (mut table, mut leaves) = (TABLE.borrow_mut(), LEAVES.borrow_mut());
+            let mut solver = Solver::new(&mut table[..setup.capacity], &mut *leaves);
 
             let (start, mut polls) = (host::now(), 0u32);
             let mut late = || {
                 polls = polls.wrapping_add(1);
                 polls.is_multiple_of(POLLS_A_READING) && host::now() - start >= millis
             };
-            let learned = model.map(if handheld { Learned::handheld } else { Learned::desktop });
-            let is_within =
-                |depth| engine == "learned" && learned.is_ok_and(|it| depth <= it.depth());
-            let is_limited = depth.is_none_or(is_within);
-            let limit =
-                if is_limited { Budget::work(preset.max_work) } else { Budget::unlimited() };
-            let budget = limit.with_stop(&mut late);
+            let budget =
+                setup.max_work.map_or(Budget::unlimited(), Budget::work).with_stop(&mut late);
             let on_depth = &mut |decision: &Decision| send("depth", decision, start);
-
-            let decision = match engine {
-                "fair" => {
-                    let (depth, strata) = (
-                        depth.unwrap_or(preset.fair.depth()),
-                        strata.unwrap_or(preset.fair.strata()),
-                    );
-                    let fair = Fair::new(depth, strata).map_err(refuse)?;
-                    solver.fair(&position, fair, budget, on_depth).map_err(refuse)?
-                }
-                "exact" => {
-                    let depth = depth.unwrap_or(preset.exact.depth());
-                    let exact = Exact::new(depth, preset.exact.profile()).map_err(refuse)?;
-                    solver.exact(&position, exact, budget, on_depth)
-                }
-                "learned" => {
-                    let learned = learned.map_err(refuse)?;
-                    let depth = depth.unwrap_or(learned.depth());
-                    let learned = learned.with_depth(depth).map_err(refuse)?;
-                    solver.learned(&position, learned, budget, on_depth).map_err(refuse)?
-                }
-                _ => return Err(refuse(format_args!("no engine is called \"{engine}\""))),
-            };
+            let decision =
+                solver.decide(&position, setup.engine, budget, on_depth).map_err(refuse)?;
             send("result", &decision, start);
             Ok(())
         })

@@ -70,7 +70,7 @@ impl Solo {
     fn search(&self, preset: Preset) -> Plan {
         let (mut large, mut small) = (STORAGE.borrow_mut(), HANDHELD_STORAGE.borrow_mut());
         let storage = if preset == Preset::Handheld { small.storage() } else { large.storage() };
-        self.bot.search(self.player.position(), storage, preset.budget())
+        self.bot.decide(self.player.position(), storage, preset.budget())
     }
 
     fn play(&mut self, plan: &Plan, millis: f64) -> Result<(), Refused> {

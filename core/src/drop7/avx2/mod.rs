@@ -22,12 +22,12 @@ use core::arch::x86_64 as intrinsics;
 
 #[cfg(target_arch = "wasm32")]
 use self::simd128 as intrinsics;
-use super::Board;
 use super::kernel::Kernel;
 use super::leaf::{Terms, grounded_terms};
 use super::learned::network::Network;
 use super::learned::tables::Select;
-use super::nibbles::Rows;
+use super::rules::Board;
+use super::rules::nibbles::Rows;
 use vector::{from_vector, to_vector};
 
 #[cfg(target_arch = "x86_64")]
@@ -122,9 +122,9 @@ impl Kernel for Avx2 {
 
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    fn squares(self, flags: &Rows) -> super::Squares {
+    fn squares(self, flags: &Rows) -> super::rules::Squares {
         // SAFETY: as in `run`.
-        super::Squares::from_bits(unsafe { rows::squares(to_vector(*flags)) })
+        super::rules::Squares::from_bits(unsafe { rows::squares(to_vector(*flags)) })
     }
 
     #[inline(always)]

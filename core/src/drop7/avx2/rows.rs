@@ -2,7 +2,7 @@
 
 use super::intrinsics::*;
 use super::vector::{Vector, and, is_zero, or, to_vector, without, words, xor};
-use crate::drop7::nibbles::{ALL, HASH_FACTORS};
+use crate::drop7::rules::nibbles::{ALL, HASH_FACTORS};
 
 /// Bit 3 of each cell's nibble. Tests leave their answer there, where the carry lands.
 const HIGH: Vector = words(8 * ALL);
@@ -54,7 +54,7 @@ pub(super) fn heights(board: Vector) -> Vector {
 #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 pub(super) fn columns_holding(board: Vector, codes: u32) -> u32 {
     let matches = _mm256_srli_epi32::<3>(without(HIGH, nonzero(xor(board, words(codes)))));
-    crate::drop7::nibbles::occupied(_mm256_cvtsi256_si32(total(matches)) as u32)
+    crate::drop7::rules::nibbles::occupied(_mm256_cvtsi256_si32(total(matches)) as u32)
 }
 
 #[inline]

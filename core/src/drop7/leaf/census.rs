@@ -1,7 +1,7 @@
 //! The terms that only count cells.
 
-use crate::drop7::Board;
-use crate::drop7::nibbles::{self, ALL};
+use crate::drop7::rules::Board;
+use crate::drop7::rules::nibbles::{self, ALL};
 
 /// Counts of one board.
 #[derive(Clone, Copy, Default)]

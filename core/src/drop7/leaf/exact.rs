@@ -2,9 +2,9 @@
 
 use super::fair::add_product;
 use super::{Census, general_terms};
-use crate::drop7::Board;
 use crate::drop7::kernel::Kernel;
-use crate::drop7::nibbles::{self, RUNS, at};
+use crate::drop7::rules::Board;
+use crate::drop7::rules::nibbles::{self, RUNS, at};
 
 /// The value of a finished game.
 pub(crate) const EXACT_LOSS: f64 = -250_000.0;

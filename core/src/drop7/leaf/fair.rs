@@ -2,8 +2,8 @@
 
 use super::Terms;
 use crate::drop7::kernel::Kernel;
-use crate::drop7::nibbles::{self, at};
-use crate::drop7::{Board, Disc};
+use crate::drop7::rules::nibbles::{self, at};
+use crate::drop7::rules::{Board, Disc};
 
 /// The first seventeen products of the fair leaf, and what the eighteenth needs.
 #[derive(Clone, Copy, Debug)]
@@ -133,7 +133,7 @@ fn rise_pressure(heights: u32, rise: u8) -> f64 {
 
 /// All eighteen terms.
 #[cfg(any(test, feature = "gates"))]
-pub(crate) fn fair_terms(terms: &Terms, position: &crate::drop7::Position) -> [f64; 18] {
+pub(crate) fn fair_terms(terms: &Terms, position: &crate::drop7::rules::Position) -> [f64; 18] {
     let value = BoardValue::from_terms(terms, &position.board, position.rise);
     let mut all = [0.0; 18];
     all[..6].copy_from_slice(&terms.census.terms());

@@ -22,7 +22,7 @@ pub(crate) use fair::{BoardValue, plus};
 pub(crate) use readiness::{Readiness, falling};
 pub(crate) use windows::Windows;
 
-use super::Board;
+use super::rules::Board;
 
 /// What both leaves measure on a board.
 #[derive(Clone, Copy)]

@@ -2,8 +2,8 @@
 
 use super::Windows;
 use super::arithmetic::Arithmetic;
-use crate::drop7::Board;
-use crate::drop7::nibbles::{self, ALL, RUNS, Rows, at, columns};
+use crate::drop7::rules::Board;
+use crate::drop7::rules::nibbles::{self, ALL, RUNS, Rows, at, columns};
 
 /// Terms 7 to 13 of the fair leaf, which are 8 to 14 of the exact one.
 #[derive(Clone, Copy, Default)]

@@ -1,6 +1,6 @@
 //! The cheapest way to grow a row run to a given length.
 
-use crate::drop7::nibbles::at;
+use crate::drop7::rules::nibbles::at;
 
 /// What it takes to fill stretches of one row.
 pub(crate) struct Windows {

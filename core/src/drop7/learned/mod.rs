@@ -1,4 +1,4 @@
-//! The learned player: a small integer network as the leaf of an expectimax.
+//! A small integer network: the leaf of the [`Learned`](super::Learned) search.
 //!
 //! The network estimates discounted survival from a board and its rise, before the next disc is
 //! known. Each of the board's [`sites`] sums a few rows of weights, as NNUE networks do in chess.
@@ -6,23 +6,16 @@
 //! hidden layer. A board and its mirror image select the same rows.
 //!
 //! ```
-//! use pocketply_core::drop7::learned::{Learned, Model};
-//! use pocketply_core::drop7::{Disc, Position, Solver};
-//! use pocketply_core::Budget;
+//! use pocketply_core::drop7::learned::{Model, ONE};
+//! use pocketply_core::drop7::{Board, Rise};
 //!
-//! let learned = Learned::handheld(Model::handheld());
-//! let position = Position::opening(Disc::Two);
-//! let decision = Solver::new(&mut [], &mut [])
-//!     .learned(&position, learned, Budget::unlimited(), &mut |_| {})?;
-//! assert!(decision.complete && decision.column.is_some());
+//! let value = Model::handheld().value(&Board::OPENING, Rise::ALL[4])?;
+//! assert!(0 < value && value < ONE);
 //! # Ok::<(), pocketply_core::drop7::FloatingDisc>(())
 //! ```
 
 mod model;
 pub(crate) mod network;
-mod sampler;
-mod search;
-mod settings;
 pub(crate) mod sums;
 mod survey;
 pub(crate) mod tables;
@@ -32,12 +25,10 @@ pub(crate) use model::Layers;
 #[cfg(any(test, feature = "gates"))]
 pub(crate) use model::{Aligned, head_bytes};
 pub use model::{Model, ModelError};
-pub(crate) use search::Search;
-pub use settings::Learned;
 pub(crate) use survey::survey;
 
-use super::kernel::{Kernel, with_kernel};
-use super::{Board, FloatingDisc, Instructions, Rise};
+use super::kernel::{Instructions, Kernel, with_kernel};
+use super::rules::{Board, FloatingDisc, Rise};
 
 /// Values are in units of 1/`ONE`. A lost game is 0, and one that would never end is `ONE`.
 pub const ONE: u32 = 1 << 20;
@@ -48,7 +39,7 @@ pub const fn survived(value: u32) -> u32 {
     value + (ONE.saturating_sub(value) >> 8)
 }
 
-/// What a [`Decision`](super::Decision) multiplies values by, so that they read as points to come:
+/// What a [`Decision`](crate::drop7::Decision) multiplies values by, so that they read as points to come:
 /// `ONE` is 256 moves, and a move earns about 3,400.
 pub const POINTS_PER_UNIT: f64 = 256.0 * 3_400.0 / ONE as f64;
 

@@ -5,8 +5,8 @@ use core::fmt;
 use super::network::{BLOCK, HIDDEN, MAX_BLOCKS, Network};
 use super::sums::{Block, OFFSET};
 use super::tables::ROWS;
-use crate::drop7::kernel::{Kernel, with_kernel};
-use crate::drop7::{Board, FloatingDisc, Instructions, Rise};
+use crate::drop7::kernel::{Instructions, Kernel, with_kernel};
+use crate::drop7::rules::{Board, FloatingDisc, Rise};
 
 const MAGIC: &[u8; 22] = b"pocketply-drop7-model\n";
 const VERSION: u16 = 1;
@@ -162,7 +162,7 @@ impl<'a> Model<'a> {
         crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC).checksum(self.weights)
     }
 
-    /// The board's value, from 0 to [`ONE`](super::ONE).
+    /// The board's value, from 0 to [`ONE`](crate::drop7::learned::ONE).
     ///
     /// # Errors
     /// If the board has a gap.

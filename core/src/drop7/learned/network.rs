@@ -4,7 +4,7 @@ use super::model::{Head, Layers, Model};
 use super::sums::{self, Block, Pool, Sums};
 use super::tables::{COLUMNS, DISC_ROWS, OTHER_ROWS};
 use super::{ONE, survey};
-use crate::drop7::Board;
+use crate::drop7::rules::Board;
 
 /// The sums of a block, whose weights are one cache line of a desktop.
 pub(crate) const BLOCK: usize = 64;

@@ -1,9 +1,9 @@
 //! Each cell's [`Traits`], in portable code.
 
 use super::tables::{self, COLUMNS, Select, Traits, UNEXPOSED, face, pair, state};
-use crate::drop7::Board;
 use crate::drop7::leaf::{Windows, falling};
-use crate::drop7::nibbles::{self, at, columns};
+use crate::drop7::rules::Board;
+use crate::drop7::rules::nibbles::{self, at, columns};
 
 /// Stands for no way to pop. Every use of a delay caps it below this.
 const NEVER: u8 = 8;

@@ -2,7 +2,7 @@
 //!
 //! A *site* is a disc, a cover or a column. It is numbered 8 × row + column, with columns in row 7.
 
-use crate::drop7::nibbles::at;
+use crate::drop7::rules::nibbles::at;
 
 /// What the tables know of one cell, or with vectors for `T`, of many. Each is counted from 0, and
 /// none changes under mirroring but `left` and `right`, which share a table.

@@ -6,10 +6,10 @@ use super::history::{History, Link};
 use super::layer::{Layer, luck_bits};
 use super::route::unturned;
 use super::survivor::Counts;
-use super::{Outcome, Progress, Settings, Solver, Survivor, Tables};
+use super::{Credit, Outcome, Potential, Prior, Progress, Settings, Solver, Survivor, Tables};
 use crate::Budget;
 use crate::budget::Meter;
-use crate::edge::{Credit, Potential, Prior, Puzzle, Side};
+use crate::edge::rules::{Puzzle, Side};
 use crate::random::SplitMix64;
 use crate::top_k::TopK;
 

@@ -5,7 +5,7 @@
 
 use super::Candidate;
 use super::stock::Placement;
-use crate::edge::MAX_CELLS;
+use crate::edge::rules::MAX_CELLS;
 
 /// A survivor's parent, as an index into the layer before, above the 10 bits of its placement.
 #[derive(Clone, Copy, Debug)]

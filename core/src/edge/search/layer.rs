@@ -6,9 +6,9 @@
 use super::history::Link;
 use super::route::{GREY, Step};
 use super::stock::{PieceSet, Placement, Stock};
-use super::{Candidate, Settings, Survivor};
+use super::{Candidate, Credit, EDGE, Potential, Settings, Survivor, Weights};
 use crate::budget::{Meter, Stopped};
-use crate::edge::{Credit, EDGE, Potential, Tile, Weights};
+use crate::edge::rules::Tile;
 use crate::random::{mix32, unmix32};
 use crate::top_k::{POLL_RUN, TopK};
 

@@ -3,6 +3,8 @@
 mod beam;
 mod history;
 mod layer;
+mod potential;
+mod prior;
 mod repair;
 mod route;
 mod settings;
@@ -12,15 +14,20 @@ mod survivor;
 
 #[cfg(any(test, feature = "gates"))]
 pub(super) use layer::{DOUBT, TRIES, luck_bits};
+pub use potential::Potential;
+pub use prior::{Credit, Demands, Prior, Service, Tally, Weights};
 use rand_core::RngCore;
 pub use settings::{Order, Settings};
 pub use storage::{Candidate, FixedStorage, Solver, StorageTooSmall, Tables};
 pub use survivor::Survivor;
 
-use super::{Board, Puzzle};
+use super::rules::{Board, Puzzle};
 use crate::Budget;
 use crate::budget::Meter;
 use crate::random::SplitMix64;
+
+/// What one matched edge is worth in the search's fixed point.
+pub(super) const EDGE: i32 = 1 << 16;
 
 /// What a search made.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,7 +36,7 @@ use crate::random::SplitMix64;
 pub struct Outcome {
     /// Full and legal, whatever the budget.
     pub board: Board,
-    /// Its score by the search's own count, which [`verify`](super::verify()) confirms.
+    /// Its score by the search's own count, which [`verify`](crate::edge::rules::verify()) confirms.
     pub matched: u16,
     /// Partial boards whose children were ranked. This is the unit of a [`Budget`].
     pub work: u64,
@@ -69,10 +76,10 @@ pub fn pass_seed(seed: u64, index: u64) -> u64 {
 }
 
 impl Solver<'_> {
-    /// Fills the board once, from the clues alone.
+    /// Fills the board in one pass, from the clues alone.
     ///
     /// When the budget runs out the remaining cells are filled by a narrow beam, whose work is extra.
-    pub fn pass(
+    pub fn decide(
         &mut self,
         puzzle: &Puzzle,
         settings: &Settings<'_>,
@@ -82,7 +89,7 @@ impl Solver<'_> {
         self.paced_pass(puzzle, settings, seed, budget, &mut |_| usize::MAX)
     }
 
-    /// As [`Self::pass`]. Before each cell `pace` hears of the progress and returns the most partial
+    /// As [`Self::decide`]. Before each cell `pace` hears of the progress and returns the most partial
     /// boards to keep there, so a caller with a clock can make the pass end on time.
     pub fn paced_pass(
         &mut self,

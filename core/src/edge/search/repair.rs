@@ -5,7 +5,7 @@ use rand_core::RngCore;
 use super::{Order, Outcome, Settings, Solver};
 use crate::Budget;
 use crate::budget::Meter;
-use crate::edge::{Board, Cell, Illegal, MAX_CELLS, Puzzle, Side, Tile, verify};
+use crate::edge::rules::{Board, Cell, Illegal, MAX_CELLS, Puzzle, Side, Tile, verify};
 use crate::random::SplitMix64;
 
 /// Rounds take these widths in turn. Many narrow ones gain more than a few wide ones.

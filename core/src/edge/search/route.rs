@@ -4,7 +4,7 @@
 //! partial board's open sides are one colour a column and one a row.
 
 use super::Order;
-use crate::edge::{Board, Cell, MAX_CELLS, Side, Size, Tile};
+use crate::edge::rules::{Board, Cell, MAX_CELLS, Side, Size, Tile};
 
 /// Where `cell` of a board of size `view` lay before the board was given `turns` quarter turns.
 pub(super) fn unturned(view: Size, cell: Cell, turns: u8) -> Cell {

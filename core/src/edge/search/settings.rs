@@ -1,7 +1,8 @@
 //! How a pass goes.
 
 use super::route::unturned;
-use crate::edge::{Cell, Potential, Prior, Puzzle, Tile};
+use super::{Potential, Prior};
+use crate::edge::rules::{Cell, Puzzle, Tile};
 
 /// The order in which cells are filled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

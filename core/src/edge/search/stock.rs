@@ -1,7 +1,7 @@
 //! The pieces to be laid, indexed by the colours that they can show.
 
 use super::route::GREY;
-use crate::edge::{Board, COLOURS, MAX_CELLS, Puzzle, Tile};
+use crate::edge::rules::{Board, COLOURS, MAX_CELLS, Puzzle, Tile};
 
 /// A piece and a rotation: four times the piece's index, plus its clockwise quarter turns.
 #[derive(Clone, Copy, Debug)]

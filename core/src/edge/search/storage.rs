@@ -5,7 +5,7 @@ use core::fmt;
 use super::Survivor;
 use super::route::Route;
 use super::stock::Stock;
-use crate::edge::MAX_CELLS;
+use crate::edge::rules::MAX_CELLS;
 use crate::top_k::Ranked;
 
 /// Links for each survivor. At most about half of them are alive after a sweep.

@@ -1,8 +1,9 @@
 //! A partial board in the beam: all that its future depends on.
 
+use super::Potential;
 use super::route::Step;
 use super::stock::{PieceSet, Stock};
-use crate::edge::{COLOURS, MAX_SIDE, Potential, Tile};
+use crate::edge::rules::{COLOURS, MAX_SIDE, Tile};
 
 /// Room for one partial board. Fill a slice with [`Self::EMPTY`].
 #[derive(Clone, Copy, Debug)]

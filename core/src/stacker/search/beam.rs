@@ -8,9 +8,10 @@ use super::survivor::Layer;
 use super::{Bot, Candidate, FixedStorage, Plan, Refinement, Settings, Storage, Survivor};
 use crate::Budget;
 use crate::budget::{Meter, Stopped};
-use crate::stacker::generator::Landings;
-use crate::stacker::kernel::{Isa, List, LockOuts};
-use crate::stacker::{Piece, Placement, Placements, Position, Queue, Spins};
+use crate::stacker::movegen::generator::Landings;
+use crate::stacker::movegen::kernel::{Isa, List, LockOuts};
+use crate::stacker::movegen::{Placements, Spins};
+use crate::stacker::rules::{Piece, Placement, Position, Queue};
 use crate::top_k::{POLL_RUN, Slot, TopK};
 
 /// The work of the first of several passes. Each later one has three times as much.

@@ -1,8 +1,9 @@
 //! The score of a board, written once for any number of lanes.
 
-use crate::stacker::board::COLUMNS;
-use crate::stacker::kernel::{Columns, Lanes, clear_rows, full_rows};
-use crate::stacker::{Board, Theta, Weight};
+use super::{Theta, Weight};
+use crate::stacker::movegen::kernel::{Columns, Lanes, clear_rows, full_rows};
+use crate::stacker::rules::Board;
+use crate::stacker::rules::board::COLUMNS;
 
 /// What [`evaluate`] found.
 pub(super) struct Evaluation<L> {

@@ -3,9 +3,12 @@
 use super::Candidate;
 use super::evaluate::{danger, evaluate};
 use super::survivor::{Layer, Survivor};
-use crate::stacker::generator::Bits;
-use crate::stacker::kernel::{Job, Kernel, Lanes, List, LockOuts, MAX_LANES, clear_rows, lock};
-use crate::stacker::{Piece, Placement, Spins};
+use crate::stacker::movegen::Spins;
+use crate::stacker::movegen::generator::Bits;
+use crate::stacker::movegen::kernel::{
+    Job, Kernel, Lanes, List, LockOuts, MAX_LANES, clear_rows, lock,
+};
+use crate::stacker::rules::{Piece, Placement};
 use crate::top_k::TopK;
 
 /// The placements of a survivor's one or two pieces that do not lock out.
@@ -138,9 +141,9 @@ impl Job for Score<'_, '_> {
 /// position must have a hold and an active piece.
 #[cfg(any(test, feature = "gates"))]
 pub(in crate::stacker) fn each_child(
-    isa: crate::stacker::kernel::Isa,
-    theta: &crate::stacker::Theta,
-    position: &crate::stacker::Position,
+    isa: crate::stacker::movegen::kernel::Isa,
+    theta: &crate::stacker::search::Theta,
+    position: &crate::stacker::rules::Position,
     room: super::Storage<'_>,
     visit: &mut dyn FnMut(Placement, i32),
 ) {

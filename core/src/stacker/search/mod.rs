@@ -1,6 +1,7 @@
 //! The bot: a beam search over storage that the caller owns.
 
 mod beam;
+mod deduction;
 mod evaluate;
 mod expand;
 mod peril;
@@ -9,6 +10,7 @@ mod schedule;
 mod settings;
 mod storage;
 mod survivor;
+mod theta;
 
 #[cfg(any(test, feature = "gates"))]
 pub(super) use {
@@ -19,12 +21,14 @@ pub(super) use {
     schedule::Schedule,
 };
 
+pub use deduction::BagTracker;
 pub use settings::{Preset, Refinement, Settings, Variant};
 pub use storage::{Candidate, FixedStorage, HandheldStorage, Storage};
 pub use survivor::Survivor;
+pub use theta::{Theta, Weight, WeightOutOfRange};
 
-use super::kernel::Isa;
-use super::{BagTracker, Piece, Placement, Position, Theta};
+use super::movegen::kernel::Isa;
+use super::rules::{Piece, Placement, Position};
 use crate::Budget;
 
 /// Weights, settings and a picture of the bag. It keeps nothing else from one move to the next.
@@ -62,7 +66,7 @@ impl Bot {
     ///
     /// To play on a clock, a stop callback is enough. It is stronger to add a work limit of about
     /// nine tenths of what the time allows, going by the speed of earlier moves: no pass is wasted.
-    pub fn search(&self, position: &Position, storage: Storage<'_>, budget: Budget<'_>) -> Plan {
+    pub fn decide(&self, position: &Position, storage: Storage<'_>, budget: Budget<'_>) -> Plan {
         self.search_reporting(position, storage, budget, &mut |_| {})
     }
 

@@ -1,6 +1,6 @@
 //! Whether a first move tops out on this very turn.
 
-use crate::stacker::{Board, Falling, Piece, Placement, Position};
+use crate::stacker::rules::{Board, Falling, Piece, Placement, Position};
 
 /// A move that leaves room whichever piece is dealt.
 const SAFE: u32 = Piece::ALL.len() as u32;

@@ -1,7 +1,7 @@
 //! How a pass shares its work among the depths.
 
-use super::Settings;
-use crate::stacker::{Piece, Theta, Weight};
+use super::{Settings, Theta, Weight};
+use crate::stacker::rules::Piece;
 
 /// Placements of each piece on a flat board.
 const PLACEMENTS: [u64; 7] = [17, 9, 34, 34, 34, 17, 17];

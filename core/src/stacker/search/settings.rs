@@ -2,7 +2,7 @@
 
 use crate::Budget;
 
-/// The switches of a [`Bot`](super::Bot).
+/// The switches of a [`Bot`](crate::stacker::search::Bot).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -89,7 +89,7 @@ impl Variant {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Preset {
-    /// Two pieces a second on a 125 MHz Cortex-M0+. See [`HandheldStorage`](super::HandheldStorage).
+    /// Two pieces a second on a 125 MHz Cortex-M0+. See [`HandheldStorage`](crate::stacker::search::HandheldStorage).
     Handheld,
     /// Under ten milliseconds a move on a desktop, with storage for far larger budgets.
     Desktop,

@@ -1,9 +1,9 @@
 //! A state in the beam, and what a placement makes of it.
 
-use super::Settings;
-use crate::stacker::attack::Clear;
-use crate::stacker::kernel::{Columns, KERNEL_ROWS, lock};
-use crate::stacker::{Board, Piece, Placement, Position, Spin, Theta, Weight};
+use super::{Settings, Theta, Weight};
+use crate::stacker::movegen::kernel::{Columns, KERNEL_ROWS, lock};
+use crate::stacker::rules::attack::Clear;
+use crate::stacker::rules::{Board, Piece, Placement, Position, Spin};
 
 /// More incoming garbage than this is as bad as this much.
 const MAX_GARBAGE: u32 = 20;

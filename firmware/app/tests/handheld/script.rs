@@ -3,7 +3,7 @@
 use pocketply_app::Button::{self, *};
 use pocketply_app::desktop::Handheld;
 use pocketply_app::{Event, Screen};
-use pocketply_core::drop7::learned::{Learned, Model};
+use pocketply_core::drop7::learned::Model;
 use pocketply_core::drop7::{Column, Decision, Position, Preset, Solver};
 use pocketply_core::{Budget, TableSlot};
 
@@ -123,7 +123,7 @@ pub fn preset_decision(position: &Position) -> Decision {
     let mut table = vec![TableSlot::EMPTY; preset.capacity];
     let budget = Budget::work(preset.max_work);
     Solver::new(&mut table, &mut [])
-        .learned(position, Learned::handheld(Model::handheld()), budget, &mut |_| {})
+        .learned(position, Preset::HANDHELD.learned(Model::handheld()), budget, &mut |_| {})
         .unwrap()
 }
 

@@ -40,7 +40,7 @@ fn the_bot_plays_the_presets_moves_through_pauses_and_changes_of_pace() {
     bot.bag.start_game(player.position());
     for (turn, (_, placement)) in locks(&handheld).into_iter().enumerate() {
         bot.bag.observe(player.position(), turn > 0);
-        let plan = bot.search(player.position(), memory.storage(), Preset::Handheld.budget());
+        let plan = bot.decide(player.position(), memory.storage(), Preset::Handheld.budget());
         assert_eq!(plan.best(), Some(placement), "turn {turn}");
         player.play(placement).unwrap();
     }

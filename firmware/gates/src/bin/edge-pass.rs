@@ -16,7 +16,7 @@ fn main() -> ! {
         let instructions = Counter::start().instructions(|| {
             let (puzzle, potential) = (inspect::probe(), Potential::new());
             let settings = Settings::new(&puzzle, &potential);
-            let outcome = STORAGE.solver().pass(&puzzle, &settings, 1, Budget::unlimited());
+            let outcome = STORAGE.solver().decide(&puzzle, &settings, 1, Budget::unlimited());
             let score = verify(&puzzle, &outcome.board).expect("the search's boards are legal");
             defmt::info!("board {=u16} {}", score.matched, defmt::Display2Format(&outcome.board));
         });

@@ -81,7 +81,7 @@ fn count_stacker(counter: &Counter, beam: &mut HandheldStorage) {
         bot.bag.observe(player.position(), turn > 0);
         let (budget, mut best) = (stacker::Preset::Handheld.budget(), None);
         total += counter
-            .instructions(|| best = bot.search(player.position(), beam.storage(), budget).best());
+            .instructions(|| best = bot.decide(player.position(), beam.storage(), budget).best());
         player.play(best.expect("the game has just begun")).expect("the bot's move is legal");
     }
     defmt::info!("instructions {=u64} stacker decision", total / PIECES);

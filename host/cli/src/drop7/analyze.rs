@@ -9,10 +9,10 @@ use super::bot::{Bot, Storage};
 use super::engine::{EngineArgs, Search};
 use super::notation::{self, POSITION_COLUMNS, PositionArgs};
 use super::player::Player;
-use crate::error::{Result, bail};
-use crate::output::{grouped, json_line, outln};
-use crate::sheet::Sheet;
-use crate::stats::Estimate;
+use crate::kit::error::{Result, bail};
+use crate::kit::output::{grouped, json_line, outln};
+use crate::kit::sheet::Sheet;
+use crate::kit::stats::Estimate;
 
 /// Show what each column of a position is worth, depth by depth
 #[derive(Debug, clap::Args)]

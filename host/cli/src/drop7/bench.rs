@@ -10,8 +10,8 @@ use pocketply_core::drop7::{
 };
 use pocketply_core::{Budget, TableSlot};
 
-use crate::bench::{Bench, Race, Turn};
-use crate::error::{Error, Result};
+use crate::kit::error::{Error, Result};
+use crate::kit::race::{Bench, Race, Turn};
 
 const BEST: Instructions = Instructions::Detected;
 /// The reference's table is a list, so a large one would time the list and not the search.

@@ -6,7 +6,7 @@ use pocketply_core::drop7::{Decision, LeafSlot, Position, Solver};
 use pocketply_core::{Budget, TableSlot};
 
 use super::engine::Search;
-use crate::error::{Context, Error, Result};
+use crate::kit::error::{Context, Error, Result};
 
 /// What a [`Bot`] borrows. Make it once a run, or once a thread.
 #[derive(Debug)]

@@ -11,11 +11,11 @@ use super::cohort::{self, GamesArgs, ReportArgs, Score, Summary};
 use super::identity::Description;
 use super::luck;
 use super::player::{PlayerArgs, Seat};
-use crate::error::{Context, Result, bail};
-use crate::output::{grouped, json_line, note, outln};
-use crate::plot::{Curve, Panel, Plot};
-use crate::run::{Plan, RunArgs, Stop};
-use crate::stats::Estimate;
+use crate::kit::error::{Context, Result, bail};
+use crate::kit::output::{grouped, json_line, note, outln};
+use crate::kit::plot::{Curve, Panel, Plot};
+use crate::kit::run::{Plan, RunArgs, Stop};
+use crate::kit::stats::Estimate;
 
 const KIND: &str = "drop7-compare";
 

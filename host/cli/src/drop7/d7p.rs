@@ -7,9 +7,9 @@ use pocketply_core::drop7::d7p::{Reply, Request, Session};
 use super::bot::Storage;
 use super::engine::EngineArgs;
 use super::notation::PositionArgs;
-use crate::error::{Context, Result};
-use crate::input::{Line, Lines};
-use crate::output::outln;
+use crate::kit::error::{Context, Result};
+use crate::kit::input::{Line, Lines};
+use crate::kit::output::outln;
 
 const MAX_LINE_BYTES: usize = 64 << 10;
 

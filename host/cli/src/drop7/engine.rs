@@ -6,12 +6,14 @@ use std::time::Duration;
 use aligned_vec::{AVec, ConstAlign};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use pocketply_core::drop7::learned::{Learned, Model, POINTS_PER_UNIT};
-use pocketply_core::drop7::{Engine, Exact, Fair, MAX_DEPTH, MAX_STRATA, Preset, Profile};
+use pocketply_core::drop7::learned::{Model, POINTS_PER_UNIT};
+use pocketply_core::drop7::{
+    Engine, Exact, Fair, Learned, MAX_DEPTH, MAX_STRATA, Preset, Profile, Setup,
+};
 
-use crate::error::{Context, Error, Result, bail};
-use crate::output::note;
-use crate::{input, units};
+use crate::kit::error::{Context, Error, Result, bail};
+use crate::kit::output::note;
+use crate::kit::{input, units};
 
 /// About half a gigabyte on each thread.
 pub(super) const MAX_CAPACITY: u64 = 10_000_000;
@@ -103,7 +105,7 @@ pub(super) fn read_model(path: &Path) -> Result<Model<'static>> {
 /// An engine with its limits and the sizes of its storage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Search {
-    pub(super) engine: Engine,
+    pub(super) engine: Engine<'static>,
     pub(super) max_work: Option<u64>,
     pub(super) time: Option<Duration>,
     pub(super) capacity: usize,
@@ -174,10 +176,10 @@ impl EngineArgs {
     }
 
     /// The preset's learned search, with the flags' model and margin.
-    fn learned(&self, handheld: bool) -> Result<Learned<'static>> {
-        let shipped = if handheld { Model::handheld() } else { Model::desktop() };
+    fn learned(&self, preset: Preset) -> Result<Learned<'static>> {
+        let shipped = if preset == Preset::HANDHELD { Model::handheld() } else { Model::desktop() };
         let model = self.model.as_deref().map_or(Ok(shipped), read_model)?;
-        let preset = if handheld { Learned::handheld(model) } else { Learned::desktop(model) };
+        let preset = preset.learned(model);
         match self.margin {
             Some(points) => Ok(preset.with_margin(margin_units(points))),
             None if self.full_width => Learned::new(model, preset.depth()).map_err(Error::input),
@@ -201,29 +203,22 @@ impl EngineArgs {
         let preset = if handheld { Preset::HANDHELD } else { Preset::DESKTOP };
         let has_limit = self.time.is_some() || matches!(self.max_work, Some(WorkLimit(Some(_))));
         let depth = self.depth.or((self.preset.is_none() && has_limit).then_some(MAX_DEPTH));
-        let mut keeps_limit = depth.is_none();
-        let (engine, capacity, leaf_slots) = match self.engine_name()? {
-            EngineName::Learned => {
-                let learned = self.learned(handheld)?;
-                let depth = depth.unwrap_or(learned.depth());
-                keeps_limit |= !self.full_width && depth <= learned.depth();
-                (learned.with_depth(depth).map(Engine::Learned), preset.capacity, preset.leaf_slots)
-            }
+        let engine = match self.engine_name()? {
+            EngineName::Learned => Ok(Engine::Learned(self.learned(preset)?)),
             EngineName::Fair => {
-                let strata = self.strata.unwrap_or(preset.fair.strata());
-                let fair = Fair::new(depth.unwrap_or(preset.fair.depth()), strata);
-                (fair.map(Engine::Fair), preset.capacity, preset.leaf_slots)
+                Fair::new(preset.fair.depth(), self.strata.unwrap_or(preset.fair.strata()))
+                    .map(Engine::Fair)
             }
             EngineName::Exact => {
-                let profile = self.profile.unwrap_or(preset.exact.profile());
-                let exact = Exact::new(depth.unwrap_or(preset.exact.depth()), profile);
-                // The table is part of this search's result, so it keeps its published size.
-                (exact.map(Engine::Exact), preset.capacity.min(Exact::CAPACITY), 0)
+                Exact::new(preset.exact.depth(), self.profile.unwrap_or(preset.exact.profile()))
+                    .map(Engine::Exact)
             }
         };
+        let Setup { engine, max_work, capacity, leaf_slots, .. } =
+            engine.and_then(|engine| preset.setup(engine, depth)).map_err(Error::input)?;
         Ok(Search {
-            engine: engine.map_err(Error::input)?,
-            max_work: self.max_work.map_or(keeps_limit.then_some(preset.max_work), |limit| limit.0),
+            engine,
+            max_work: self.max_work.map_or(max_work, |limit| limit.0),
             time: self.time,
             capacity: self.capacity.unwrap_or(capacity),
             leaf_slots,

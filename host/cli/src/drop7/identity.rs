@@ -3,16 +3,16 @@
 use std::fmt::{self, Write};
 use std::time::Duration;
 
-use pocketply_core::drop7::learned::{Learned, Model, POINTS_PER_UNIT};
-use pocketply_core::drop7::{Column, Engine, Game, Mode, Seeded};
+use pocketply_core::drop7::learned::{Model, POINTS_PER_UNIT};
+use pocketply_core::drop7::{Column, Engine, Game, Learned, Mode, Seeded};
 use serde::{Deserialize, Serialize};
 
 use super::bot::Storage;
 use super::engine::{MAX_CAPACITY, Search, margin_units, profile_named};
 use super::player::Player;
-use crate::error::Result;
-use crate::output::{grouped, printable};
-use crate::run::fingerprint;
+use crate::kit::error::Result;
+use crate::kit::output::{grouped, printable};
+use crate::kit::run::fingerprint;
 
 /// Everything about a player that its games depend on, as run files record it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

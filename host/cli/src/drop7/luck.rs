@@ -7,12 +7,12 @@
 
 use pocketply_core::Budget;
 use pocketply_core::drop7::inspect::{self, LearnedLeaf};
-use pocketply_core::drop7::learned::{self, Learned, Model, POINTS_PER_UNIT};
-use pocketply_core::drop7::{Column, Disc, Instructions, Position, Rise, Solver};
+use pocketply_core::drop7::learned::{self, Model, POINTS_PER_UNIT};
+use pocketply_core::drop7::{Column, Disc, Instructions, Learned, Position, Rise, Solver};
 use pocketply_core::random::SplitMix64;
 use rand_core::RngCore;
 
-use crate::stats::Estimate;
+use crate::kit::stats::Estimate;
 
 /// A fit to fewer games follows their noise, and claims a precision that it lacks.
 const LEAST_GAMES: usize = 20;

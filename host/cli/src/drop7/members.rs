@@ -5,9 +5,9 @@ use std::path::Path;
 use pocketply_core::drop7::Disc;
 use serde_json::Value;
 
-use crate::error::Result;
-use crate::input;
-use crate::output::quoted;
+use crate::kit::error::Result;
+use crate::kit::input;
+use crate::kit::output::quoted;
 
 const MAX_BYTES: u64 = 16 << 20;
 

@@ -24,7 +24,7 @@ mod transcript;
 pub(crate) use bench::bench;
 pub(crate) use checks::{HOST_CHECKS, VECTORS};
 
-use crate::error::Result;
+use crate::kit::error::Result;
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {

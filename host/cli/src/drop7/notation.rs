@@ -4,9 +4,9 @@ use std::path::Path;
 
 use pocketply_core::drop7::{Board, Cell, Disc, Engine, Position, Rise, Square};
 
-use crate::error::{Context, Error, Result};
-use crate::input;
-use crate::sheet::Row;
+use crate::kit::error::{Context, Error, Result};
+use crate::kit::input;
+use crate::kit::sheet::Row;
 
 /// Reads 49 digits, or seven rows of seven. `.` is an empty cell too, and `startpos` the opening.
 pub(super) fn board(text: &str) -> Result<Board, String> {

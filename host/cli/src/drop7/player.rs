@@ -8,8 +8,8 @@ use pocketply_core::drop7::{Column, Counters, Deal, Disc, Game, Luck, Position, 
 use super::bot::Storage;
 use super::engine::{EngineArgs, Search};
 use super::transcript::Move;
-use crate::error::{Error, Result, bail};
-use crate::run::Stop;
+use crate::kit::error::{Error, Result, bail};
+use crate::kit::run::Stop;
 
 /// The named policies of drop7-bench.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

@@ -11,9 +11,9 @@ use serde_json::{Value, json};
 use super::members::{self, Members};
 use super::player::Player;
 use super::transcript::Move;
-use crate::error::{Error, Result};
-use crate::files::{self, Destination, Force};
-use crate::run::Stop;
+use crate::kit::error::{Error, Result};
+use crate::kit::files::{self, Destination, Force};
+use crate::kit::run::Stop;
 
 const FORMAT: &str = "drop7-recorded-game-v2";
 const RULESETS: [(&str, Mode); 2] =
@@ -239,7 +239,7 @@ mod tests {
     use super::*;
     use crate::drop7::player::Player;
     use crate::drop7::transcript::Transcript;
-    use crate::run::Stop;
+    use crate::kit::run::Stop;
 
     fn recorded(player: Player, mode: Mode, seed: u32) -> (Record, Transcript) {
         let mut game = Game::new(mode, Recorder::new(Seeded::new(seed)));

@@ -8,9 +8,9 @@ use serde_json::json;
 use super::members;
 use super::record::{Failure, Record};
 use super::transcript::{Totals, Transcript};
-use crate::error::{Error, Result};
-use crate::input;
-use crate::output::{json_line, outln};
+use crate::kit::error::{Error, Result};
+use crate::kit::input;
+use crate::kit::output::{json_line, outln};
 
 /// Check a recorded game by playing it again, and give its score
 ///

@@ -9,10 +9,10 @@ use super::player::{PlayerArgs, Policy, Seat};
 use super::record::{Record, Recorder};
 use super::script::{GAUNTLET_ROUNDS, Round};
 use super::transcript::{Move, Totals, Transcript};
-use crate::error::{Result, bail};
-use crate::files::Force;
-use crate::output::{Table, grouped, json_line, outln};
-use crate::run::{Stop, Threads, map_in_parallel, progress_bar};
+use crate::kit::error::{Result, bail};
+use crate::kit::files::Force;
+use crate::kit::output::{Table, grouped, json_line, outln};
+use crate::kit::run::{Stop, Threads, map_in_parallel, progress_bar};
 
 /// Play scripted rounds, whose luck is the same for every player
 #[derive(Debug, clap::Args)]

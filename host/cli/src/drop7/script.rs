@@ -8,8 +8,8 @@ use rand_core::RngCore;
 use serde_json::{Value, json};
 
 use super::members::{self, Members};
-use crate::error::{Context, Result};
-use crate::input;
+use crate::kit::error::{Context, Result};
+use crate::kit::input;
 
 const FORMAT: &str = "drop7-scripted-round-v1";
 pub(super) const GAUNTLET_ROUNDS: u32 = 8;

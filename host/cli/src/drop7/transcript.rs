@@ -7,8 +7,8 @@ use serde::Serialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use crate::error::Result;
-use crate::output::{grouped, json_line, outln};
+use crate::kit::error::Result;
+use crate::kit::output::{grouped, json_line, outln};
 
 /// One move, and the game after it.
 #[derive(Clone, Copy, Debug)]

@@ -6,8 +6,8 @@ use pocketply_core::Budget;
 use pocketply_core::edge::{Board, Potential, Recipe, Settings, Size, inspect};
 
 use super::memory::Memory;
-use crate::bench::{Bench, Race, Turn};
-use crate::error::{Context, Result};
+use crate::kit::error::{Context, Result};
+use crate::kit::race::{Bench, Race, Turn};
 
 fn turn(board: &Board, work: u64) -> Turn {
     let mut turn = Turn::default();
@@ -29,7 +29,7 @@ pub(crate) fn bench(bench: &mut Bench) -> Result {
         bench.race(
             Race { name, unit: "survivors", against: "reference" },
             || {
-                let outcome = solver.pass(black_box(&puzzle), &settings, 1, Budget::unlimited());
+                let outcome = solver.decide(black_box(&puzzle), &settings, 1, Budget::unlimited());
                 turn(&outcome.board, outcome.work)
             },
             || {

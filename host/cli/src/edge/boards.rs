@@ -10,9 +10,9 @@ use super::pieces::{Pieces, PiecesArgs};
 use super::placements::Placements;
 use super::rows;
 use super::url::{self, Written};
-use crate::error::{Context, Error, Result, bail};
-use crate::input;
-use crate::output::{note, quoted};
+use crate::kit::error::{Context, Error, Result, bail};
+use crate::kit::input;
+use crate::kit::output::{note, quoted};
 
 /// About 60,000 boards of 16 by 16.
 const MAX_BYTES: u64 = 64 << 20;

@@ -6,7 +6,7 @@ use pocketply_core::edge::{Board, Cell, Puzzle, Score, verify};
 use serde::{Deserialize, Serialize};
 
 use super::pieces::Pieces;
-use crate::error::{Context, Error, Result, bail};
+use crate::kit::error::{Context, Error, Result, bail};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use pocketply_core::edge::{Size, Tile};
 
-use crate::error::{Result, bail};
+use crate::kit::error::{Result, bail};
 
 const MOST: u32 = Tile::MAX_COLOUR as u32;
 

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use pocketply_core::edge::{Puzzle, Size, Tile};
 
 use super::official;
-use crate::error::{Result, bail};
+use crate::kit::error::{Result, bail};
 
 /// For each of a line's four numbers, its side: 0 is up, and the rest follow clockwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

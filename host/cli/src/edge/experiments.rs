@@ -17,14 +17,14 @@ use super::pieces::PiecesArgs;
 use super::prior::Census;
 use super::prior_file::{self, Reading};
 use super::search::identify;
-use crate::error::Result;
-use crate::files::Force;
-use crate::output::{Table, grouped, json_line, note, outln};
-use crate::plot::{Curve, Panel, Plot};
-use crate::run::{Outcome, Plan, RunArgs, Stop, Threads, map_in_parallel};
-use crate::seeds::SeedRange;
-use crate::stats::Estimate;
-use crate::units;
+use crate::kit::error::Result;
+use crate::kit::files::Force;
+use crate::kit::output::{Table, grouped, json_line, note, outln};
+use crate::kit::plot::{Curve, Panel, Plot};
+use crate::kit::run::{Outcome, Plan, RunArgs, Stop, Threads, map_in_parallel};
+use crate::kit::seeds::SeedRange;
+use crate::kit::stats::Estimate;
+use crate::kit::units;
 
 const KIND: &str = "edge-experiments";
 /// The boards of the corpus that is made when none is given.
@@ -159,7 +159,7 @@ impl Args {
             let mut stop = || stop.requested();
             let budget = Budget::unlimited().with_stop(&mut stop);
             let outcome =
-                memory.solver()?.pass(&puzzle, &settings, self.seed + index / count, budget);
+                memory.solver()?.decide(&puzzle, &settings, self.seed + index / count, budget);
             Ok(Pass { score: confirm(&puzzle, &outcome.board, outcome.matched)?.matched })
         };
         let problem = format!("{:x}", Sha256::digest(problem(&census)));
@@ -206,7 +206,7 @@ impl Args {
         let seeds: Vec<u64> = SeedRange::Training.edge().take(OWN_CORPUS as usize).collect();
         let settings = self.settings("default", puzzle, potential);
         let pass = |memory: &mut Memory, &seed: &u64| {
-            Ok(memory.solver()?.pass(puzzle, &settings, seed, Budget::unlimited()))
+            Ok(memory.solver()?.decide(puzzle, &settings, seed, Budget::unlimited()))
         };
         let mut census = Census::new(0);
         for outcome in map_in_parallel(self.threads, &seeds, || Memory::new(settings.width), pass)?

@@ -8,9 +8,9 @@ use serde_json::json;
 use super::clues::{Regime, confirm};
 use super::listing::{FORMAT, VERSION};
 use super::{pieces, url};
-use crate::error::{Error, Result, bail};
-use crate::files::{self, Destination, Force};
-use crate::units;
+use crate::kit::error::{Error, Result, bail};
+use crate::kit::files::{self, Destination, Force};
+use crate::kit::units;
 
 /// Make a puzzle that has a solution
 ///

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{rows, table, url};
-use crate::error::{Context, Error, Result, bail};
+use crate::kit::error::{Context, Error, Result, bail};
 
 /// What `generate` writes, as JSON or as text.
 pub(super) const FORMAT: &str = "pocketply-edge-puzzle";
@@ -79,8 +79,8 @@ struct Hint {
 fn from_json(text: &str) -> Result<Listing> {
     let plain: String = rows::lines(text).map(|(_, line)| line + "\n").map(String::from).collect();
     let value: serde_json::Value = serde_json::from_str(&plain).context("not JSON")?;
-    if value["format"] == FORMAT && value["version"] != VERSION {
-        bail!("version {} of the format; this release reads {VERSION}", value["version"]);
+    if value["format"] == FORMAT {
+        crate::kit::input::check_version(&value["version"], VERSION).map_err(Error::input)?;
     }
     if !value.is_object() {
         bail!("expected an object with `width`, `height` and `pieces`");

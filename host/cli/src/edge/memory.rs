@@ -2,7 +2,7 @@
 
 use pocketply_core::edge::{Candidate, Solver, Survivor, Tables};
 
-use crate::error::{Context, Error, Result};
+use crate::kit::error::{Context, Error, Result};
 
 pub(super) struct Memory {
     tables: Box<Tables>,

@@ -39,9 +39,9 @@ pub(crate) use bench::bench;
 use clap::ValueEnum;
 pub(crate) use vectors::VECTORS;
 
-use crate::error::Result;
-use crate::seeds::SeedRange;
-use crate::units;
+use crate::kit::error::Result;
+use crate::kit::seeds::SeedRange;
+use crate::kit::units;
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {

@@ -9,9 +9,9 @@ use super::conventions::{self, Numbering, SideOrder, tiles};
 use super::layout::Layout;
 use super::listing::{Listing, Pin};
 use super::{colours, official, url};
-use crate::error::{Context, Error, Result, bail};
-use crate::input;
-use crate::output::note;
+use crate::kit::error::{Context, Error, Result, bail};
+use crate::kit::input;
+use crate::kit::output::note;
 
 const MAX_BYTES: u64 = 1 << 20;
 

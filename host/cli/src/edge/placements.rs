@@ -9,8 +9,8 @@ use super::layout::{Field, Layout};
 use super::official;
 use super::pieces::Pieces;
 use super::rows::{self, COLUMN, PIECE, ROW, Row, TURNS, whole};
-use crate::error::Result;
-use crate::output::quoted;
+use crate::kit::error::Result;
+use crate::kit::output::quoted;
 
 /// A file's numbers, before any layout is applied.
 #[derive(Debug)]

@@ -9,11 +9,11 @@ use serde_json::json;
 use super::boards::Boards;
 use super::pieces::{Pieces, PiecesArgs};
 use super::prior_file;
-use crate::error::{Error, Result, bail};
-use crate::files::{self, Force};
-use crate::input::is_standard_stream;
-use crate::output::{Table, grouped, json_line, note, outln};
-use crate::units;
+use crate::kit::error::{Error, Result, bail};
+use crate::kit::files::{self, Force};
+use crate::kit::input::is_standard_stream;
+use crate::kit::output::{Table, grouped, json_line, note, outln};
+use crate::kit::units;
 
 /// Scores in one band of the table.
 const BAND: u16 = 5;

@@ -7,8 +7,8 @@ use pocketply_core::edge::{Credit, Prior, Puzzle, Tally, Weights};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::error::{Context, Error, Result, bail};
-use crate::input;
+use crate::kit::error::{Context, Error, Result, bail};
+use crate::kit::input;
 
 const FORMAT: &str = "pocketply-edge-prior";
 const VERSION: u64 = 1;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::boards::Boards;
 use super::picture::Picture;
 use super::pieces::PiecesArgs;
-use crate::error::Result;
-use crate::files::{self, Force};
+use crate::kit::error::Result;
+use crate::kit::files::{self, Force};
 
 /// Draw a board with its mismatches marked, and a map of the scarce demands
 ///

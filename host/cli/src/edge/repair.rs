@@ -12,10 +12,10 @@ use super::clues::{Regime, confirm};
 use super::memory::Memory;
 use super::pieces::PiecesArgs;
 use super::search::{PERCENT, REPAIR_WIDTH};
-use crate::error::{Context, Error, Result};
-use crate::output::{json_line, outln};
-use crate::run::progress_bar;
-use crate::{interrupt, units};
+use crate::kit::error::{Context, Error, Result};
+use crate::kit::output::{json_line, outln};
+use crate::kit::run::progress_bar;
+use crate::kit::{interrupt, units};
 
 /// Improve a board by lifting small parts and laying them again
 ///

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::error::{Error, Result};
-use crate::output::quoted;
+use crate::kit::error::{Error, Result};
+use crate::kit::output::quoted;
 
 /// Marks that take no room, which pages put into long words and editors at the start of a file.
 const INVISIBLE: [char; 8] =

@@ -8,8 +8,8 @@ use serde_json::json;
 use super::boards::Boards;
 use super::clues::Regime;
 use super::pieces::PiecesArgs;
-use crate::error::{Context, Error, Result};
-use crate::output::{json_line, outln};
+use crate::kit::error::{Context, Error, Result};
+use crate::kit::output::{json_line, outln};
 
 /// Check a board, and count its matched edges
 ///

@@ -11,9 +11,9 @@ use pocketply_core::edge::{Board, Outcome, Puzzle, Settings, pass_seed};
 use super::clues::confirm;
 use super::memory::Memory;
 use super::timed;
-use crate::clock::Clock;
-use crate::error::{Context, Error, Result};
-use crate::run::{Threads, fingerprint};
+use crate::kit::clock::Clock;
+use crate::kit::error::{Context, Error, Result};
+use crate::kit::run::{Threads, fingerprint};
 
 /// The steps of a search's progress bar.
 pub(super) const PERCENT: u64 = 100;

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::listing::{Listing, Pin};
 use super::rows::{self, COLUMN, PIECE, ROW, Row, TURNS, whole};
-use crate::error::{Error, Result};
-use crate::output::quoted;
+use crate::kit::error::{Error, Result};
+use crate::kit::output::quoted;
 
 /// Headings of the sides, clockwise from the top.
 const SIDES: [&[&str]; 4] = [

@@ -10,8 +10,8 @@ use pocketply_core::edge::{Progress, pass_seed};
 
 use super::memory::Memory;
 use super::search::{Found, PERCENT, Search, Team};
-use crate::clock::{Clock, Stopwatch};
-use crate::error::Result;
+use crate::kit::clock::{Clock, Stopwatch};
+use crate::kit::error::Result;
 
 /// Narrow passes double in width until this share of the time has gone. They solve easy puzzles,
 /// leave a good board for Ctrl-C, and time the machine.

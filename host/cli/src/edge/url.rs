@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use pocketply_core::edge::{Board, Size, Tile};
 
 use super::conventions::Numbering;
-use crate::output::quoted;
+use crate::kit::output::quoted;
 
 pub(super) fn is_url(word: &str) -> bool {
     word.contains("board_edges=") || word.contains("board_pieces=")

@@ -8,9 +8,9 @@ use super::boards::{Boards, Entry, Given};
 use super::pieces::{Pieces, PiecesArgs};
 use super::prior::Census;
 use super::url::Written;
-use crate::error::{Error, Result};
-use crate::gate::{Case, Check, Setup, Tally, Vectors};
-use crate::input;
+use crate::kit::check::{Case, Check, Setup, Tally, Vectors};
+use crate::kit::error::{Error, Result};
+use crate::kit::input;
 
 pub(crate) const VECTORS: Vectors = Vectors {
     game: "edge",

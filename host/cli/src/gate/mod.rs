@@ -3,21 +3,18 @@
 //! A game adds desktop gates to [`HOST`] and vectors to [`vectors::ALL`].
 
 mod host;
-mod tally;
 mod vectors;
 
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-pub(crate) use host::{allocates_nothing, run_gate, same_on_any_threads};
 use pocketply_core::gate::{self, Gate, Scale};
 use serde_json::json;
-pub(crate) use tally::{Case, Tally};
-pub(crate) use vectors::Vectors;
 
-use crate::error::{Error, Result, bail};
-use crate::output::{Table, grouped, json_line, outln, quoted};
-use crate::run::{Threads, map_in_parallel, progress_bar};
+use crate::kit::check::{Check, Setup, Tally, run_cases, run_gate};
+use crate::kit::error::{Error, Result, bail};
+use crate::kit::output::{Table, grouped, json_line, outln, quoted};
+use crate::kit::run::{Threads, progress_bar};
 
 /// The gates that need an operating system.
 const HOST: &[&[Check]] = &[host::CHECKS, crate::drop7::HOST_CHECKS];
@@ -71,54 +68,9 @@ fn signature(text: &str) -> Result<u64, &'static str> {
         .ok_or("expected 16 hexadecimal digits")
 }
 
-/// A gate that runs outside the core.
-#[derive(Debug)]
-pub(crate) struct Check {
-    name: &'static str,
-    about: &'static str,
-    long: bool,
-    run: fn(&Setup<'_>) -> Result<Tally>,
-}
-
-impl Check {
-    pub(crate) const fn new(
-        name: &'static str,
-        about: &'static str,
-        run: fn(&Setup<'_>) -> Result<Tally>,
-    ) -> Self {
-        Self { name, about, long: false, run }
-    }
-
-    /// It takes minutes, so it runs only with `--long` or when named in full.
-    pub(crate) const fn long(self) -> Self {
-        Self { long: true, ..self }
-    }
-}
-
-/// What a [`Check`] runs with.
-#[derive(Debug)]
-pub(crate) struct Setup<'a> {
-    pub(crate) scale: Scale,
-    pub(crate) threads: Threads,
-    /// For a check of vectors, the folder of its game's files.
-    pub(crate) folder: &'a Path,
-}
-
-impl Setup<'_> {
-    /// Checks items in parallel. Each thread makes its storage once with `prepare`.
-    pub(crate) fn each<T: Sync, W>(
-        &self,
-        items: &[T],
-        prepare: impl Fn() -> Result<W> + Sync,
-        check: impl Fn(&mut W, &T) -> Result<Tally> + Sync,
-    ) -> Result<Tally> {
-        Ok(map_in_parallel(self.threads, items, prepare, check)?.into_iter().sum())
-    }
-}
-
 /// One row of the table.
 enum Entry {
-    Core(&'static Gate),
+    Core(Gate),
     Host(&'static Check),
     Vectors(&'static Check, PathBuf),
 }
@@ -156,7 +108,7 @@ impl Args {
             bail!("the gates that --only names take minutes; add --long");
         }
         // The status is the result, whether or not anybody reads the rest.
-        crate::output::outlive_reader();
+        crate::kit::output::outlive_reader();
         let bar = progress_bar(entries.len() as u64, "gates");
         let mut findings = Vec::new();
         for entry in &entries {
@@ -224,7 +176,7 @@ impl Args {
         let (tally, flags) = match entry {
             Entry::Core(gate) => {
                 let report = match self.case {
-                    Some(case) => host::run_cases(gate, scale, &[case], threads)?,
+                    Some(case) => run_cases(gate, scale, &[case], threads)?,
                     None => run_gate(gate, scale, threads)?,
                 };
                 let flags = report.first_mismatch.map(|first| format!(" --case {}", first.case));

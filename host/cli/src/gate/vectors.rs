@@ -2,23 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Check;
-use crate::error::{Result, bail};
+use crate::kit::check::Vectors;
+use crate::kit::error::{Result, bail};
 
 /// Every game that has outside vectors.
 pub(super) const ALL: &[Vectors] =
     &[crate::drop7::VECTORS, crate::stacker::VECTORS, crate::edge::VECTORS];
-
-/// One game's checks against results from elsewhere.
-#[derive(Debug)]
-pub(crate) struct Vectors {
-    /// Its files are in `<game>/<folder>`.
-    pub(crate) game: &'static str,
-    pub(crate) folder: &'static str,
-    /// A file that only this game has.
-    pub(crate) landmark: &'static str,
-    pub(crate) checks: &'static [Check],
-}
 
 /// The games to check, each with the folder of its files.
 ///

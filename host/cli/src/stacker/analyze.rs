@@ -8,9 +8,9 @@ use super::fumen;
 use super::notation::{self, BoardArgs};
 use super::picture::{self, Frame};
 use super::tbp::Move;
-use crate::error::{Error, Result, bail};
-use crate::output::{Table, grouped, json_line, outln};
-use crate::units;
+use crate::kit::error::{Error, Result, bail};
+use crate::kit::output::{Table, grouped, json_line, outln};
+use crate::kit::units;
 
 /// Show the move that the bot would play, and the line it plans
 ///

@@ -8,9 +8,9 @@ use pocketply_core::stacker::{
     Survivor, inspect, perft, seed_pair,
 };
 
-use crate::bench::{Bench, Race, Turn};
-use crate::error::{Error, Result};
-use crate::seeds::SeedRange;
+use crate::kit::error::{Error, Result};
+use crate::kit::race::{Bench, Race, Turn};
+use crate::kit::seeds::SeedRange;
 
 const POSITIONS: usize = 24;
 /// Moves between two positions, each time with a packet of garbage to dig through.
@@ -36,7 +36,7 @@ fn positions() -> Result<Vec<Position>> {
     let mut next = |_| {
         player.receive(3);
         for _ in 0..SPACING {
-            let plan = Bot::default().search(
+            let plan = Bot::default().decide(
                 player.position(),
                 memory.storage(),
                 Preset::Handheld.budget(),
@@ -118,7 +118,7 @@ fn searches(bench: &mut Bench, positions: &[Position]) -> Result {
     };
     bench.race(
         race("stacker/narrow-search", "reference"),
-        || each(few, |at| work(bot.search(at, memory.storage(), Budget::unlimited()))),
+        || each(few, |at| work(bot.decide(at, memory.storage(), Budget::unlimited()))),
         || each(few, |at| plain(at).unwrap_or_default()),
     )?;
     for (name, preset, positions) in [
@@ -128,7 +128,7 @@ fn searches(bench: &mut Bench, positions: &[Position]) -> Result {
         let [mut fast, mut portable] = [preset.width(); 2].map(Memory::new);
         bench.race(
             race(name, "portable"),
-            || each(positions, |at| work(bot.search(at, fast.storage(), preset.budget()))),
+            || each(positions, |at| work(bot.decide(at, fast.storage(), preset.budget()))),
             || {
                 each(positions, |at| {
                     work(inspect::portable_search(&bot, at, portable.storage(), preset.budget()))

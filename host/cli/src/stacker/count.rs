@@ -10,9 +10,9 @@ use serde_json::json;
 use super::notation::{self, BoardArgs};
 use super::picture::{key_list, key_name};
 use super::tbp::Move;
-use crate::error::{Context, Error, Result, bail};
-use crate::output::{grouped, json_line, note, outln};
-use crate::run::{Threads, map_in_parallel};
+use crate::kit::error::{Context, Error, Result, bail};
+use crate::kit::output::{grouped, json_line, note, outln};
+use crate::kit::run::{Threads, map_in_parallel};
 
 /// List every placement that a piece can reach
 ///

@@ -4,7 +4,7 @@ use pocketply_core::stacker::{Player, Queue, seed_pair};
 use serde::{Deserialize, Serialize};
 
 use super::notation;
-use crate::units;
+use crate::kit::units;
 
 /// Flags, and a run file's record of them.
 #[derive(Clone, Copy, Debug, clap::Args, Serialize, Deserialize)]

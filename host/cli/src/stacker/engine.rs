@@ -13,11 +13,11 @@ use pocketply_core::stacker::{
 use serde::{Deserialize, Serialize};
 
 use super::theta;
-pub(super) use crate::clock::Clock;
-use crate::clock::Stopwatch;
-use crate::error::{Error, Result};
-use crate::output::grouped;
-use crate::units;
+pub(super) use crate::kit::clock::Clock;
+use crate::kit::clock::Stopwatch;
+use crate::kit::error::{Error, Result};
+use crate::kit::output::grouped;
+use crate::kit::units;
 
 /// The share of the time that a search plans to use. The rest absorbs errors in its speed, because
 /// a pass that the clock cuts short loses its deepest layers.
@@ -267,7 +267,7 @@ impl Engine {
         let mut stop = || cancelled() || deadline.is_some_and(|time| watch.has_reached(time));
         let budget = work.map_or(Budget::unlimited(), Budget::work).with_stop(&mut stop);
         let storage = Storage::new(&mut self.survivors, &mut self.candidates);
-        let plan = self.bot.search(position, storage, budget);
+        let plan = self.bot.decide(position, storage, budget);
 
         let thought = Thought { plan, time: watch.elapsed() };
         if thought.plan.depth() > 1 || thought.plan.stopped {

@@ -26,7 +26,7 @@ mod vectors;
 pub(crate) use bench::bench;
 pub(crate) use vectors::VECTORS;
 
-use crate::error::Result;
+use crate::kit::error::Result;
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {

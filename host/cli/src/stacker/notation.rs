@@ -6,10 +6,10 @@ use clap::ValueEnum;
 use pocketply_core::stacker::{Board, Piece, PieceSet, Placement, Position, Queue, Spin};
 
 use super::fumen;
-use crate::error::{Context, Error, Result, bail};
-use crate::output::quoted;
-use crate::seeds::SeedRange;
-use crate::{input, units};
+use crate::kit::error::{Context, Error, Result, bail};
+use crate::kit::output::quoted;
+use crate::kit::seeds::SeedRange;
+use crate::kit::{input, units};
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 

@@ -3,8 +3,8 @@
 use pocketply_core::stacker::{Board, Key, Lock, Placement, Step};
 
 use super::notation::clear_name;
-use crate::error::Result;
-use crate::output::outln;
+use crate::kit::error::Result;
+use crate::kit::output::outln;
 
 /// As many as fit in 80 columns.
 const FRAMES_A_ROW: usize = 6;

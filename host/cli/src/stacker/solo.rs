@@ -9,11 +9,11 @@ use super::duel::{self, figure};
 use super::engine::SearchArgs;
 use super::notation::seed_text;
 use super::seat::{Entrant, Patience, Seated, Side, Usage, Words};
-use crate::error::{Error, Result};
-use crate::output::{grouped, json_line, outln, printable};
-use crate::run::{MAX_GAMES, Outcome, Plan, RunArgs, Stop};
-use crate::stats::Estimate;
-use crate::units;
+use crate::kit::error::{Error, Result};
+use crate::kit::output::{grouped, json_line, outln, printable};
+use crate::kit::run::{MAX_GAMES, Outcome, Plan, RunArgs, Stop};
+use crate::kit::stats::Estimate;
+use crate::kit::units;
 
 const KIND: &str = "stacker-solo";
 

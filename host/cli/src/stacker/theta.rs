@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use pocketply_core::stacker::{Theta, Weight};
 use toml::de::{DeTable, DeValue};
 
-use crate::error::{Error, Result, bail};
-use crate::files::{self, Force};
-use crate::input;
-use crate::output::{printable, quoted};
+use crate::kit::error::{Error, Result, bail};
+use crate::kit::files::{self, Force};
+use crate::kit::input;
+use crate::kit::output::{printable, quoted};
 
 const FORMAT: &str = "pocketply-theta";
 const VERSION: i64 = 1;

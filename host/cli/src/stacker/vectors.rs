@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use pocketply_core::stacker::{Board, Keys, Piece, Placements, Queue, Spins};
 
 use super::{count, notation};
-use crate::error::Result;
-use crate::gate::{Case, Check, Setup, Tally, Vectors};
-use crate::sheet::{Row, Sheet};
-use crate::units;
+use crate::kit::check::{Case, Check, Setup, Tally, Vectors};
+use crate::kit::error::Result;
+use crate::kit::sheet::{Row, Sheet};
+use crate::kit::units;
 
 /// Counts up to this take a moment each.
 const QUICK_NODES: u64 = 100_000_000;

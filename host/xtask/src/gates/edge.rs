@@ -15,7 +15,7 @@ pub fn pass() -> Result<()> {
     let (puzzle, potential) = (inspect::probe(), Potential::new());
     let mut storage = Box::new(FixedStorage::<POCKET_WIDTH>::new());
     let settings = Settings::new(&puzzle, &potential);
-    let desktop = storage.solver().pass(&puzzle, &settings, 1, Budget::unlimited());
+    let desktop = storage.solver().decide(&puzzle, &settings, 1, Budget::unlimited());
     let expected = format!("board {} {}", desktop.matched, desktop.board);
     ensure!(log.contains(&expected), "the chip's board is not the desktop's {expected}:\n{log:#?}");
 

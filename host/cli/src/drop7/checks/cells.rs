@@ -10,10 +10,10 @@ use pocketply_core::{Budget, TableSlot};
 
 use crate::drop7::engine::{MAX_CAPACITY, Search};
 use crate::drop7::notation;
-use crate::error::{Error, Result};
-use crate::gate::{Case, Setup};
-use crate::sheet::{Row, Sheet};
-use crate::units;
+use crate::kit::check::{Case, Setup};
+use crate::kit::error::{Error, Result};
+use crate::kit::sheet::{Row, Sheet};
+use crate::kit::units;
 
 /// Whose answer is compared with a vector.
 #[derive(Clone, Copy, Debug)]

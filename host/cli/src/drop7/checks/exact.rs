@@ -5,9 +5,9 @@ use pocketply_core::drop7::{Column, Decision, Position, Profile, reference};
 
 use super::cells::{self, Side, bits, compare, number, or_dash};
 use crate::drop7::engine::{Search, profile_named};
-use crate::error::Result;
-use crate::gate::{Case, Setup, Tally};
-use crate::sheet::Row;
+use crate::kit::check::{Case, Setup, Tally};
+use crate::kit::error::Result;
+use crate::kit::sheet::Row;
 
 const POSITION: &str = "id board next rise over";
 

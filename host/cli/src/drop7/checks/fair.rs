@@ -8,9 +8,9 @@ use super::cells::{self, Side, bits, compare, number, or_dash};
 use crate::drop7::bot::Storage;
 use crate::drop7::engine::Search;
 use crate::drop7::notation;
-use crate::error::Result;
-use crate::gate::{Case, Setup, Tally};
-use crate::sheet::Row;
+use crate::kit::check::{Case, Setup, Tally};
+use crate::kit::error::Result;
+use crate::kit::sheet::Row;
 
 const FAST: Side = Side::Fast(Instructions::Detected);
 

@@ -6,10 +6,10 @@ use crate::drop7::bot::Storage;
 use crate::drop7::cohort::Games;
 use crate::drop7::engine::Search;
 use crate::drop7::player::Player;
-use crate::error::Result;
-use crate::gate::{Setup, Tally, allocates_nothing, same_on_any_threads};
-use crate::run::{Stop, map_in_parallel};
-use crate::seeds::SeedRange;
+use crate::kit::check::{Setup, Tally, allocates_nothing, same_on_any_threads};
+use crate::kit::error::Result;
+use crate::kit::run::{Stop, map_in_parallel};
+use crate::kit::seeds::SeedRange;
 
 /// Both searches, with limits and tables small enough to stop and to evict.
 fn searches(depth: u8) -> Result<[Search; 2]> {

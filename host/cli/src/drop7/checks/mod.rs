@@ -6,7 +6,7 @@ mod fair;
 mod host;
 mod published;
 
-use crate::gate::{Check, Vectors};
+use crate::kit::check::{Check, Vectors};
 
 pub(crate) const HOST_CHECKS: &[Check] = &[
     Check::new("host/drop7/threads", "cohorts on 1 thread against 4", host::threads),

@@ -8,9 +8,9 @@ use crate::drop7::engine::Search;
 use crate::drop7::player::{Player, Policy};
 use crate::drop7::script::Round;
 use crate::drop7::{members, round};
-use crate::error::Result;
-use crate::gate::{Case, Setup, Tally};
-use crate::run::{Stop, map_in_parallel};
+use crate::kit::check::{Case, Setup, Tally};
+use crate::kit::error::Result;
+use crate::kit::run::{Stop, map_in_parallel};
 
 pub(super) fn round_files(setup: &Setup<'_>) -> Result<Tally> {
     let check = |round: Round| {

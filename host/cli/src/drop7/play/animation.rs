@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use pocketply_core::drop7::{Board, Cell, Column, Event, Square, Squares};
 
-use crate::output::grouped;
+use crate::kit::output::grouped;
 
 const FALL: Duration = Duration::from_millis(30);
 const FLASH: Duration = Duration::from_millis(200);

@@ -15,8 +15,8 @@ use crate::drop7::notation::seed_text;
 use crate::drop7::player::{Player, bot_position};
 use crate::drop7::record::{Record, Recorder};
 use crate::drop7::transcript::{Move, Transcript};
-use crate::error::Result;
-use crate::files::{Destination, Force};
+use crate::kit::error::Result;
+use crate::kit::files::{Destination, Force};
 
 /// How long the bot shows its choice before playing it, at normal speed.
 const AUTO_DELAY: Duration = Duration::from_millis(520);

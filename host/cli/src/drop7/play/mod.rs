@@ -21,12 +21,12 @@ use super::notation::{self, seed_text};
 use super::player::{Player, PlayerArgs};
 use super::record::{self, Record};
 use super::transcript::Transcript;
-use crate::error::{Result, bail};
-use crate::files::Force;
-use crate::output::{grouped, json_line, note, outln};
-use crate::run::Stop;
-use crate::terminal::{self, Input, Screen};
-use crate::{interrupt, units};
+use crate::kit::error::{Result, bail};
+use crate::kit::files::Force;
+use crate::kit::output::{grouped, json_line, note, outln};
+use crate::kit::run::Stop;
+use crate::kit::terminal::{self, Input, Screen};
+use crate::kit::{interrupt, units};
 
 /// Play in the terminal, with hints if you like, or watch the bot
 ///

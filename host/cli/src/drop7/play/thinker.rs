@@ -9,7 +9,7 @@ use pocketply_core::drop7::{Decision, Position};
 
 use crate::drop7::bot::Storage;
 use crate::drop7::engine::Search;
-use crate::error::{Context, Result};
+use crate::kit::error::{Context, Result};
 
 /// A completed depth, or the search's last word.
 #[derive(Clone, Copy, Debug)]

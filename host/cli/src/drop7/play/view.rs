@@ -14,7 +14,7 @@ use super::well::{self, Well};
 use crate::drop7::analyze::bars;
 use crate::drop7::notation::seed_text;
 use crate::drop7::transcript::ending;
-use crate::output::grouped;
+use crate::kit::output::grouped;
 
 const PANEL_WIDTH: u16 = 33;
 const MIN_PANEL_WIDTH: u16 = 15;

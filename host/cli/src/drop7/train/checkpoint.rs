@@ -6,8 +6,8 @@ use sha2::{Digest, Sha256};
 
 use super::learner::Learner;
 use super::session::{Game, Progress, Recipe, Session};
-use crate::error::{Context, Result, bail};
-use crate::output::grouped;
+use crate::kit::error::{Context, Result, bail};
+use crate::kit::output::grouped;
 
 const FORMAT: &str = "pocketply-drop7-checkpoint";
 const VERSION: u32 = 1;

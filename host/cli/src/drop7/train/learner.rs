@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::adam::Adam;
 use super::lanes::{HALF, add_scaled, vectorised};
 use super::lessons::Lessons;
-use crate::error::{Error, Result};
+use crate::kit::error::{Error, Result};
 
 pub(super) const HIDDEN: usize = Model::HIDDEN;
 

@@ -10,7 +10,7 @@ use pocketply_core::drop7::learned;
 use super::lanes::{BLOCK, HALF, add_scaled, combine, dot, vectorised};
 use super::learner::{BIASES, HIDDEN, Head, Learner, OFFSET, OUTPUT, OUTPUT_BIAS};
 use super::session::Game;
-use crate::error::{Error, Result};
+use crate::kit::error::{Error, Result};
 
 /// An input of the second layer is half of a sum of the first layer's weights, which are in 1/512.
 const INPUT_UNIT: f32 = 1.0 / 1_024.0;

@@ -17,11 +17,11 @@ use serde_json::json;
 use session::{MAX_BATCH, Point, Recipe, SHARD, Session, USUAL_BATCH};
 
 use super::engine::read_model;
-use crate::error::{Error, Result, bail};
-use crate::files::Force;
-use crate::output::{grouped, json_line, outln};
-use crate::run::{Threads, progress_bar};
-use crate::{interrupt, units};
+use crate::kit::error::{Error, Result, bail};
+use crate::kit::files::Force;
+use crate::kit::output::{grouped, json_line, outln};
+use crate::kit::run::{Threads, progress_bar};
+use crate::kit::{interrupt, units};
 
 /// Train a model for the learned search, by self-play at depth 1
 ///

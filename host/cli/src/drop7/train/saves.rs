@@ -5,11 +5,11 @@ use pocketply_core::drop7::learned::Model;
 
 use super::session::{Point, Recipe, Session};
 use super::{Args, checkpoint};
-use crate::error::{Context, Result};
-use crate::files::{self, Destination, Lock};
-use crate::input;
-use crate::output::{grouped, note};
-use crate::plot::{Curve, Panel, Plot};
+use crate::kit::error::{Context, Result};
+use crate::kit::files::{self, Destination, Lock};
+use crate::kit::input;
+use crate::kit::output::{grouped, note};
+use crate::kit::plot::{Curve, Panel, Plot};
 
 pub(super) struct Saves {
     checkpoint: Destination,

@@ -1,8 +1,10 @@
 //! Games that advance side by side, one move each for every step of the learner.
 
 use pocketply_core::Budget;
-use pocketply_core::drop7::learned::{Learned, Model, ONE, POINTS_PER_UNIT};
-use pocketply_core::drop7::{Board, Column, Disc, Instructions, Position, Rise, Solver, inspect};
+use pocketply_core::drop7::learned::{Model, ONE, POINTS_PER_UNIT};
+use pocketply_core::drop7::{
+    Board, Column, Disc, Instructions, Learned, Position, Rise, Solver, inspect,
+};
 use pocketply_core::random::SplitMix64;
 use rand_core::RngCore;
 use rayon::prelude::*;
@@ -11,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::adam::Adam;
 use super::learner::Learner;
 use super::lessons::Lessons;
-use crate::error::{Error, Result};
+use crate::kit::error::{Error, Result};
 
 /// The batch that a recipe's rate is meant for.
 pub(super) const USUAL_BATCH: u64 = 1_024;

@@ -7,12 +7,12 @@ use pocketply_core::edge::{Order, Potential, Prior, Puzzle, Settings, Solver, We
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::clock::Clock;
 use crate::edge::prior_file::{self, Reading};
 use crate::edge::search::Effort;
-use crate::error::{Result, bail};
-use crate::output::grouped;
-use crate::units::{self, size_text};
+use crate::kit::clock::Clock;
+use crate::kit::error::{Result, bail};
+use crate::kit::output::grouped;
+use crate::kit::units::{self, size_text};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const DEFAULT_MEMORY: u64 = 2 << 30;

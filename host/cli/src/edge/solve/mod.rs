@@ -19,12 +19,12 @@ use super::official;
 use super::pieces::{Pieces, PiecesArgs};
 use super::search::{Effort, Found, PERCENT, Search, identify};
 use super::url::Written;
-use crate::error::{Context, Error, Result};
-use crate::files::Force;
-use crate::output::{grouped, json_line, outln};
-use crate::run::{Plan, RunArgs, Stop, Threads, progress_bar};
-use crate::stats::Estimate;
-use crate::{interrupt, units};
+use crate::kit::error::{Context, Error, Result};
+use crate::kit::files::Force;
+use crate::kit::output::{grouped, json_line, outln};
+use crate::kit::run::{Plan, RunArgs, Stop, Threads, progress_bar};
+use crate::kit::stats::Estimate;
+use crate::kit::{interrupt, units};
 
 /// Fill a board, matching as many edges as possible
 ///

@@ -12,15 +12,15 @@ use serde_json::json;
 use super::SEAT_CHECK_OFFSET;
 use super::game::Game;
 use super::score::{Score, Verdict, figure};
-use crate::error::{Result, bail};
-use crate::output::{Table, grouped, json_line, outln, printable};
-use crate::run::{MAX_GAMES, Outcome, Plan, Players, RunArgs, Stop};
+use crate::kit::error::{Result, bail};
+use crate::kit::output::{Table, grouped, json_line, outln, printable};
+use crate::kit::run::{MAX_GAMES, Outcome, Plan, Players, RunArgs, Stop};
+use crate::kit::stats::{ERROR_RATE, Estimate};
+use crate::kit::units;
 use crate::stacker::deal::Deal;
 use crate::stacker::engine::{Clock, Engine, Limit, SearchArgs, Setup, refinement_text};
 use crate::stacker::seat::{Seated, Usage, identify_engine};
 use crate::stacker::theta;
-use crate::stats::{ERROR_RATE, Estimate};
-use crate::units;
 
 const KIND: &str = "stacker-experiments";
 const WEIGHTS: [(Variant, [u16; 3]); 3] = [

@@ -3,8 +3,8 @@
 use pocketply_core::stacker::{Seat, Versus};
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
-use crate::run::Stop;
+use crate::kit::error::{Error, Result};
+use crate::kit::run::Stop;
 use crate::stacker::deal::Deal;
 use crate::stacker::notation::seed_text;
 use crate::stacker::seat::{Seated, Side};

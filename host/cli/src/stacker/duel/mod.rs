@@ -18,11 +18,11 @@ use serde_json::json;
 use super::deal::Deal;
 use super::engine::{Limit, SearchArgs};
 use super::seat::{Entrant, Patience, Seated, Words};
-use crate::error::{Error, Result};
-use crate::output::json_line;
-use crate::plot::{Curve, Panel, Plot};
-use crate::run::{MAX_GAMES, Outcome, Plan, RunArgs, Stop};
-use crate::units;
+use crate::kit::error::{Error, Result};
+use crate::kit::output::json_line;
+use crate::kit::plot::{Curve, Panel, Plot};
+use crate::kit::run::{MAX_GAMES, Outcome, Plan, RunArgs, Stop};
+use crate::kit::units;
 
 const KIND: &str = "stacker-duel";
 /// Games of a seat against itself use seed pairs that no duel reaches.

@@ -5,13 +5,13 @@ use serde::Serialize;
 use super::game::Game;
 use super::score::{Score, figure};
 use super::{Duel, Round};
-use crate::error::{Error, Result};
-use crate::output::outln;
-use crate::run::Outcome;
+use crate::kit::error::{Error, Result};
+use crate::kit::output::outln;
+use crate::kit::run::Outcome;
+use crate::kit::stats::{ERROR_RATE, Estimate};
 use crate::stacker::deal::Deal;
 use crate::stacker::engine::Limit;
 use crate::stacker::seat::Usage;
-use crate::stats::{ERROR_RATE, Estimate};
 
 pub(super) const SEATS: [&str; 2] = ["the first seat", "the second seat"];
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::stats::{Estimate, hull, win_interval};
+use crate::kit::stats::{Estimate, hull, win_interval};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -129,7 +129,7 @@ mod tests {
     use rand_core::RngCore;
 
     use super::*;
-    use crate::stats::ERROR_RATE;
+    use crate::kit::stats::ERROR_RATE;
 
     fn score(wins: usize, ties: usize, losses: usize, seat_mean: Option<f64>) -> Score {
         let scores =

@@ -22,10 +22,10 @@ use super::deal::{self, Deal};
 use super::engine::EngineArgs;
 use super::notation;
 use super::picture::{self, Frame};
-use crate::error::{Error, Result};
-use crate::output::{note, outln};
-use crate::terminal::{self, Input, Screen};
-use crate::units;
+use crate::kit::error::{Error, Result};
+use crate::kit::output::{note, outln};
+use crate::kit::terminal::{self, Input, Screen};
+use crate::kit::units;
 
 const FRAME: Duration = Duration::from_millis(16);
 /// A longer gap between frames means that the process was suspended, and is not game time.

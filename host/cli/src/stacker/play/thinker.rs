@@ -7,7 +7,7 @@ use std::thread;
 
 use pocketply_core::stacker::{BagTracker, Position};
 
-use crate::error::{Context, Result};
+use crate::kit::error::{Context, Result};
 use crate::stacker::engine::{Engine, Thought};
 
 /// Works on the latest question only.

@@ -9,7 +9,7 @@ use ratatui::widgets::{Paragraph, Widget, Wrap};
 
 use super::game::{Game, Mode};
 use super::well::Well;
-use crate::output::grouped;
+use crate::kit::output::grouped;
 use crate::stacker::notation::clear_name;
 
 /// The visible rows, and the one above them that a spawning piece reaches into.

@@ -14,9 +14,9 @@ use serde_json::{Value, json};
 
 use super::link::Link;
 use super::{Choice, Forfeit, Loss};
-use crate::error::Result;
-use crate::output::{note, quoted};
-use crate::run::Stop;
+use crate::kit::error::Result;
+use crate::kit::output::{note, quoted};
+use crate::kit::run::Stop;
 use crate::stacker::engine::Limit;
 use crate::stacker::tbp::{Letter, Move, Order, Start};
 

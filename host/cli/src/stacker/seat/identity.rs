@@ -10,10 +10,10 @@ use sha2::{Digest, Sha256};
 
 use super::Entrant;
 use super::link::Link;
-use crate::error::{Context, Error, Result};
-use crate::input;
-use crate::output::quoted;
-use crate::run::{Players, Stop, fingerprint};
+use crate::kit::error::{Context, Error, Result};
+use crate::kit::input;
+use crate::kit::output::quoted;
+use crate::kit::run::{Players, Stop, fingerprint};
 use crate::stacker::engine::{Clock, Engine, Limit, Setup};
 
 impl Entrant {

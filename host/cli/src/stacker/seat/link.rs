@@ -12,10 +12,10 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use super::process::Group;
-use crate::error::{Context, Error, Result};
-use crate::input::{Line, Lines};
-use crate::output::{printable, quoted};
-use crate::run::Stop;
+use crate::kit::error::{Context, Error, Result};
+use crate::kit::input::{Line, Lines};
+use crate::kit::output::{printable, quoted};
+use crate::kit::run::Stop;
 use crate::stacker::tbp::MAX_LINE_BYTES;
 
 /// How often a wait looks for Ctrl-C.

@@ -18,11 +18,11 @@ pub(super) use side::{Loss, Side, Usage};
 
 use super::engine::{Clock, Engine, Limit, SearchArgs, Setup};
 use super::theta;
-use crate::error::{Error, Result, bail};
-use crate::files::{self, Role};
-use crate::output::{printable, quoted};
-use crate::run::Stop;
-use crate::units;
+use crate::kit::error::{Error, Result, bail};
+use crate::kit::files::{self, Role};
+use crate::kit::output::{printable, quoted};
+use crate::kit::run::Stop;
+use crate::kit::units;
 
 /// The flag of every command that may run another program.
 #[derive(Clone, Copy, Debug, clap::Args)]

@@ -4,7 +4,7 @@ use pocketply_core::stacker::{Placement, Player, TopOut};
 use serde::{Deserialize, Serialize};
 
 use super::{Choice, Entrant, Forfeit};
-use crate::output::{grouped, printable};
+use crate::kit::output::{grouped, printable};
 
 /// Use this far above the limit is pointed out.
 const TOLERANCE: f64 = 1.1;

@@ -4,7 +4,7 @@ use pocketply_core::stacker::{Board, Facing, Piece, PieceSet, Placement, Player,
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::output::quoted;
+use crate::kit::output::quoted;
 use crate::stacker::notation;
 
 /// A `start` takes about 2 KiB.

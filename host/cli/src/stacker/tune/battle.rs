@@ -3,8 +3,8 @@
 use pocketply_core::stacker::{Board, Outcome, Player, Seat, Theta, Versus};
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
-use crate::run::Stop;
+use crate::kit::error::{Error, Result};
+use crate::kit::run::Stop;
 use crate::stacker::seat::{Seated, Side};
 
 /// A battle that lasts this long is a tie. Its pressure and attack still count.

@@ -9,7 +9,7 @@ use pocketply_core::stacker::{Theta, Weight, seed_pair};
 
 use super::battle::Battle;
 use super::spsa::{Spsa, stride};
-use crate::plot::{Curve, Panel};
+use crate::kit::plot::{Curve, Panel};
 
 /// The most games in flight.
 pub(super) const LAG: u64 = 64;

@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use pocketply_app::{Event, GameKind, Purpose, Stop};
-use pocketply_core::drop7::learned::{Learned, Model};
-use pocketply_core::drop7::{Column, Decision, Game, Mode, Position, Preset, Seeded, Solver};
+use pocketply_core::drop7::learned::Model;
+use pocketply_core::drop7::{
+    Column, Decision, Game, Learned, Mode, Position, Preset, Seeded, Solver,
+};
 use pocketply_core::{Budget, TableSlot};
 
 use super::report::Target;
@@ -24,7 +26,7 @@ const HINT_LIMIT_MS: u64 = 4_000;
 /// That, and then the time that a button is allowed.
 const LONGEST_HINT_MS: u64 = HINT_LIMIT_MS + 50;
 
-pub const PLAYER: Learned<'static> = Learned::handheld(Model::handheld());
+pub const PLAYER: Learned<'static> = Preset::HANDHELD.learned(Model::handheld());
 
 /// What the desktop decides with the `handheld` preset.
 pub fn decide(position: &Position) -> Result<Decision> {

@@ -23,7 +23,7 @@ pub fn watch(trial: &mut Trial) -> Result<()> {
 
     for turn in 0..pieces {
         bot.bag.observe(player.position(), turn > 0);
-        let plan = bot.search(player.position(), memory.storage(), Preset::Handheld.budget());
+        let plan = bot.decide(player.position(), memory.storage(), Preset::Handheld.budget());
         let best = plan.best().context("the desktop's bot has no move")?;
         let hold = player.play(best)?.lock.used_hold;
         let (piece, facing, x, y, spin) =

@@ -1,0 +1,6 @@
+//! The plain reference, and the gates that hold the fast code to it.
+
+pub(crate) mod gates;
+pub mod inspect;
+mod probes;
+pub mod reference;

@@ -1,0 +1,22 @@
+//! The rules: boards, moves, scoring and luck. They know nothing of evaluation.
+
+pub(super) mod board;
+pub(super) mod cell;
+pub(super) mod event;
+pub(super) mod game;
+pub(super) mod luck;
+pub(super) mod mode;
+pub(super) mod nibbles;
+pub(super) mod position;
+pub(super) mod square;
+pub(super) mod turn;
+pub(super) mod wave;
+
+pub use board::{Board, FloatingDisc, ParseBoardError};
+pub use cell::{Cell, Deal, Disc};
+pub use event::{End, Event, Played, Wave};
+pub use game::{Game, MoveError};
+pub use luck::{Luck, Origin, Reveal, Script, Seeded, Stream};
+pub use mode::Mode;
+pub use position::{Position, Rise};
+pub use square::{Column, Square, Squares};

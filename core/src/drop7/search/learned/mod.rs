@@ -1,0 +1,245 @@
+//! Expectimax in integers. With a margin, it looks furthest along the likeliest lines.
+
+mod reveals;
+mod sampler;
+mod settings;
+
+pub use settings::Learned;
+
+use super::key::PackedBoard;
+use super::{Counters, Decision, LeafSlot};
+use crate::Budget;
+use crate::budget::{Meter, Stopped};
+use crate::drop7::kernel::Kernel;
+use crate::drop7::learned::network::Network;
+use crate::drop7::learned::{ONE, POINTS_PER_UNIT, survived};
+use crate::drop7::rules::turn::Turn;
+use crate::drop7::rules::{Board, Column, Disc, Position};
+use crate::table::Table;
+use sampler::Sampler;
+
+/// One decision. A unit of work is a move played.
+pub(crate) struct Search<'a, 't, 'b, K> {
+    kernel: K,
+    settings: Learned<'a>,
+    network: &'a mut Network<'a>,
+    table: &'a mut Table<'t>,
+    leaves: &'a mut [LeafSlot],
+    meter: Meter<'b>,
+    counters: Counters,
+}
+
+/// A canonical board that is about to be dealt a disc.
+struct Node {
+    board: Board,
+    rise: u8,
+    heights: u32,
+    sampler: Sampler,
+}
+
+impl Node {
+    fn new(board: &Board, rise: u8) -> Self {
+        Self { board: *board, rise, heights: board.heights(), sampler: Sampler::new(board, rise) }
+    }
+}
+
+/// What a move is worth, and whether that is a mean over reveals.
+#[derive(Clone, Copy, Default)]
+struct Worth {
+    value: u32,
+    reveals: bool,
+}
+
+impl Worth {
+    fn plus(self, correction: i32) -> Self {
+        Self { value: self.value.saturating_add_signed(correction).min(ONE), ..self }
+    }
+}
+
+/// The columns that are still in the running.
+type Contenders = [Option<Worth>; 7];
+
+fn contenders(board: &Board) -> Contenders {
+    Column::ALL.map(|column| board.is_open(column).then(Worth::default))
+}
+
+/// The index and the worth of the best column, and among equals of the first.
+fn leader(contenders: &Contenders) -> Option<(usize, Worth)> {
+    let running = (0..7).filter_map(|index| Some((index, contenders[index]?)));
+    running.reduce(|best, next| if next.1.value > best.1.value { next } else { best })
+}
+
+/// A seventh, rounded down, with no division.
+#[inline(always)]
+fn mean(total: u32) -> u32 {
+    ((u64::from(total) * 613_566_757) >> 32) as u32
+}
+
+impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
+    pub(crate) fn new(
+        kernel: K,
+        settings: Learned<'a>,
+        network: &'a mut Network<'a>,
+        table: &'a mut Table<'t>,
+        leaves: &'a mut [LeafSlot],
+        budget: Budget<'b>,
+    ) -> Self {
+        // An earlier decision may have had another model.
+        leaves.fill(LeafSlot::EMPTY);
+        let (meter, counters) = (Meter::new(budget), Counters::default());
+        Self { kernel, settings, network, table, leaves, meter, counters }
+    }
+
+    /// `root` is canonical, has no gaps and has a legal move.
+    pub(crate) fn decide(
+        mut self,
+        root: &Position,
+        mut decision: Decision,
+        on_depth: &mut dyn FnMut(&Decision),
+    ) -> Decision {
+        let node = Node::new(&root.board, root.rise);
+        let mut running = contenders(&node.board);
+        // A dropped column is shown as far behind the best as it was then.
+        let mut behind = [None; 7];
+        for depth in 1..=self.settings.depth {
+            let weighed = self.weigh(&mut running, |search, column, last| {
+                search.first_worth(&node, root.next, column, depth, last)
+            });
+            if weighed.is_err() {
+                break;
+            }
+            let best = leader(&running).map_or(0, |(_, worth)| worth.value);
+            for (behind, worth) in behind.iter_mut().zip(running) {
+                *behind = worth.map(|worth| best - worth.value).or(*behind);
+            }
+            let points = |behind: u32| f64::from(best as i32 - behind as i32) * POINTS_PER_UNIT;
+            decision.values = behind.map(|behind| behind.map(points));
+            decision.choose();
+            let decided = self.narrow(&mut running, best, depth);
+            (decision.depth, decision.complete) = (depth, decided || depth == self.settings.depth);
+            decision.counters = self.counters();
+            on_depth(&decision);
+            if decided {
+                break;
+            }
+        }
+        Decision { counters: self.counters(), ..decision }
+    }
+
+    fn counters(&self) -> Counters {
+        self.counters.with(&self.meter, self.table)
+    }
+
+    /// Drops the root's columns that are too far behind after `depth`, and says if the choice is made.
+    fn narrow(&self, running: &mut Contenders, best: u32, depth: u8) -> bool {
+        let Some(margin) = self.settings.margin else { return false };
+        let least = best.saturating_sub(margin.saturating_mul(8) / u32::from(depth).pow(3));
+        *running = running.map(|worth| worth.filter(|worth| worth.value >= least));
+        // Columns that are level after a second move almost always lead to the same board.
+        let mut left = running.iter().flatten();
+        if depth == 1 { left.count() == 1 } else { left.all(|worth| worth.value == best) }
+    }
+
+    /// Gives each column that is still in the running a new worth.
+    fn weigh(
+        &mut self,
+        running: &mut Contenders,
+        new: impl Fn(&mut Self, Column, Worth) -> Result<Worth, Stopped>,
+    ) -> Result<(), Stopped> {
+        for (&column, worth) in Column::ALL.iter().zip(running) {
+            let Some(worth) = worth else { continue };
+            *worth = new(self, column, *worth)?;
+        }
+        Ok(())
+    }
+
+    /// The worth at `depth` of a column of the root, which had `last` at the depth before.
+    fn first_worth(
+        &mut self,
+        node: &Node,
+        disc: Disc,
+        column: Column,
+        depth: u8,
+        last: Worth,
+    ) -> Result<Worth, Stopped> {
+        // No reveal is known at the first depth, which keeps a hint's first answer quick.
+        if self.settings.margin.is_none() || !last.reveals {
+            return self.column_worth(node, disc, column, depth);
+        }
+        let worth = self.fine_worth(node, disc, column, (depth - 1).max(2))?;
+        Ok(worth.plus(self.correction(node, disc, column, 1, 3)?))
+    }
+
+    /// The mean over discs of the best column's value, for a canonical board.
+    fn board_value(&mut self, board: &Board, rise: u8, depth: u8) -> Result<u32, Stopped> {
+        let key = PackedBoard::new(board).running(0, rise, depth);
+        if let Some(value) = self.table.get(&key) {
+            self.counters.hits += 1;
+            return Ok(value as u32);
+        }
+        let node = Node::new(board, rise);
+        let mut bests = [0; 7];
+        if depth == 1 {
+            // Column by column, so that one leaf differs little from the next.
+            for column in board.open_columns() {
+                // A leaf takes a microcontroller too long for the budget's own interval.
+                self.meter.poll()?;
+                for (&disc, best) in Disc::ALL.iter().zip(&mut bests) {
+                    *best = self.column_worth(&node, disc, column, 1)?.value.max(*best);
+                }
+            }
+        } else {
+            for (&disc, best) in Disc::ALL.iter().zip(&mut bests) {
+                *best = self.best_value(&node, disc, depth)?;
+            }
+        }
+        let value = mean(bests.iter().sum());
+        self.table.insert(&key, value.into());
+        Ok(value)
+    }
+
+    fn best_value(&mut self, node: &Node, disc: Disc, depth: u8) -> Result<u32, Stopped> {
+        let mut running = contenders(&node.board);
+        let Some(margin) = self.settings.margin else {
+            self.weigh(&mut running, |search, column, _| {
+                search.column_worth(node, disc, column, depth)
+            })?;
+            return Ok(leader(&running).map_or(0, |(_, worth)| worth.value));
+        };
+        self.meter.poll()?;
+        self.weigh(&mut running, |search, column, _| search.fine_worth(node, disc, column, 1))?;
+        let mut best = 0u32;
+        while let Some((index, glance)) = leader(&running) {
+            running[index] = None;
+            // A reveal makes each line a seventh as likely, just as one more disc does.
+            let margins = best.saturating_sub(glance.value) / margin.max(1);
+            let depth = u32::from(depth).saturating_sub(margins + u32::from(glance.reveals)) as u8;
+            let mut value = glance.value;
+            if depth > 1 {
+                value = self.fine_worth(node, disc, Column::ALL[index], depth)?.value;
+                // What a deeper look adds on average, so that lines of any length compare fairly.
+                value -= value >> 9;
+            }
+            best = best.max(value);
+        }
+        Ok(best)
+    }
+
+    #[inline(always)]
+    fn move_value(&mut self, turn: &Turn, over: bool, depth: u8) -> Result<u32, Stopped> {
+        self.meter.tick()?;
+        if over {
+            return Ok(0);
+        }
+        self.counters.nodes += 1;
+        let (kernel, rise) = (self.kernel, turn.rise_after());
+        let canonical = kernel.canonical(&turn.board);
+        if depth > 0 {
+            return self.board_value(&canonical, rise, depth).map(survived);
+        }
+        self.counters.leaves += 1;
+        // The network gives a mirror image the same value, and is quicker on the side it last saw.
+        let compute = || kernel.learned_value(self.network, &turn.board, rise);
+        Ok(survived(LeafSlot::learned(kernel, self.leaves, &canonical, rise, compute)))
+    }
+}

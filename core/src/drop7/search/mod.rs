@@ -1,0 +1,18 @@
+//! The three searches, their settings and their storage.
+
+mod decision;
+pub(super) mod exact;
+pub(super) mod fair;
+pub(super) mod key;
+mod leaf_cache;
+mod learned;
+mod preset;
+mod settings;
+mod solver;
+
+pub use decision::{Counters, Decision};
+pub use leaf_cache::LeafSlot;
+pub use learned::Learned;
+pub use preset::{Preset, Setup};
+pub use settings::{Engine, Exact, Fair, MAX_DEPTH, MAX_STRATA, SettingError};
+pub use solver::Solver;

@@ -1,0 +1,89 @@
+//! The standard sizes of search, for every front end.
+
+use super::{Engine, Exact, Fair, Learned, SettingError};
+use crate::drop7::leaf::Profile;
+use crate::drop7::learned::Model;
+
+/// Settings and storage sizes that suit one kind of machine. They limit work and never time, so
+/// their games repeat exactly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Preset {
+    /// The fair search's settings.
+    pub fair: Fair,
+    /// The exact search's settings.
+    pub exact: Exact,
+    /// The work limit of one decision.
+    pub max_work: u64,
+    /// The number of [`TableSlot`](crate::TableSlot)s.
+    pub capacity: usize,
+    /// The number of [`LeafSlot`](crate::drop7::LeafSlot)s. It changes speed only.
+    pub leaf_slots: usize,
+    /// The learned search's depth, and its margin in the network's units.
+    learned: (u8, u32),
+}
+
+impl Preset {
+    /// Depth 3 in 19 KiB of storage.
+    pub const HANDHELD: Self = Self {
+        fair: Fair { depth: 3, strata: 5, memo: true },
+        exact: Exact { depth: 3, profile: Profile::Combined },
+        max_work: 100_000,
+        capacity: 128,
+        leaf_slots: 256,
+        // 2,500 points.
+        learned: (3, 3_012),
+    };
+
+    /// Depth 4 with the fair search's published settings, and up to 5 for the learned one.
+    pub const DESKTOP: Self = Self {
+        fair: Fair { depth: 4, strata: 5, memo: true },
+        exact: Exact { depth: 4, profile: Profile::Combined },
+        max_work: 3_200_000,
+        capacity: 60_000,
+        // More would save a few leaves, and lose more time than that to cache misses.
+        leaf_slots: 4_096,
+        // 5,000 points.
+        learned: (5, 6_024),
+    };
+
+    /// The learned search's settings. Firmware links only the model that it names here.
+    pub const fn learned(self, model: Model<'_>) -> Learned<'_> {
+        Learned { model, depth: self.learned.0, margin: Some(self.learned.1) }
+    }
+
+    /// The limit and storage for `engine`, made to look `depth` moves ahead if that is given.
+    ///
+    /// A depth lifts the work limit, which might stop the search short of it. The selective search
+    /// keeps its limit up to the preset's own depth.
+    ///
+    /// # Errors
+    /// If `depth` is zero or above [`MAX_DEPTH`](super::MAX_DEPTH).
+    pub fn setup(self, engine: Engine<'_>, depth: Option<u8>) -> Result<Setup<'_>, SettingError> {
+        let is_selective = matches!(engine, Engine::Learned(Learned { margin: Some(_), .. }));
+        let is_limited = depth.is_none_or(|depth| is_selective && depth <= self.learned.0);
+        let (capacity, leaf_slots) = match engine {
+            // The table is part of this search's result, so it keeps its published size.
+            Engine::Exact(_) => (self.capacity.min(Exact::CAPACITY), 0),
+            _ => (self.capacity, self.leaf_slots),
+        };
+        let engine = depth.map_or(Ok(engine), |depth| engine.with_depth(depth))?;
+        Ok(Setup { engine, max_work: is_limited.then_some(self.max_work), capacity, leaf_slots })
+    }
+}
+
+/// A search with its limit and the sizes of its storage. See [`Preset::setup`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Setup<'a> {
+    /// The search.
+    pub engine: Engine<'a>,
+    /// The work limit of one decision.
+    pub max_work: Option<u64>,
+    /// The number of [`TableSlot`](crate::TableSlot)s.
+    pub capacity: usize,
+    /// The number of [`LeafSlot`](super::LeafSlot)s.
+    pub leaf_slots: usize,
+}

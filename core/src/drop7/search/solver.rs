@@ -1,0 +1,143 @@
+//! The searches' front door: borrowed storage, reused from one decision to the next.
+
+use super::{Decision, Engine, Exact, Fair, LeafSlot, Learned, exact, fair, learned};
+use crate::drop7::kernel::{Instructions, with_kernel};
+use crate::drop7::learned::network::Network;
+use crate::drop7::rules::{Column, FloatingDisc, Position};
+use crate::table::Table;
+use crate::{Budget, TableSlot};
+
+/// Runs searches in storage that the caller owns. No decision depends on an earlier one.
+///
+/// Each search deepens one move at a time and calls `on_depth` after each depth that it completes.
+///
+/// ```
+/// use pocketply_core::drop7::{Disc, Fair, LeafSlot, Position, Solver};
+/// use pocketply_core::{Budget, TableSlot};
+///
+/// let (mut table, mut leaves) = ([TableSlot::EMPTY; 64], [LeafSlot::EMPTY; 64]);
+/// let mut solver = Solver::new(&mut table, &mut leaves);
+/// let position = Position::opening(Disc::Two);
+/// let decision = solver.fair(&position, Fair::new(3, 5)?, Budget::work(5_000), &mut |_| {})?;
+/// assert_eq!((decision.depth, decision.counters.work), (2, 5_000));
+/// assert!(decision.column.is_some());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Solver<'a> {
+    table: Table<'a>,
+    leaves: &'a mut [LeafSlot],
+    instructions: Instructions,
+}
+
+impl<'a> Solver<'a> {
+    /// Either slice may have any length, zero included, and may have been used before.
+    ///
+    /// The length of `table` is the table's capacity, which shows in the counters. `leaves` caches
+    /// leaves, and changes nothing but speed.
+    pub fn new(table: &'a mut [TableSlot], leaves: &'a mut [LeafSlot]) -> Self {
+        Self { table: Table::new(table), leaves, instructions: Instructions::Detected }
+    }
+
+    /// Chooses the instructions, to compare their speed.
+    #[must_use]
+    pub fn with_instructions(self, instructions: Instructions) -> Self {
+        Self { instructions, ..self }
+    }
+
+    /// Runs any search. Firmware that needs only one saves flash by calling that one.
+    ///
+    /// # Errors
+    /// If the board has a gap and the engine does not [accept](Engine::accepts_gaps) that.
+    pub fn decide(
+        &mut self,
+        position: &Position,
+        engine: Engine<'_>,
+        budget: Budget<'_>,
+        on_depth: &mut dyn FnMut(&Decision),
+    ) -> Result<Decision, FloatingDisc> {
+        match engine {
+            Engine::Fair(settings) => self.fair(position, settings, budget, on_depth),
+            Engine::Learned(settings) => self.learned(position, settings, budget, on_depth),
+            Engine::Exact(settings) => Ok(self.exact(position, settings, budget, on_depth)),
+        }
+    }
+
+    /// Runs the fair search. It polls the stop callback between columns.
+    ///
+    /// # Errors
+    /// If the board has a gap.
+    pub fn fair(
+        &mut self,
+        position: &Position,
+        settings: Fair,
+        budget: Budget<'_>,
+        on_depth: &mut dyn FnMut(&Decision),
+    ) -> Result<Decision, FloatingDisc> {
+        self.table.clear();
+        let Self { table, leaves, instructions } = self;
+        from_canonical_side(position, on_depth, |root, fallback, on_depth| {
+            with_kernel!(*instructions, |kernel| {
+                let search = fair::Search::new(kernel, settings, table, leaves, budget);
+                search.decide(root, fallback, on_depth)
+            })
+        })
+    }
+
+    /// Runs the learned search. It polls the stop callback at least between the columns of its last
+    /// move. With the handheld's settings, our firmware's whole stack reaches 17 KB.
+    ///
+    /// # Errors
+    /// If the board has a gap.
+    pub fn learned(
+        &mut self,
+        position: &Position,
+        settings: Learned<'_>,
+        budget: Budget<'_>,
+        on_depth: &mut dyn FnMut(&Decision),
+    ) -> Result<Decision, FloatingDisc> {
+        self.table.clear();
+        let Self { table, leaves, instructions } = self;
+        from_canonical_side(position, on_depth, |root, fallback, on_depth| {
+            let network = &mut Network::new(&settings.model);
+            with_kernel!(*instructions, |kernel| {
+                let search = learned::Search::new(kernel, settings, network, table, leaves, budget);
+                search.decide(root, fallback, on_depth)
+            })
+        })
+    }
+
+    /// Runs the exact search, on any board.
+    pub fn exact(
+        &mut self,
+        position: &Position,
+        settings: Exact,
+        budget: Budget<'_>,
+        on_depth: &mut dyn FnMut(&Decision),
+    ) -> Decision {
+        self.table.clear();
+        with_kernel!(self.instructions, |kernel| {
+            exact::Search::new(kernel, settings, &mut self.table, budget).decide(position, on_depth)
+        })
+    }
+}
+
+/// Gives `search` whichever of the position and its mirror image has the smaller text, and what to
+/// answer if it completes no depth. Its decisions are turned back to the side that was given.
+fn from_canonical_side(
+    position: &Position,
+    on_depth: &mut dyn FnMut(&Decision),
+    search: impl FnOnce(&Position, Decision, &mut dyn FnMut(&Decision)) -> Decision,
+) -> Result<Decision, FloatingDisc> {
+    position.board.check_grounded()?;
+    let root = Position { board: position.board.canonical(), ..*position };
+    let as_given = |decision: Decision| match root.board == position.board {
+        true => decision,
+        false => decision.mirrored(),
+    };
+    let column = Column::CENTRE_FIRST.into_iter().find(|&column| root.is_legal(column));
+    let fallback = Decision { column, ..Decision::default() };
+    Ok(match column {
+        Some(_) => as_given(search(&root, fallback, &mut |so_far| on_depth(&as_given(*so_far)))),
+        None => fallback,
+    })
+}

@@ -1,0 +1,115 @@
+//! The stacker's gates. Each runs every kernel that the processor has, and signs only the last,
+//! which is the portable one, so that the signature is the same everywhere.
+
+#[cfg(test)]
+mod broken;
+mod moves;
+mod positions;
+mod searches;
+
+use super::reference::beam::Beam;
+use crate::Budget;
+use crate::gate::{Case, Check};
+use crate::stacker::movegen::Placements;
+use crate::stacker::movegen::kernel::Isa;
+use crate::stacker::rules::{Board, IllegalMove, Lock, Piece, Placement, Position};
+use crate::stacker::search::{Bot, FixedStorage, Peril, Plan, Theta};
+
+pub(crate) const GATES: &[Check<Storage>] = &[
+    Check {
+        name: "stacker/placements",
+        about: "the generators against a walk of every step",
+        cases: [24, 240, 1600],
+        check: |case, storage| moves::placements(&SHIPPED, case, storage),
+    },
+    Check {
+        name: "stacker/locks",
+        about: "cleared rows, combo, back-to-back, attack and top-outs",
+        cases: [8, 80, 1600],
+        check: |case, storage| {
+            moves::locks(&SHIPPED, case, storage);
+            moves::top_outs(&SHIPPED, case, storage);
+        },
+    },
+    Check {
+        name: "stacker/evaluation",
+        about: "the status of every child, under random weights",
+        cases: [16, 160, 1200],
+        check: |case, storage| searches::evaluation(&SHIPPED, case, storage),
+    },
+    Check {
+        name: "stacker/beam",
+        about: "line, status and work against a sorted list of whole boards",
+        cases: [4, 36, 120],
+        check: |case, storage| searches::beam(&SHIPPED, case, storage),
+    },
+    Check {
+        name: "stacker/determinism",
+        about: "a match replayed on used storage, under polling and with refinement at zero",
+        cases: [1, 2, 8],
+        check: |case, storage| searches::determinism(&SHIPPED, case, storage),
+    },
+];
+
+/// The stacker's part of the gates' workspace.
+pub(crate) struct Storage {
+    fast: FixedStorage<48>,
+    plain: Beam,
+}
+
+const _: () = assert!(size_of::<Storage>() <= 32 << 10);
+
+impl Storage {
+    pub(crate) const EMPTY: Self = Self { fast: FixedStorage::new(), plain: Beam::EMPTY };
+}
+
+type Children =
+    fn(Isa, &Theta, &Position, crate::stacker::search::Storage<'_>, &mut dyn FnMut(Placement, i32));
+
+/// The fast paths under test. Tests put broken ones in their place.
+struct Subject {
+    placements: fn(&Board, Piece, &mut dyn FnMut(Placement)),
+    play: fn(&mut Position, Placement) -> Result<Lock, IllegalMove>,
+    escapes: fn(&Position, Placement) -> u32,
+    children: Children,
+    search: fn(Isa, &Bot, &Position, crate::stacker::search::Storage<'_>, Budget<'_>) -> Plan,
+}
+
+const SHIPPED: Subject = Subject {
+    placements: |board, piece, visit| Placements::of(board, piece).for_each(visit),
+    play: Position::play,
+    escapes: |position, placement| {
+        let pieces = &position.queue[usize::from(position.hold.is_none())..];
+        Peril::new(position, position.hold.unwrap_or(position.queue[0]), pieces).escapes(placement)
+    },
+    children: crate::stacker::search::each_child,
+    search: |isa, bot, position, storage, budget| {
+        crate::stacker::search::search(isa, bot, position, storage, budget, &mut |_| {})
+    },
+};
+
+/// Compares what one kernel gave. Equal results of a SIMD kernel leave no trace in the signature.
+fn compare(case: &mut Case, isa: Isa, what: &'static str, fast: u64, reference: u64) {
+    if matches!(isa, Isa::Portable) || fast != reference {
+        case.compare(what, fast, reference);
+    }
+}
+
+/// A count and a sum of hashes, which together stand for a set whatever its order.
+#[derive(Clone, Copy, Default)]
+struct Digest {
+    count: u32,
+    sum: u32,
+}
+
+impl Digest {
+    fn add(&mut self, placement: Placement, value: i32) {
+        let hash = crate::random::mix32(u32::from(placement.0) + 1);
+        self.count += 1;
+        self.sum = self.sum.wrapping_add(crate::random::mix32(hash ^ value as u32));
+    }
+
+    fn bits(self) -> u64 {
+        u64::from(self.count) << 32 | u64::from(self.sum)
+    }
+}

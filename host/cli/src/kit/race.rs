@@ -1,0 +1,194 @@
+//! Timing a fast path beside its reference.
+//!
+//! The two sides of a race take turns, so that a machine that speeds up or slows down affects both
+//! alike. Time is the thread's CPU time, and each side is rated by its median turn.
+
+use std::hint::black_box;
+use std::time::Duration;
+
+use cpu_time::ThreadTime;
+use indicatif::ProgressBar;
+use pocketply_core::gate::Signature;
+use serde::Serialize;
+
+use super::allocations;
+use super::error::{Context, Error, Result};
+use super::stats::Estimate;
+
+const MIN_TURNS: usize = 3;
+
+/// What one turn did. Both sides of a race must do the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Turn {
+    items: u64,
+    digest: u64,
+}
+
+impl Turn {
+    /// Counts `items` whose answer was `bits`.
+    #[inline]
+    pub(crate) fn add(&mut self, items: u64, bits: u64) {
+        self.items += items;
+        self.digest = (self.digest.rotate_left(23) ^ bits).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    }
+}
+
+/// The labels of one row.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Race {
+    #[serde(rename = "bench")]
+    pub(crate) name: &'static str,
+    /// What is counted, in the plural.
+    pub(crate) unit: &'static str,
+    /// What the fast side races against, such as `reference`.
+    pub(crate) against: &'static str,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Timing {
+    #[serde(flatten)]
+    pub(crate) race: Race,
+    pub(crate) per_second: f64,
+    pub(crate) against_per_second: f64,
+    pub(crate) speed_up: f64,
+    turns: usize,
+    /// Of the fast side, in all its turns; `None` without the counting allocator.
+    pub(crate) allocations: Option<u64>,
+    pub(crate) signature: String,
+}
+
+/// A ratio that was counted and not timed, such as a hit rate.
+#[derive(Debug, Serialize)]
+pub(crate) struct Share {
+    pub(crate) bench: &'static str,
+    pub(crate) share: f64,
+    pub(crate) of: u64,
+    pub(crate) unit: &'static str,
+}
+
+/// Runs races and collects their results.
+#[derive(Debug)]
+pub(crate) struct Bench {
+    /// CPU time to spend on each row.
+    time: Duration,
+    /// Only rows whose names contain this are run.
+    only: Option<String>,
+    pub(crate) spinner: ProgressBar,
+    pub(crate) offered: Vec<&'static str>,
+    pub(crate) timings: Vec<Timing>,
+    pub(crate) shares: Vec<Share>,
+}
+
+impl Bench {
+    pub(crate) fn new(time: Duration, only: Option<String>) -> Self {
+        let spinner = ProgressBar::new_spinner();
+        Self { time, only, spinner, offered: Vec::new(), timings: Vec::new(), shares: Vec::new() }
+    }
+
+    fn wants(&mut self, name: &'static str) -> bool {
+        self.offered.push(name);
+        self.only.as_deref().is_none_or(|only| name.contains(only))
+    }
+
+    /// Times `fast` and `other` in turn. A turn should take from a millisecond to half a second.
+    pub(crate) fn race(
+        &mut self,
+        race: Race,
+        mut fast: impl FnMut() -> Turn,
+        mut other: impl FnMut() -> Turn,
+    ) -> Result {
+        if !self.wants(race.name) {
+            return Ok(());
+        }
+        self.spinner.set_message(race.name);
+        let (mut fast_seconds, mut other_seconds) = (Vec::new(), Vec::new());
+        let (mut spent, mut allocated, mut last) = (0.0, 0, Turn::default());
+        while fast_seconds.len() < MIN_TURNS || spent < self.time.as_secs_f64() {
+            let ((turn, allocations), seconds) = timed(|| allocations::count(&mut fast))?;
+            let (answer, seconds_against) = timed(&mut other)?;
+            if turn != answer {
+                let Race { name, against, .. } = race;
+                return Err(Error::check(format_args!(
+                    "{name}: the answers of `{against}` differ"
+                )));
+            }
+            fast_seconds.push(seconds);
+            other_seconds.push(seconds_against);
+            spent += seconds + seconds_against;
+            allocated += allocations;
+            last = turn;
+        }
+        let turns = fast_seconds.len();
+        let [per_second, against_per_second] = [fast_seconds, other_seconds].map(|seconds| {
+            Estimate::of(seconds).map_or(0.0, |time| last.items as f64 / time.median)
+        });
+        self.timings.push(Timing {
+            race,
+            per_second,
+            against_per_second,
+            speed_up: per_second / against_per_second,
+            turns,
+            allocations: allocations::are_counted().then_some(allocated),
+            signature: Signature(last.digest).to_string(),
+        });
+        Ok(())
+    }
+
+    /// Reports the part and the whole that `count` returns.
+    pub(crate) fn share(
+        &mut self,
+        name: &'static str,
+        unit: &'static str,
+        count: impl FnOnce() -> (u64, u64),
+    ) {
+        if self.wants(name) {
+            let (part, whole) = count();
+            self.shares.push(Share {
+                bench: name,
+                share: part as f64 / whole as f64,
+                of: whole,
+                unit,
+            });
+        }
+    }
+}
+
+/// The result of `work`, and the CPU seconds it took.
+fn timed<T>(work: impl FnOnce() -> T) -> Result<(T, f64)> {
+    const FAILURE: &str = "cannot read the thread's CPU time";
+    let start = ThreadTime::try_now().context(FAILURE)?;
+    let result = black_box(work());
+    Ok((result, start.try_elapsed().context(FAILURE)?.as_secs_f64()))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+
+    const RACE: Race = Race { name: "test", unit: "items", against: "reference" };
+
+    fn bench() -> Bench {
+        Bench::new(Duration::ZERO, None)
+    }
+
+    #[test]
+    fn sides_take_turns_and_allocations_are_counted() {
+        let order = RefCell::new(String::with_capacity(16));
+        let side = |name| {
+            order.borrow_mut().push(*black_box(Box::new(name)));
+            Turn { items: 1, digest: 7 }
+        };
+        let mut bench = bench();
+        bench.race(RACE, || side('f'), || side('r')).unwrap();
+        assert_eq!((order.borrow().as_str(), bench.timings[0].allocations), ("frfrfr", Some(3)));
+    }
+
+    #[test]
+    fn a_fast_side_with_another_answer_fails() {
+        let raced =
+            bench().race(RACE, || Turn { items: 1, digest: 7 }, || Turn { items: 1, digest: 8 });
+        assert!(matches!(raced, Err(Error::Check(_))));
+    }
+}
