@@ -45,7 +45,7 @@ test('a handler starts with an even PC', () => {
 test('what would fault on the real chip ends the run', () => {
   const [LOAD, STORE, UNDEFINED] = [0x6800, 0x6000, 0xde00];
   for (const [opcode, address, cause] of [
-    [LOAD, 0x14, /boot ROM/],
+    [LOAD, 0x10, /boot ROM/],
     [LOAD, RAM + 2, /unaligned read/],
     [LOAD, RAM + 0x42000, /invalid memory address/],
     [STORE, RAM + 1, /unaligned write/],
@@ -66,13 +66,23 @@ test('the cache holds 16 KiB, in two ways', () => {
     return cache.misses - before;
   };
   const cache = new FlashCache();
-  assert.deepEqual([sweep(cache, 16384), sweep(cache, 16384)], [2048, 0]);
+  assert.deepEqual([sweep(cache, 16384), sweep(cache, 16384)], [4096, 0]);
   // One more line shares a set with two others, and the three then evict each other in turn.
-  assert.deepEqual([sweep(cache, 16392), sweep(cache, 16392)], [1, 3]);
+  assert.deepEqual([sweep(cache, 16392), sweep(cache, 16392)], [2, 6]);
 });
 
-test('code in flash pays for each new line, and code in RAM does not', () => {
-  for (const [start, cycles] of [[FLASH, 8 + 2 * MISS_CYCLES], [RAM, 8]]) {
+test('a miss fills half a line, and the halves come and go together', () => {
+  const cache = new FlashCache();
+  const missed = (...offsets) => offsets.map((offset) => Number(cache.read(FLASH + offset)));
+  assert.deepEqual(missed(4, 7, 0, 3, 4), [1, 0, 1, 0, 0]);
+  // Both halves took one way, so another line fits in the set.
+  assert.deepEqual(missed(8192, 0, 4, 8192), [1, 0, 0, 0]);
+  // A line that takes the place of a full one inherits neither half.
+  assert.deepEqual(missed(16384, 16388, 8192, 4, 0), [1, 1, 0, 1, 1]);
+});
+
+test('code in flash pays for each new word, and code in RAM does not', () => {
+  for (const [start, cycles] of [[FLASH, 8 + 4 * MISS_CYCLES], [RAM, 8]]) {
     const chip = new Chip(0);
     for (let offset = 0; offset < 16; offset += 4) chip.mcu.writeUint32(start + offset, 0x20002000);
     chip.mcu.core.PC = start;
