@@ -47,6 +47,19 @@ fn no_bad_line_ends_the_session_or_changes_the_position() {
 }
 
 #[test]
+fn its_own_replies_get_no_answer_however_a_terminal_echoes_them() {
+    let answer =
+        |input: String| Folder::new().feed("drop7 d7p --depth 2", input.into_bytes()).text();
+    let replies = answer("d7p\nisready\ngo\nx^Jd7p\nposition startpos next 4 rise 5\ngo\n".into());
+    assert_eq!(replies.lines().count(), 8, "{replies}");
+    for end in ["\n", "\n\n", "\r", "\r\n", "^J", "^M^J", "^M\n"] {
+        // A command still counts when it joins on, and one that only looks like a reply is unknown.
+        let input = replies.replace('\n', end) + "isready\ninfos\n";
+        assert_eq!(answer(input), "readyok\ninfo unknown command infos\n", "{end:?}");
+    }
+}
+
+#[test]
 fn the_one_shot_form_prints_only_a_column() {
     let position = "--board 0000000000050000007000000900506650098859708888898 --next 5 --rise 5";
     assert_eq!(

@@ -83,9 +83,9 @@ impl Session {
         Self { engine, position: None }
     }
 
-    /// Takes one line.
+    /// Takes one line. Replies at its start are skipped, because a terminal may send them back.
     pub fn read<'a>(&mut self, line: &'a str) -> Request<'a> {
-        let mut tokens = line.trim_start_matches('\u{feff}').split_whitespace();
+        let mut tokens = after_echoes(line.trim_start_matches('\u{feff}')).split_whitespace();
         Request::Reply(match tokens.next() {
             None => return Request::Nothing,
             Some("quit") => return Request::Quit,
@@ -137,6 +137,36 @@ impl Session {
     }
 }
 
+/// The first word of each line that a policy writes.
+const REPLY_WORDS: [&str; 5] = ["id", "d7pok", "readyok", "bestmove", "info"];
+/// A terminal may echo a line's end as it is, or spelt out, so that the next line joins on.
+const LINE_ENDS: [&str; 4] = ["\n", "\r", "^J", "^M"];
+
+/// Whether `line` starts as a policy's own lines do. Answering one may go on for ever.
+///
+/// A transport asks this before it refuses a line that it cannot give to [`Session::read`].
+pub fn is_reply(line: &[u8]) -> bool {
+    let mut words = line.trim_ascii_start().split(|&byte| byte <= b' ' || byte == b'^');
+    words.next().is_some_and(|first| REPLY_WORDS.iter().any(|word| word.as_bytes() == first))
+}
+
+/// What is left of `line` after any replies at its start.
+fn after_echoes(mut line: &str) -> &str {
+    loop {
+        if let Some(rest) = LINE_ENDS.iter().find_map(|end| line.strip_prefix(end)) {
+            line = rest;
+        } else if is_reply(line.as_bytes()) {
+            line = line.trim_ascii_start();
+            let ends_at = |&at: &usize| {
+                LINE_ENDS.iter().any(|end| line.as_bytes()[at..].starts_with(end.as_bytes()))
+            };
+            line = &line[(0..line.len()).find(ends_at).unwrap_or(line.len())..];
+        } else {
+            return line;
+        }
+    }
+}
+
 impl fmt::Display for Reply<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -178,12 +208,13 @@ impl fmt::Display for Error<'_> {
 
 impl core::error::Error for Error<'_> {}
 
-/// The harness's own text, echoed so that it stays short and on one line.
+/// The harness's own text, quoted so that it stays short and holds none of [`LINE_ENDS`].
 struct Token<'a>(&'a str);
 
 impl fmt::Display for Token<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut chars = self.0.chars().map(|ch| if ch.is_control() { '?' } else { ch });
+        let mut chars =
+            self.0.chars().map(|ch| if ch.is_control() || ch == '^' { '?' } else { ch });
         chars.by_ref().take(64).try_for_each(|ch| fmt::Write::write_char(f, ch))?;
         chars.next().map_or(Ok(()), |_| f.write_str("..."))
     }
