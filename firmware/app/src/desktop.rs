@@ -49,7 +49,7 @@ impl Handheld {
             buttons: [const { Contact { closed: false, next: false } }; 8],
             display: Panel { pixels: vec![Rgb565::MAGENTA; SIDE * SIDE], sent: 0, failing: false },
             backlight: Backlight(0),
-            serial: Port { input: VecDeque::new(), output: Vec::new(), room: 64 },
+            serial: Port { input: VecDeque::new(), output: Vec::new(), room: 64, hung_up: false },
         };
         let interface =
             Interface::new(parts, link, Box::leak(Box::new(FrameMemory::new())), entropy);
@@ -251,6 +251,14 @@ pub struct Port {
     pub output: Vec<u8>,
     /// The most bytes that one write takes.
     pub room: usize,
+    hung_up: bool,
+}
+
+impl Port {
+    /// Closes it and opens it again, which drops the bytes on their way.
+    pub fn reopen(&mut self) {
+        *self = Self { input: VecDeque::new(), output: Vec::new(), room: self.room, hung_up: true };
+    }
 }
 
 impl Serial for Port {
@@ -262,5 +270,9 @@ impl Serial for Port {
         let taken = &bytes[..bytes.len().min(self.room)];
         self.output.extend(taken);
         taken.len()
+    }
+
+    fn take_hang_up(&mut self) -> bool {
+        core::mem::take(&mut self.hung_up)
     }
 }

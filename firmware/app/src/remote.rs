@@ -2,11 +2,11 @@
 
 use core::fmt::{Display, Write};
 
-use pocketply_core::drop7::d7p::{Reply, Request, Session};
+use pocketply_core::drop7::d7p::{self, Reply, Request, Session};
 use pocketply_core::drop7::{Engine, Position};
 
 use crate::link::{Advice, Answer, Finding, Job, Lane};
-use crate::{Event, Purpose};
+use crate::{Event, Purpose, Stop};
 
 /// The longest line in bytes. The longest command that means anything has 78.
 const MAX_LINE: usize = 256;
@@ -21,6 +21,12 @@ pub trait Serial {
 
     /// Sends as many of `bytes` as there is room for, and returns how many.
     fn write(&mut self, bytes: &[u8]) -> usize;
+
+    /// Whether the program at the far end has changed since the last call. The port has then dropped
+    /// the bytes that it held. A plain wire never knows.
+    fn take_hang_up(&mut self) -> bool {
+        false
+    }
 }
 
 /// For a board with no serial port.
@@ -69,7 +75,10 @@ impl<'a> Remote<'a> {
     /// Nothing is read until the last line's reply has gone. So replies keep their order, and a
     /// harness that sends faster than we answer is held up by the port and loses nothing.
     pub fn serve(&mut self, serial: &mut impl Serial, log: &mut dyn FnMut(Event)) -> bool {
-        let changed = if self.status.searching {
+        let changed = if serial.take_hang_up() {
+            self.forget(log);
+            true
+        } else if self.status.searching {
             self.lane.read().map(|answer| self.hear(answer, log)).is_some()
         } else if self.reply.text.is_empty() && self.read_line(serial) {
             self.obey(log);
@@ -79,6 +88,15 @@ impl<'a> Remote<'a> {
         };
         self.reply.send(serial);
         changed
+    }
+
+    /// Leaves nothing of this conversation for the next program to find.
+    fn forget(&mut self, log: &mut dyn FnMut(Event)) {
+        if self.status.searching {
+            self.lane.replace(None);
+            log(Event::SearchFinished(Purpose::Remote, Stop::Cancelled));
+        }
+        *self = Self::new(self.lane);
     }
 
     /// Whether a whole line has arrived. A terminal ends its lines with a carriage return alone.
@@ -101,6 +119,8 @@ impl<'a> Remote<'a> {
             reply.put(text);
         };
         match str::from_utf8(&self.line) {
+            // Our own reply may be too long for a line, or come back with bytes missing.
+            text if (self.overflowed || text.is_err()) && d7p::is_reply(&self.line) => {}
             _ if self.overflowed => {
                 refuse(&format_args!("info error a line has at most {MAX_LINE} bytes"));
             }

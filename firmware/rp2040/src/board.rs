@@ -72,6 +72,7 @@ impl Board {
             "the panel's clock and data must belong to one SPI controller"
         );
         let panel = claim(0, &[clock, data, select, command, reset, self.backlight]);
+        assert!(panel & 1 << 15 == 0, "USB borrows GPIO 15, which only a button can bear");
         claim(panel, &self.buttons.pins());
         self
     }

@@ -13,6 +13,7 @@
 
 mod backlight;
 mod board;
+mod flash;
 mod float;
 mod intrinsics;
 mod panel;
@@ -103,10 +104,12 @@ fn start(
     panic::show_on(board, timer);
 
     let bus = UsbBus::new(chip.USBCTRL_REGS, chip.USBCTRL_DPRAM, clocks.usb_clock, true, resets);
+    let unit = flash::unique_id(&mut chip.DMA);
     let parts = Parts {
-        serial: Serial::new(bus, board.name),
         backlight: Backlight::new(pwm::Slices::new(chip.PWM, resets).free(), board.backlight),
         buttons: board.buttons.pins().map(pins::take),
+        // After the buttons, because a bus reset saves and restores the settings of GPIO 15.
+        serial: Serial::new(bus, board.name, unit),
         display: Panel::new(&board.panel, chip.DMA, resets, &mut timer, pixels),
     };
     let entropy = entropy(&chip.ROSC, &mut timer);

@@ -122,3 +122,40 @@ fn a_computer_and_the_bot_take_turns() {
         handheld.events.iter().filter(|event| matches!(event, Event::Locked { .. })).count() >= 2
     );
 }
+
+#[test]
+fn its_own_replies_get_no_answer_however_they_are_echoed() {
+    let mut handheld = Handheld::new(1);
+    let (asked, _) = question(&inspect::probes().next().unwrap());
+    // The last gets a reply that is too long to be a line.
+    let long = format!("position {}", "\u{1f600}".repeat(61));
+    for command in ["d7p", "isready", "go", "dance", "a^Jd7p", asked.trim_end(), &long] {
+        let reply = exchange(&mut handheld, format!("{command}\n"));
+        assert!(!reply.is_empty());
+        for end in ["\n", "\r", "\r\n", "\r\r\n", "^J", "^M^J", "^M\r\n"] {
+            let echo = reply.replace('\n', end) + "\n";
+            assert_eq!(exchange(&mut handheld, &echo), "", "{echo:?}");
+        }
+    }
+    assert_eq!(exchange(&mut handheld, b"info unknown command \xf0\x9f\n"), "");
+    assert_eq!(exchange(&mut handheld, "readyok^Jbestmove 3^M^Jisready\n"), "readyok\n");
+}
+
+#[test]
+fn a_program_finds_nothing_of_the_one_before() {
+    let (asked, _) = hard_question();
+    let (position, _) = asked.split_once("go").unwrap();
+    // A search under way, half a line, too long a line, and a reply that nobody reads.
+    for rest in ["go\n", "isrea", &"x".repeat(300), "d7p\n"] {
+        let mut handheld = Handheld::new(1);
+        (handheld.speed, handheld.port().room) = (1, 0);
+        handheld.port().input.extend([position, rest].concat().bytes());
+        handheld.wait(30);
+        assert_eq!(handheld.is_working(), rest == "go\n");
+        handheld.port().reopen();
+        handheld.port().room = 64;
+        handheld.wait(20);
+        assert!(!handheld.is_working());
+        assert_eq!(exchange(&mut handheld, "go\n"), "info error go needs a position first\n");
+    }
+}

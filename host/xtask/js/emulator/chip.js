@@ -3,12 +3,16 @@
 import { BasePeripheral, RP2040, Simulator } from 'rp2040js';
 
 import { FlashCache, MISS_CYCLES } from './flash-cache.js';
+import { FlashChip } from './flash-chip.js';
+import { Rom } from './rom.js';
 import { Sprinter } from './sprint.js';
 import { FLASH_START } from './uf2.js';
 
 const RAM_START = 0x20000000;
 /** Where the boot ROM copies the second-stage boot loader. */
 const BOOT2 = 0x20041f00;
+/** The number in the middle of a flash chip's unique id tells units apart. */
+const UNIQUE_ID = 0xe660_0000_0000_002fn;
 const HARD_FAULT = 3;
 const TIMER_INTERRUPT = 16;
 const RING_OSCILLATOR = 0x40060;
@@ -21,6 +25,7 @@ const INTERRUPT_CYCLES = 15;
 const HARMLESS = [
   /^(SSI|PADS_QSPI_BASE): Unimplemented peripheral/, // The flash interface's set-up.
   /^USB: Unimplemented peripheral (write to .*: 0x0|read from 0x74)$/, // Zeroing, and USB_MUXING.
+  /^USB: Unimplemented peripheral .* 0x(7c|80)\b/, // The pull-up, held during the cure for RP2040-E5.
 ];
 
 export class Chip {
@@ -40,10 +45,12 @@ export class Chip {
   samples = new Map();
   nextSample = SAMPLE_CYCLES;
 
-  /** @param {number} noise seeds the ring oscillator's random bit */
+  /** @param {number} noise seeds the ring oscillator's random bit, and numbers the unit */
   constructor(noise) {
     const { mcu } = this;
     mcu.peripherals[RING_OSCILLATOR] = new RingOscillator(mcu, noise);
+    this.flash = new FlashChip(mcu, UNIQUE_ID | (BigInt(noise) << 16n));
+    this.rom = new Rom(mcu, this.flash, this.cache);
     mcu.onBreak = () => this.fault('a breakpoint or an undefined instruction');
     /** @type {(part: string, message: string) => void} */
     const complain = (part, message) => {
@@ -56,7 +63,7 @@ export class Chip {
     this.watchMemory();
   }
 
-  /** Starts as the boot ROM would. We have no ROM, so the image must never call it. */
+  /** Starts as the boot ROM would. */
   boot() {
     const { core, flash, sram } = this.mcu;
     sram.fill(0xa5); // Real RAM does not start at zero.
@@ -73,7 +80,7 @@ export class Chip {
     while (clock.nanos < end) {
       if (core.waiting) {
         clock.tick(clock.nanosToNextAlarm);
-      } else if (this.stepOnly || core.interruptsUpdated) {
+      } else if (this.stepOnly || core.interruptsUpdated || !this.flash.mapped) {
         this.step();
       } else {
         // Nothing outside the processor can happen before the next alarm.
@@ -90,6 +97,10 @@ export class Chip {
     const { cache, sprinter } = this;
     const { core } = this.mcu;
     const { PC: address, IPSR: handler } = core;
+    if (address < FLASH_START) {
+      if (!this.rom.call()) this.fault('a call to a routine of the boot ROM that is not emulated');
+      return this.spend(1, core.PC, 0);
+    }
     const { misses } = cache;
     const running = core.executeInstruction() + (core.IPSR === handler ? 0 : INTERRUPT_CYCLES);
     const waiting = (cache.misses - misses) * MISS_CYCLES;
@@ -137,8 +148,12 @@ export class Chip {
     /** @type {(address: number, alignment: number) => number} */
     const read = (address, alignment) => {
       if (address & alignment) this.fault(`an unaligned read of ${hex(address)}`);
-      if (address >>> 28 === 1) cache.read(address);
-      else if (address >>> 0 < FLASH_START) this.fault(`a read of the boot ROM at ${hex(address)}`);
+      if (address >>> 26 === FLASH_START >>> 26) {
+        if (!this.flash.mapped) this.fault(`a read of flash at ${hex(address)} during a command`);
+        cache.read(address);
+      } else if (address >>> 0 < FLASH_START && !this.rom.holds(address)) {
+        this.fault(`a read of the boot ROM at ${hex(address)}`);
+      }
       return address >>> 0;
     };
     /** @type {(address: number, alignment: number) => number} */

@@ -79,6 +79,26 @@ pub struct Sample {
     pub miss_cycles: u64,
 }
 
+/// What the handheld tells a computer about itself.
+#[derive(Debug, Deserialize, PartialEq)]
+#[serde(rename_all = "camelCase")]
+pub struct Identity {
+    pub vendor: u16,
+    pub product: u16,
+    pub name: String,
+    pub serial_number: String,
+}
+
+/// How the computer's next program comes by the serial port.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Handover {
+    /// The last one closes it, which drops DTR.
+    Reopen,
+    /// The cable is plugged in again, which resets the bus.
+    Replug,
+}
+
 /// A running handheld. Its time passes only when it is told to.
 pub struct Emulator {
     process: Child,
@@ -103,8 +123,8 @@ struct Reply {
 }
 
 impl Emulator {
-    /// Flashes and powers up. `noise` seeds the chip's randomness, so a run repeats exactly.
-    /// The log is read only if the image has its ELF file.
+    /// Flashes and powers up. `noise` seeds the chip's randomness, so a run repeats exactly,
+    /// and is part of its flash's unique id. The log is read only if the image has its ELF file.
     pub fn start(image: &Image, noise: u32) -> Result<Self> {
         let elf = image.elf();
         let decoder = elf.exists().then(|| Decoder::from_elf(&project::read(&elf)?)).transpose()?;
@@ -202,6 +222,34 @@ impl Emulator {
     /// Writes to the USB serial port.
     pub fn send(&mut self, bytes: &[u8]) -> Result<()> {
         self.ask(json!({ "do": "send", "bytes": bytes }))
+    }
+
+    /// Gives the serial port to a new program, which may raise DTR, and waits until that has it open.
+    pub fn hand_over(&mut self, how: Handover, dtr: bool) -> Result<()> {
+        self.ask::<()>(json!({ "do": how, "dtr": dtr }))?;
+        self.serial_line.clear();
+        self.identity().map(drop)
+    }
+
+    /// Has the program send back all that it reads, as a terminal does by default.
+    pub fn echo(&mut self) -> Result<()> {
+        self.ask(json!({ "do": "echo" }))
+    }
+
+    /// Has the program read no more, so that replies pile up in the handheld.
+    pub fn stop_reading(&mut self) -> Result<()> {
+        self.ask(json!({ "do": "stopReading" }))
+    }
+
+    /// Waits until the serial port is open, and returns what the computer has learnt of the device.
+    pub fn identity(&mut self) -> Result<Identity> {
+        for _ in 0..1_000 {
+            if let Some(identity) = self.ask(json!({ "do": "identity" }))? {
+                return Ok(identity);
+            }
+            self.wait(Duration::from_millis(1))?;
+        }
+        bail!("the serial port did not open within a second{}", self.last_lines())
     }
 
     /// Raises a hard fault, as a wild pointer would.

@@ -4,15 +4,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use pocketply_app::{Event, GameKind, Purpose, Screen};
-use pocketply_core::drop7::d7p::Reply;
-use pocketply_core::drop7::{Engine, inspect};
+use pocketply_app::{Event, GameKind, Screen};
 use pocketply_core::gate::{self, Report, Scale, Workspace};
 use pocketply_core::random::SplitMix64;
 use rand_core::RngCore;
 
 use super::report::Target;
-use super::{Trial, drop7, ensure_logged, field};
+use super::{Trial, ensure_logged, field};
 use crate::handheld::emulator::{Area, Button, Emulator};
 use crate::table::grouped;
 
@@ -35,41 +33,6 @@ pub fn self_test(trial: &mut Trial) -> Result<()> {
     ]);
     trial.settle()?;
     trial.screenshot("gates")
-}
-
-/// D7P works over USB during a game. Bad lines get an error, none is lost, and play goes on.
-pub fn usb(trial: &mut Trial) -> Result<()> {
-    fn exchange(trial: &mut Trial, sent: &[u8], replies: &str) -> Result<()> {
-        trial.handheld.send(sent)?;
-        for expected in replies.lines() {
-            let reply = trial.next("usb: ")?.text;
-            let sent = String::from_utf8_lossy(&sent[..sent.len().min(80)]);
-            ensure!(reply[5..].starts_with(expected), "{sent:?} got {reply:?}, not {expected:?}");
-        }
-        Ok(())
-    }
-
-    trial.open(0)?;
-    exchange(trial, b"d7p\n", &Reply::Identity(Engine::Learned(drop7::PLAYER)).to_string())?;
-    exchange(trial, b"go\r\n", "info error")?;
-    exchange(trial, b"\xff\xfe\0\x1b[A\n", "info error")?;
-    exchange(trial, b"dance\n", "info unknown command dance")?;
-    exchange(trial, &[&[b'9'; 5_000][..], b"\n"].concat(), "info error")?;
-    exchange(trial, b"position board 12 next 1 rise 1\n", "info error")?;
-    // Far more than every buffer on the way holds.
-    exchange(trial, "isready\n".repeat(200).as_bytes(), &"readyok\n".repeat(200))?;
-
-    for probe in inspect::probes().take(if trial.long { usize::MAX } else { 1 }) {
-        let (board, next, rise) = (probe.board(), probe.next(), probe.rise());
-        let request = format!("position board {board} next {next} rise {rise}\ngo\n");
-        trial.handheld.send(request.as_bytes())?;
-        trial.expect(Event::SearchStarted(Purpose::Remote))?;
-        trial.handheld.press(&[Button::Left, Button::Right])?;
-        let best = Reply::BestMove(drop7::decide(&probe)?.column);
-        exchange(trial, b"isready\n", &format!("{best}\nreadyok"))?;
-    }
-    trial.handheld.press(&[Button::A])?;
-    trial.next("Dropped").map(drop)
 }
 
 /// Buttons go down and up at random, with no fault, and the handheld still answers afterwards.

@@ -5,6 +5,7 @@ mod drop7;
 mod report;
 mod stacker;
 mod tour;
+mod usb;
 
 use std::fmt::Debug;
 use std::str::FromStr;
@@ -35,7 +36,9 @@ const PROOFS: &[(&str, Proof)] = &[
     ("stacker-bot", stacker::watch),
     ("self-test", device::self_test),
     ("random-buttons", device::random_buttons),
-    ("usb", device::usb),
+    ("usb", usb::protocol),
+    ("usb-programs", usb::programs),
+    ("usb-identity", usb::identity),
     ("power-ups", device::power_ups),
     ("hard-fault", device::hard_fault),
 ];

@@ -1,49 +1,57 @@
 //! The USB serial port. Its own interrupt serves it, so that drawing never keeps a computer waiting.
 
+mod line;
+
 use core::cell::RefCell;
+use core::fmt::Write;
 
 use cortex_m::peripheral::NVIC;
 use critical_section::Mutex;
-use heapless::Deque;
+use heapless::String;
 use rp2040_hal::pac::{Interrupt, interrupt};
 use rp2040_hal::usb::UsbBus;
 use usb_device::bus::UsbBusAllocator;
 use usb_device::device::{StringDescriptors, UsbDevice, UsbDeviceBuilder, UsbVidPid};
-use usbd_serial::{SerialPort, USB_CLASS_CDC};
 
-/// The pair that V-USB's author shares for serial ports, which are told apart by their names.
-const ID: UsbVidPid = UsbVidPid(0x16c0, 0x27dd);
+use self::line::Line;
+
+/// Raspberry Pi's standard pair for a serial port on an RP2040 (raspberrypi/usb-pid). Devices that
+/// share it are told apart by their names.
+const ID: UsbVidPid = UsbVidPid(0x2e8a, 0x000a);
 const PACKET: usize = 64;
 
 struct Usb {
     device: UsbDevice<'static, UsbBus>,
-    port: SerialPort<'static, UsbBus>,
-    inbox: Deque<u8, { 4 * PACKET }>,
+    line: Line,
 }
 
 static USB: Mutex<RefCell<Option<Usb>>> = Mutex::new(RefCell::new(None));
 
-fn with_usb(action: impl FnOnce(&mut Usb) -> usize) -> usize {
-    critical_section::with(|section| USB.borrow_ref_mut(section).as_mut().map_or(0, action))
+fn with_usb<T: Default>(action: impl FnOnce(&mut Usb) -> T) -> T {
+    critical_section::with(|section| USB.borrow_ref_mut(section).as_mut().map(action))
+        .unwrap_or_default()
 }
 
 /// The port as a stream that never blocks.
 pub struct Serial(());
 
 impl Serial {
-    /// Offers the port to a computer.
-    pub fn new(bus: UsbBus, product: &'static str) -> Self {
+    /// Offers the port to a computer, with `unit` as its serial number.
+    pub fn new(bus: UsbBus, product: &'static str, unit: u64) -> Self {
+        let number = cortex_m::singleton!(: String<16> = String::new()).expect("USB starts once");
+        write!(number, "{unit:016X}").expect("64 bits have 16 digits");
         let bus = cortex_m::singleton!(: UsbBusAllocator<UsbBus> = UsbBusAllocator::new(bus));
         let bus = bus.expect("USB starts once");
-        let port = SerialPort::new(bus);
+        let line = Line::new(bus);
         let names = StringDescriptors::default().manufacturer("pocketply").product(product);
         let device = UsbDeviceBuilder::new(bus, ID)
-            .strings(&[names.serial_number("pocketply")])
+            .strings(&[names.serial_number(number)])
             .and_then(|builder| builder.max_packet_size_0(PACKET as u8))
             .expect("the descriptors are valid")
-            .device_class(USB_CLASS_CDC)
+            // As the Pico SDK's devices are, so that a computer which knows the pair sees no change.
+            .composite_with_iads()
             .build();
-        let usb = Usb { device, port, inbox: Deque::new() };
+        let usb = Usb { device, line };
         critical_section::with(|section| USB.replace(section, Some(usb)));
         Self::listen();
         Self(())
@@ -59,39 +67,25 @@ impl Serial {
 
 impl pocketply_app::Serial for Serial {
     fn read(&mut self, bytes: &mut [u8]) -> usize {
-        with_usb(|usb| {
-            usb.receive();
-            bytes.iter_mut().map_while(|byte| usb.inbox.pop_front().map(|new| *byte = new)).count()
-        })
+        with_usb(|usb| usb.line.read(bytes))
     }
 
     fn write(&mut self, bytes: &[u8]) -> usize {
-        with_usb(|usb| usb.port.write(bytes).unwrap_or(0))
+        with_usb(|usb| usb.line.write(bytes))
     }
-}
 
-impl Usb {
-    /// Moves what the computer has sent to the inbox. Returns false if there may be more.
-    fn receive(&mut self) -> bool {
-        let mut packet = [0; PACKET];
-        while self.inbox.capacity() - self.inbox.len() >= PACKET {
-            match self.port.read(&mut packet) {
-                Ok(length @ 1..) => self.inbox.extend(&packet[..length]),
-                _ => return true,
-            }
-        }
-        false
+    fn take_hang_up(&mut self) -> bool {
+        with_usb(|usb| usb.line.take_hang_up())
     }
 }
 
 #[interrupt]
 fn USBCTRL_IRQ() {
     with_usb(|usb| {
-        usb.device.poll(&mut [&mut usb.port]);
+        usb.device.poll(&mut [&mut usb.line]);
         // An unread packet keeps the interrupt raised. The computer waits, and nothing is lost.
-        if !usb.receive() {
+        if !usb.line.receive() {
             NVIC::mask(Interrupt::USBCTRL_IRQ);
         }
-        0
     });
 }
