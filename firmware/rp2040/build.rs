@@ -1,12 +1,53 @@
-//! Hands `memory.x` to the linker, and has it prefer the routines of `src/intrinsics.rs`.
+//! Tells the linker of `chip.x` and `hot.txt`, and has it prefer the routines of `src/intrinsics.rs`.
+
+use std::path::PathBuf;
+use std::{env, fs};
 
 fn main() {
-    println!("cargo::rustc-link-search={}", std::env::var("CARGO_MANIFEST_DIR").unwrap());
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    // The runtime asks for this name. A file of that name in our own folder would be found first.
+    fs::write(out.join("memory.x"), include_str!("chip.x").to_owned() + &hot_section())
+        .expect("the build folder can be written");
+    println!("cargo::rustc-link-search={}", out.display());
     for argument in ["--nmagic", "-Tlink.x", "-Tdefmt.x"] {
         println!("cargo::rustc-link-arg={argument}");
     }
     for routine in ["dadd", "dsub", "dmul"] {
         println!("cargo::rustc-link-arg=--wrap=__aeabi_{routine}");
     }
-    println!("cargo::rerun-if-changed=memory.x");
+    println!("cargo::rerun-if-changed=build.rs");
+}
+
+/// The linker's script for `hot.txt`. Start-up copies the section to RAM along with `.data`.
+fn hot_section() -> String {
+    let (mut inputs, mut checks) = (String::new(), String::new());
+    for (number, line) in (1..).zip(include_str!("hot.txt").lines()) {
+        let (section, path) = match line.split_whitespace().collect::<Vec<_>>()[..] {
+            [] => continue,
+            [first, ..] if first.starts_with('#') => continue,
+            ["code", path] => (".text", path),
+            ["tables", path] => (".rodata", path),
+            _ => panic!("hot.txt, line {number}: expected `code PATH` or `tables PATH`"),
+        };
+        let patterns = spellings(path).map(|name| format!("{section}.*{name}*")).join(" ");
+        let (start, end) = (format!("__hot_{number}_start"), format!("__hot_{number}_end"));
+        inputs += &format!("    {start} = .; *({patterns}) {end} = .;\n");
+        let complaint = format!("hot.txt, line {number}: nothing is under {path}. Has it moved?");
+        checks += &format!("ASSERT({end} > {start}, \"{complaint}\");\n");
+    }
+    format!(
+        "SECTIONS {{
+  .hot : ALIGN(4) {{
+    *libcompiler_builtins*:*(.text .text.* .rodata .rodata.*)
+{inputs}    . = ALIGN(4);
+  }} > RAM AT > FLASH
+}} INSERT AFTER .data;
+{checks}"
+    )
+}
+
+/// How the compiler writes `path` in a section's name: for an item, and in a trait's `impl`.
+fn spellings(path: &str) -> [String; 2] {
+    let counted = path.split("::").map(|name| format!("{}{name}", name.len()));
+    [counted.collect(), path.replace("::", "..")]
 }
