@@ -80,6 +80,9 @@ impl Tick<'_, '_> {
                 (self.log)(Event::DepthCompleted { depth });
             }
             self.desk.depth = advice.depth;
+            if let (Some(column), Some(_)) = (advice.column, answer.stop) {
+                (self.log)(Event::Advised { column });
+            }
         }
         if let Some(stop) = answer.stop {
             self.finish(purpose, stop);

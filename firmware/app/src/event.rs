@@ -25,6 +25,8 @@ pub enum Event {
     SearchStarted(Purpose),
     /// A Drop7 search on the screen has completed `depth`.
     DepthCompleted { depth: u8 },
+    /// A Drop7 search on the screen has settled on `column`.
+    Advised { column: Column },
     /// A job ended.
     SearchFinished(Purpose, Stop),
     /// The self-test ended. It passed if the signatures are equal and there are no mismatches.

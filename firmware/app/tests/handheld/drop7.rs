@@ -119,7 +119,9 @@ fn a_hint_reports_each_depth_and_never_plays() {
     let depths: Vec<_> = (1..=last).map(|depth| Event::DepthCompleted { depth }).collect();
     let (started, finished) =
         (Event::SearchStarted(Purpose::Hint), Event::SearchFinished(Purpose::Hint, Stop::Complete));
-    assert_eq!(handheld.events[start..], [&[started][..], &depths, &[finished]].concat());
+    let opening = new_game(&handheld, Mode::Hardcore).position();
+    let advised = Event::Advised { column: preset_column(&opening.unwrap()).unwrap() };
+    assert_eq!(handheld.events[start..], [&[started][..], &depths, &[advised, finished]].concat());
 }
 
 #[test]

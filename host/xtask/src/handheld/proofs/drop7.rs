@@ -23,6 +23,9 @@ const MEAN_SEARCH_MS: u64 = 1_500;
 const HINT_LIMIT_MS: u64 = 4_000;
 /// That, and then the time that a button is allowed.
 const LONGEST_HINT_MS: u64 = HINT_LIMIT_MS + 50;
+/// Auto plays a game's first moves, and hints are asked for the next, so none is searched twice.
+const AUTO_MOVES: usize = 20;
+const HINT_MOVES: usize = 10;
 
 pub const PLAYER: Learned<'static> = Learned::handheld(Model::handheld());
 
@@ -49,59 +52,65 @@ fn start(trial: &mut Trial, moves: usize) -> Result<Vec<(Column, Decision)>> {
     Ok(played)
 }
 
-/// Auto makes the desktop's moves: 20 of them, or a whole game.
+/// Auto makes the desktop's moves: the first of them, or a whole game.
 pub fn auto(trial: &mut Trial) -> Result<()> {
-    let desktop = start(trial, if trial.long { usize::MAX } else { 20 })?;
+    let desktop = start(trial, if trial.long { usize::MAX } else { AUTO_MOVES })?;
     trial.handheld.press(&[Button::X])?;
-    let mut searching = Duration::ZERO;
+    let mut searches = Vec::new();
     for (number, &(column, _)) in (1..).zip(&desktop) {
         let started = trial.expect(Event::SearchStarted(Purpose::Auto))?;
-        searching += trial.next("SearchFinished")?.time - started;
+        searches.push(trial.next("SearchFinished")?.time - started);
         ensure_logged(&trial.next("Dropped")?, Event::Dropped { column, auto: true })
             .with_context(|| format!("move {number}"))?;
     }
     if trial.long {
         trial.next("GameOver")?;
     }
-    let mean = searching / desktop.len() as u32;
+    let mean = searches.iter().sum::<Duration>() / desktop.len() as u32;
+    let longest = searches.into_iter().max().unwrap_or_default();
     let work: u64 = desktop.iter().map(|(_, decision)| decision.counters.work).sum();
     trial.findings.targets.extend([
         Target::time("Drop7 auto: mean search of a move", MEAN_SEARCH_MS, mean),
+        Target::time("Drop7 auto: longest search", None, longest),
         Target::figure("Drop7 auto: mean work of a move", grouped(work / desktop.len() as u64)),
     ]);
     Ok(())
 }
 
-/// Asks for a hint at each move of the desktop's game, and moves the disc while it is searched.
+/// Hints give the desktop's moves, and the disc moves while they are searched.
 pub fn hints(trial: &mut Trial) -> Result<()> {
-    let desktop = start(trial, if trial.long { usize::MAX } else { 30 })?;
+    let desktop = start(trial, if trial.long { usize::MAX } else { AUTO_MOVES + HINT_MOVES })?;
+    let (unasked, desktop) = desktop.split_at(if trial.long { 0 } else { AUTO_MOVES });
     let hardest = (0..desktop.len()).max_by_key(|&index| desktop[index].1.counters.work);
     let (mut first, mut total, mut longest, mut button): (Duration, Duration, Duration, Duration) =
         Default::default();
     let mut cursor = Column::C3;
+    for &(column, _) in unasked {
+        trial.handheld.press(&steer(&mut cursor, column))?;
+        play(trial, column)?;
+    }
     for (index, &(column, _)) in desktop.iter().enumerate() {
         let asked = trial.handheld.now();
         first = first.max(ask(trial)? - asked);
         // The next depths are being searched meanwhile.
-        let way = if column > cursor { Button::Right } else { Button::Left };
-        for _ in 0..column.index().abs_diff(cursor.index()) {
+        for way in steer(&mut cursor, column) {
             button = button.max(trial.time_press(way, LANE)?.context("the disc did not move")?);
         }
-        cursor = column;
 
+        let advice = trial.next("Advised")?;
         let end = trial.next("SearchFinished")?;
         let late = end.time - asked >= Duration::from_millis(HINT_LIMIT_MS);
         if !late {
             ensure_logged(&end, Event::SearchFinished(Purpose::Hint, Stop::Complete))?;
+            ensure_logged(&advice, Event::Advised { column })?;
         }
         (total, longest) = (total + (end.time - asked), longest.max(end.time - asked));
         if Some(index) == hardest {
             trial.handheld.wait(Duration::from_millis(100))?;
             trial.screenshot("hint")?;
         }
-        trial.handheld.press(&[Button::B, Button::A])?;
-        ensure_logged(&trial.next("Dropped")?, Event::Dropped { column, auto: false })?;
-        trial.settle()?;
+        trial.handheld.press(&[Button::B])?;
+        play(trial, column)?;
     }
     trial.findings.targets.extend([
         Target::time("Button to screen during a search, worst", 50, button),
@@ -110,6 +119,20 @@ pub fn hints(trial: &mut Trial) -> Result<()> {
         Target::time("Drop7 hint: last bars, worst", LONGEST_HINT_MS, longest),
     ]);
     Ok(())
+}
+
+/// The presses that take `cursor` to `column`, where it is then taken to be.
+fn steer(cursor: &mut Column, column: Column) -> Vec<Button> {
+    let from = std::mem::replace(cursor, column);
+    let way = if column > from { Button::Right } else { Button::Left };
+    vec![way; column.index().abs_diff(from.index())]
+}
+
+/// Drops the disc, which must be over `column`, and waits for what follows.
+fn play(trial: &mut Trial, column: Column) -> Result<()> {
+    trial.handheld.press(&[Button::A])?;
+    ensure_logged(&trial.next("Dropped")?, Event::Dropped { column, auto: false })?;
+    trial.settle()
 }
 
 /// Turns the hint on, and returns when its first bars were on the screen.

@@ -27,26 +27,34 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 type Proof = fn(&mut Trial) -> Result<()>;
 
+/// Where a proof runs. The boards' images are of one source, and differ only in pins and panel.
+#[derive(Clone, Copy, PartialEq)]
+enum On {
+    EachBoard,
+    /// It proves nothing of a board that the others do not, so it runs on each only with `--long`.
+    FirstBoard,
+}
+
 /// Each starts from a power-up of its own, so that its stack and cycles are its own. The slowest
 /// come first, which keeps all cores busy to the end.
-const PROOFS: &[(&str, Proof)] = &[
-    ("drop7-auto", drop7::auto),
-    ("drop7-hints", drop7::hints),
-    ("screens", tour::every_screen),
-    ("stacker-bot", stacker::watch),
-    ("self-test", device::self_test),
-    ("random-buttons", device::random_buttons),
-    ("usb", usb::protocol),
-    ("usb-programs", usb::programs),
-    ("usb-identity", usb::identity),
-    ("power-ups", device::power_ups),
-    ("hard-fault", device::hard_fault),
+const PROOFS: &[(&str, On, Proof)] = &[
+    ("drop7-auto", On::FirstBoard, drop7::auto),
+    ("drop7-hints", On::FirstBoard, drop7::hints),
+    ("screens", On::EachBoard, tour::every_screen),
+    ("stacker-bot", On::FirstBoard, stacker::watch),
+    ("random-buttons", On::FirstBoard, device::random_buttons),
+    ("self-test", On::EachBoard, device::self_test),
+    ("usb", On::FirstBoard, usb::protocol),
+    ("usb-programs", On::EachBoard, usb::programs),
+    ("power-ups", On::FirstBoard, device::power_ups),
+    ("usb-identity", On::EachBoard, usb::identity),
+    ("hard-fault", On::EachBoard, device::hard_fault),
 ];
 
 /// Which proofs to run.
 #[derive(clap::Args, Default)]
 pub struct Options {
-    /// Play whole games
+    /// Play whole games, and run every proof on each board
     #[arg(long)]
     pub long: bool,
     /// Run only these proofs
@@ -65,10 +73,11 @@ pub fn run(&Options { long, ref only, board }: &Options) -> Result<()> {
     project::empty_folder(&project::target().join("screenshots/tested"))?;
 
     let chosen =
-        PROOFS.iter().filter(|(name, _)| only.is_empty() || only.contains(&name.to_string()));
+        PROOFS.iter().filter(|(name, ..)| only.is_empty() || only.contains(&name.to_string()));
+    let boards = |on| if long || on == On::EachBoard { &images[..] } else { &images[..1] };
     let jobs: Vec<_> =
-        chosen.flat_map(|proof| images.iter().map(move |image| (image, proof))).collect();
-    let results = side_by_side(&jobs, |&(image, &(name, proof))| {
+        chosen.flat_map(|proof| boards(proof.1).iter().map(move |image| (image, proof))).collect();
+    let results = side_by_side(&jobs, |&(image, &(name, _, proof))| {
         let result = Trial::run(image, long, name, proof);
         match &result {
             Ok(_) => println!("{}, {name}: ok", image.board),
