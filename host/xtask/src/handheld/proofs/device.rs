@@ -12,7 +12,6 @@ use rand_core::RngCore;
 use super::report::Target;
 use super::{Trial, ensure_logged, field};
 use crate::handheld::emulator::{Area, Button, Emulator};
-use crate::table::grouped;
 
 /// The gates on the chip have no mismatch, and the desktop's signature.
 pub fn self_test(trial: &mut Trial) -> Result<()> {
@@ -29,7 +28,7 @@ pub fn self_test(trial: &mut Trial) -> Result<()> {
     ensure_logged(&result, passed)?;
     trial.findings.targets.extend([
         Target::time("Self-test", 10_000, result.time - pressed),
-        Target::figure("Self-test: learned leaves a second", grouped(leaves_a_second.into())),
+        Target::rate("Self-test: learned leaves a second", None, leaves_a_second.into()),
     ]);
     trial.settle()?;
     trial.screenshot("gates")

@@ -1,5 +1,6 @@
 //! `cargo xtask handheld`: boots the very images that owners flash, checks them and measures them.
 
+mod budgets;
 mod device;
 mod drop7;
 mod report;
@@ -64,10 +65,13 @@ pub struct Options {
     /// Test only this board
     #[arg(long)]
     pub board: Option<Board>,
+    /// Write the speeds that are measured, with a margin, to firmware/rp2040/budgets.tsv
+    #[arg(long, conflicts_with_all = ["long", "only", "board"])]
+    pub save_budgets: bool,
 }
 
-/// Runs the proofs, and prints the measurements.
-pub fn run(&Options { long, ref only, board }: &Options) -> Result<()> {
+/// Runs the proofs, prints the measurements, and holds them to their budgets.
+pub fn run(&Options { long, ref only, board, save_budgets }: &Options) -> Result<()> {
     let images = image::build(&board.map_or(Board::value_variants().to_vec(), |one| vec![one]))?;
     tools::node::install_packages()?;
     project::empty_folder(&project::target().join("screenshots/tested"))?;
@@ -89,7 +93,13 @@ pub fn run(&Options { long, ref only, board }: &Options) -> Result<()> {
     let failed = jobs.len() - findings.len();
     println!("\nhandheld: {} passed, {failed} failed\n", findings.len());
     ensure!(failed == 0, "the handheld failed {failed} of its proofs");
-    report::print(&images, &findings)
+    report::print(&images, &findings)?;
+    match report::speeds(&findings) {
+        speeds if save_budgets => budgets::save(&speeds),
+        // Whole games have other figures than the budgets' few moves.
+        _ if long => Ok(()),
+        speeds => budgets::check(&speeds, only.is_empty()),
+    }
 }
 
 /// One proof on one board.

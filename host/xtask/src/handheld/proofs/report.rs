@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use pocketply_core::drop7::learned::Model;
 
+use super::budgets::Speed;
 use crate::handheld::emulator::{Emulator, Sample};
 use crate::handheld::image::{Board, Image, Layout, RAM};
 use crate::handheld::parts;
@@ -36,37 +37,54 @@ impl Findings {
     }
 }
 
-/// A measured figure. A missed target is marked, and fails nothing.
+/// A measured figure. A missed target is only marked; it is a speed's budget that can fail.
 pub struct Target {
     what: String,
     target: String,
     measured: String,
+    speed: Option<Speed>,
 }
 
 impl Target {
-    pub fn new(what: &str, target: &str, measured: String, met: bool) -> Self {
+    fn new(what: &str, target: &str, measured: String, met: bool) -> Self {
         let measured = if met { measured } else { format!("MISSED {measured}") };
-        Self { what: what.to_owned(), target: target.to_owned(), measured }
+        Self { what: what.to_owned(), target: target.to_owned(), measured, speed: None }
     }
 
-    /// A time that should be at most `limit_ms`.
-    pub fn time(what: &str, limit_ms: u64, measured: Duration) -> Self {
-        let limit = Duration::from_millis(limit_ms);
-        Self::new(what, &time(limit), time(measured), measured <= limit)
+    /// A time, which should be at most `limit_ms` if that is given.
+    pub fn time(what: &str, limit_ms: impl Into<Option<u64>>, measured: Duration) -> Self {
+        let limit = limit_ms.into().map(Duration::from_millis);
+        let met = limit.is_none_or(|limit| measured <= limit);
+        let speed = Some(Speed::Milliseconds(measured.as_secs_f64() * 1e3));
+        Self { speed, ..Self::new(what, &limit.map(time).unwrap_or_default(), time(measured), met) }
     }
 
-    /// A figure that has no target.
+    /// So many a second, which should be at least `least` if that is given.
+    pub fn rate(what: &str, least: Option<u32>, measured: f64) -> Self {
+        let target = least.map(|least| least.to_string()).unwrap_or_default();
+        let shown = format!("{measured:.*}", if measured < 100.0 { 2 } else { 0 });
+        let met = measured >= least.unwrap_or(0).into();
+        Self { speed: Some(Speed::PerSecond(measured)), ..Self::new(what, &target, shown, met) }
+    }
+
+    /// A figure that is not a speed.
     pub fn figure(what: &str, measured: String) -> Self {
         Self::new(what, "", measured, true)
     }
 }
 
 /// To three figures or so.
-pub fn time(time: Duration) -> String {
+fn time(time: Duration) -> String {
     match time.as_millis() {
         ..1000 => format!("{:.0} ms", time.as_secs_f64() * 1e3),
         _ => format!("{:.2} s", time.as_secs_f64()),
     }
+}
+
+/// Every speed that was measured, by name.
+pub fn speeds(findings: &[Findings]) -> Vec<(&str, Speed)> {
+    let targets = findings.iter().flat_map(|findings| &findings.targets);
+    targets.filter_map(|target| Some((target.what.as_str(), target.speed?))).collect()
 }
 
 /// Prints the tables of `docs/handheld.md`, and fails if an image is too large.
@@ -98,8 +116,11 @@ pub fn print(images: &[Image], findings: &[Findings]) -> Result<()> {
 
     let boards = images.iter().map(|image| image.board.to_string());
     let mut table = Table::new(["What", "Target"].map(String::from).into_iter().chain(boards));
-    for (row, [what, target, _]) in columns[0].iter().enumerate() {
-        table.row([what, target].into_iter().chain(columns.iter().map(|cells| &cells[row][2])));
+    // The first board runs every proof.
+    for [what, target, _] in &columns[0] {
+        let measured = columns.iter().map(|cells| cells.iter().find(|cell| cell[0] == *what));
+        let measured = measured.map(|cell| cell.map_or("", |cell| &cell[2]));
+        table.row([what.as_str(), target].into_iter().chain(measured));
     }
     println!("{table}");
 

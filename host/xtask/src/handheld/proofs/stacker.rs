@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use pocketply_app::{Event, GameKind, Purpose};
 use pocketply_core::stacker::{Bot, HandheldStorage, Player, Preset};
 
-use super::report::{Target, time};
+use super::report::Target;
 use super::{Trial, ensure_logged};
 use crate::handheld::emulator::Button;
 
@@ -42,13 +42,8 @@ pub fn watch(trial: &mut Trial) -> Result<()> {
         starts.zip(ends).map(|(start, end)| end.time - start.time).collect();
     let mean = searches.iter().sum::<Duration>() / searches.len().max(1) as u32;
     trial.findings.targets.extend([
-        Target::new(
-            "Stacker bot: pieces a second, flat out",
-            "2",
-            format!("{pace:.2}"),
-            pace >= 2.0,
-        ),
-        Target::figure("Stacker bot: mean search of a piece", time(mean)),
+        Target::rate("Stacker bot: pieces a second, flat out", Some(2), pace),
+        Target::time("Stacker bot: mean search of a piece", None, mean),
     ]);
     trial.handheld.wait(Duration::from_millis(150))?;
     trial.screenshot("watch")
