@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { inflateSync } from 'node:zlib';
+
+import { PNG } from 'pngjs';
 
 import { encodePng } from './png.js';
 import { Rtt } from './rtt.js';
@@ -74,6 +75,5 @@ test('the log is read across the end of its ring, once', () => {
 
 test('a PNG holds the pixels in RGB order', () => {
   const png = encodePng(Uint16Array.of(0xf800, 0x07e0, 0x001f, 0xffff), 1);
-  const rows = inflateSync(png.subarray(png.indexOf('IDAT') + 4));
-  assert.deepEqual([...rows], [0, 255, 0, 0, 0, 255, 0, 0, 0, 0, 255, 255, 255, 255]);
+  assert.equal(PNG.sync.read(png).data.toString('hex'), 'ff0000ff00ff00ff0000ffffffffffff');
 });

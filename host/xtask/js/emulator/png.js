@@ -1,6 +1,8 @@
 /** Writes screenshots. */
 
-import { crc32, deflateSync } from 'node:zlib';
+import { PNG } from 'pngjs';
+
+const RGB = 2;
 
 /**
  * @param {Uint16Array} pixels a square of RGB565, row by row
@@ -11,38 +13,11 @@ export function encodePng(pixels, brightness) {
   const side = Math.sqrt(pixels.length);
   // The backlight scales light, and a PNG's values are gamma-encoded.
   const white = 255 * brightness ** (1 / 2.2);
-  /** @type {number[]} */
-  const rows = [];
+  const png = new PNG({ width: side, height: side });
   pixels.forEach((pixel, index) => {
-    if (index % side === 0) rows.push(0); // This row has no filter.
     const channels = [(pixel >> 11) / 31, ((pixel >> 5) & 63) / 63, (pixel & 31) / 31];
-    rows.push(...channels.map((channel) => Math.round(channel * white)));
+    png.data.set([...channels.map((channel) => Math.round(channel * white)), 255], 4 * index);
   });
-  const eightBitRgb = Buffer.of(8, 2, 0, 0, 0);
-  return Buffer.concat([
-    Buffer.from('\x89PNG\r\n\x1a\n', 'latin1'),
-    chunk('IHDR', Buffer.concat([word(side), word(side), eightBitRgb])),
-    chunk('IDAT', deflateSync(Buffer.from(rows), { level: 9 })),
-    chunk('IEND', Buffer.of()),
-  ]);
-}
-
-/**
- * @param {string} type
- * @param {Buffer} data
- * @returns {Buffer}
- */
-function chunk(type, data) {
-  const body = Buffer.concat([Buffer.from(type), data]);
-  return Buffer.concat([word(data.length), body, word(crc32(body))]);
-}
-
-/**
- * @param {number} value
- * @returns {Buffer}
- */
-function word(value) {
-  const bytes = Buffer.alloc(4);
-  bytes.writeUInt32BE(value);
-  return bytes;
+  // Flat colours pack best with no filter and zlib's plain strategy.
+  return PNG.sync.write(png, { colorType: RGB, filterType: 0, deflateStrategy: 0 });
 }

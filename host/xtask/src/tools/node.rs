@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use crate::process::Run;
 use crate::project;
 
-/// The first with `zlib.crc32` and all that eslint asks for.
+/// The first with all that eslint asks for.
 const OLDEST: [u32; 2] = [20, 19];
 
 /// A command that runs a script of `host/xtask/js`.
