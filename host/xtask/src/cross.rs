@@ -104,7 +104,7 @@ pub const CHIPS: [Chip; 3] = [
 impl Chip {
     /// Runs a program to its exit, and returns its defmt log.
     pub fn run(&self, elf: &Path) -> Result<Vec<String>> {
-        let mut decoder = Decoder::from_elf(&project::read(elf)?)?;
+        let mut decoder = Decoder::start(elf)?;
         // Shown only on failure, because QEMU always warns of a network card with no network.
         let remarks = tempfile::NamedTempFile::new()?;
         let (status, output) = tools::qemu::command(self.architecture)?

@@ -9,7 +9,7 @@ use crate::cross::{CHIPS, CORTEX_M0, WASM};
 use crate::handheld::proofs;
 use crate::process::{Run, side_by_side};
 use crate::table::Table;
-use crate::{distribution, embedding, gates, project, tools, web};
+use crate::{defmt, distribution, embedding, gates, project, tools, web};
 
 /// The crates that build only for a chip, each a workspace of its own.
 const CHIP_CRATES: [&str; 2] = ["firmware/gates", "firmware/rp2040"];
@@ -103,7 +103,7 @@ pub fn run(options: &Options) -> Result<()> {
 
 fn format() -> Result<()> {
     project::cargo("fmt --all --check").run()?;
-    CHIP_CRATES.iter().try_for_each(|folder| {
+    CHIP_CRATES.iter().chain([&defmt::CRATE]).try_for_each(|folder| {
         project::cargo("fmt --check").current_dir(project::path(folder)).run()
     })
 }

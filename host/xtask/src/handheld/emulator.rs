@@ -127,7 +127,7 @@ impl Emulator {
     /// and is part of its flash's unique id. The log is read only if the image has its ELF file.
     pub fn start(image: &Image, noise: u32) -> Result<Self> {
         let elf = image.elf();
-        let decoder = elf.exists().then(|| Decoder::from_elf(&project::read(&elf)?)).transpose()?;
+        let decoder = elf.exists().then(|| Decoder::start(&elf)).transpose()?;
         let mut process = tools::node::script("emulator/main.js")?
             .arg(image.board.to_string())
             .arg(&image.uf2)

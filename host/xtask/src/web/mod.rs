@@ -46,7 +46,7 @@ pub fn run(options: &Options) -> Result<()> {
         return command.arg(project::path("host/web/tests/measure.js")).arg(positions).run();
     }
     if let Some(server) = server {
-        println!("Serving {} until Ctrl-C", server.url()?);
+        println!("Serving {} until Ctrl-C", server.url());
         server.run(&site);
     }
     Ok(())
@@ -74,7 +74,7 @@ fn browser_script(site: Site, profile: &str) -> Result<Command> {
     tools::chromium::provide_for(&mut node)?;
     node.env("POCKETPLY_PROGRAM", command_line(profile)?);
     let server = Server::bind(0)?;
-    node.env("POCKETPLY_PAGE", server.url()?);
+    node.env("POCKETPLY_PAGE", server.url());
     thread::Builder::new().spawn(move || server.run(&site)).context("cannot start the server")?;
     Ok(node)
 }

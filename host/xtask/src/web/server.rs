@@ -1,90 +1,69 @@
 //! Serves the page's files, and no others, on loopback.
 
-use std::io::{self, Read, Write};
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::io::{self, Cursor, Write};
+use std::net::Ipv4Addr;
 use std::thread;
-use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
+use tiny_http::{HTTPVersion, Header, Method, Request, Response};
 
 use super::site::Site;
 
-/// Room for the cookies that other programs on `localhost` have left.
-const MAX_REQUEST_BYTES: usize = 64 << 10;
-/// Browsers open connections that they never use.
-const PATIENCE: Duration = Duration::from_secs(60);
-
 /// A port that is ours.
-pub struct Server(TcpListener);
+pub struct Server(tiny_http::Server);
 
 impl Server {
     /// Takes `port`, or any free one for 0.
     pub fn bind(port: u16) -> Result<Self> {
-        let advice = || format!("cannot serve on port {port} (--port chooses another)");
-        TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map(Self).with_context(advice)
+        tiny_http::Server::http((Ipv4Addr::LOCALHOST, port)).map(Self).map_err(|cause| {
+            anyhow!("cannot serve on port {port} (--port chooses another): {cause}")
+        })
     }
 
     /// The page's address.
-    pub fn url(&self) -> Result<String> {
-        Ok(format!("http://{}/", self.0.local_addr()?))
+    pub fn url(&self) -> String {
+        format!("http://{}/", self.0.server_addr())
     }
 
     /// Answers requests until the process ends.
     pub fn run(&self, site: &Site) {
         thread::scope(|scope| {
-            for stream in self.0.incoming().flatten() {
-                // An error here is a browser that went away.
-                scope.spawn(|| answer(stream, site).ok());
+            for request in self.0.incoming_requests() {
+                let response = respond(&request, site);
+                // A slow reader holds up no other. An error here is a browser that went away.
+                scope.spawn(|| send(response, request).ok());
             }
         });
     }
 }
 
-fn answer(mut stream: TcpStream, site: &Site) -> io::Result<()> {
-    stream.set_read_timeout(Some(PATIENCE))?;
-    stream.set_write_timeout(Some(PATIENCE))?;
-    let (mut bytes, mut length) = (vec![0; MAX_REQUEST_BYTES], 0);
-    loop {
-        match stream.read(&mut bytes[length..])? {
-            0 => return Ok(()),
-            more => length += more,
-        }
-        let mut headers = [httparse::EMPTY_HEADER; 128];
-        let mut request = httparse::Request::new(&mut headers);
-        let response = match (request.parse(&bytes[..length]), request.method, request.path) {
-            (Ok(httparse::Status::Partial), ..) if length < bytes.len() => continue,
-            (Ok(httparse::Status::Complete(_)), Some(method), Some(target)) => {
-                respond(method, target, site)
-            }
-            _ => failure("400 Bad Request"),
-        };
-        return stream.write_all(&response);
-    }
+/// Answers in HTTP/1.0, after which a browser closes its connection. In a burst tiny_http may leave
+/// a new connection waiting for an old one to end, so one that is kept alive could stall the page.
+fn send(response: Response<Cursor<Vec<u8>>>, request: Request) -> io::Result<()> {
+    let head_only = *request.method() == Method::Head;
+    let mut stream = request.into_writer();
+    response.raw_print(&mut stream, HTTPVersion(1, 0), &[], head_only, None)?;
+    stream.flush()
 }
 
-fn respond(method: &str, target: &str, site: &Site) -> Vec<u8> {
-    let path = match target.split_once('?').map_or(target, |(path, _)| path) {
+fn respond(request: &Request, site: &Site) -> Response<Cursor<Vec<u8>>> {
+    let path = match request.url().split_once('?').map_or(request.url(), |(path, _)| path) {
         "/" => "index.html",
         path => path.trim_start_matches('/'),
     };
-    match (method, site.file(path)) {
-        ("GET", Some(body)) => [head("200 OK", media_type(path), body.len()), body].concat(),
-        ("HEAD", Some(body)) => head("200 OK", media_type(path), body.len()),
-        ("GET" | "HEAD", None) => failure("404 Not Found"),
-        _ => failure("501 Not Implemented"),
-    }
-}
-
-fn failure(status: &str) -> Vec<u8> {
-    [head(status, "text/plain", status.len()), status.into()].concat()
-}
-
-fn head(status: &str, media_type: &str, length: usize) -> Vec<u8> {
-    let head = format!(
-        "HTTP/1.1 {status}\r\nContent-Type: {media_type}\r\nContent-Length: {length}\r\n\
-         Cache-Control: no-cache\r\nX-Content-Type-Options: nosniff\r\nConnection: close\r\n\r\n"
-    );
-    head.into_bytes()
+    let (status, media_type, body) = match (request.method(), site.file(path)) {
+        (Method::Get | Method::Head, Some(body)) => (200, media_type(path), body),
+        (Method::Get | Method::Head, None) => (404, "text/plain", "Not Found".into()),
+        _ => (501, "text/plain", "Not Implemented".into()),
+    };
+    let headers = [
+        ("Content-Type", media_type),
+        ("Cache-Control", "no-cache"),
+        ("X-Content-Type-Options", "nosniff"),
+    ];
+    let response = Response::from_data(body).with_status_code(status);
+    let headers = headers.into_iter().flat_map(|(name, value)| Header::from_bytes(name, value));
+    headers.fold(response, Response::with_header)
 }
 
 fn media_type(path: &str) -> &'static str {
@@ -100,6 +79,8 @@ fn media_type(path: &str) -> &'static str {
 
 #[cfg(test)]
 mod tests {
+    use std::net::TcpStream;
+
     use super::*;
     use crate::project;
 
@@ -112,7 +93,7 @@ mod tests {
         let site =
             Site { folder: root.path().join("web"), sizes: [("index.html".into(), 14)].into() };
         let server = Server::bind(0).unwrap();
-        let address = server.0.local_addr().unwrap();
+        let address = server.0.server_addr().to_ip().unwrap();
         assert!(address.ip().is_loopback());
         let taken = Server::bind(address.port()).err().unwrap().to_string();
         assert!(taken.contains("--port"), "{taken}");
@@ -125,13 +106,17 @@ mod tests {
             ("GET /stray.txt", "404", "Not Found"),
             ("GET /../outside.txt", "404", "Not Found"),
             ("POST /", "501", "Not Implemented"),
-            ("nonsense", "400", "Bad Request"),
         ] {
             let mut stream = TcpStream::connect(address).unwrap();
-            stream.write_all(format!("{request} HTTP/1.1\r\n\r\n").as_bytes()).unwrap();
+            stream
+                .write_all(format!("{request} HTTP/1.1\r\nConnection: close\r\n\r\n").as_bytes())
+                .unwrap();
             let response = io::read_to_string(stream).unwrap();
-            assert!(response.starts_with(&format!("HTTP/1.1 {status}")), "{request}: {response}");
+            assert!(response.starts_with(&format!("HTTP/1.0 {status}")), "{request}: {response}");
             assert!(response.ends_with(body), "{request}: {response}");
         }
+        let mut stream = TcpStream::connect(address).unwrap();
+        stream.write_all(b"nonsense\r\n\r\n").unwrap();
+        assert!(io::read_to_string(stream).unwrap().contains("400 Bad Request"));
     }
 }
