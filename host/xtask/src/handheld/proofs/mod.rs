@@ -1,10 +1,12 @@
 //! `cargo xtask handheld`: boots the very images that owners flash, checks them and measures them.
 
+mod budgets;
 mod device;
 mod drop7;
 mod report;
 mod stacker;
 mod tour;
+mod usb;
 
 use std::fmt::Debug;
 use std::str::FromStr;
@@ -26,24 +28,34 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 type Proof = fn(&mut Trial) -> Result<()>;
 
+/// Where a proof runs. The boards' images are of one source, and differ only in pins and panel.
+#[derive(Clone, Copy, PartialEq)]
+enum On {
+    EachBoard,
+    /// It proves nothing of a board that the others do not, so it runs on each only with `--long`.
+    FirstBoard,
+}
+
 /// Each starts from a power-up of its own, so that its stack and cycles are its own. The slowest
 /// come first, which keeps all cores busy to the end.
-const PROOFS: &[(&str, Proof)] = &[
-    ("drop7-auto", drop7::auto),
-    ("drop7-hints", drop7::hints),
-    ("screens", tour::every_screen),
-    ("stacker-bot", stacker::watch),
-    ("self-test", device::self_test),
-    ("random-buttons", device::random_buttons),
-    ("usb", device::usb),
-    ("power-ups", device::power_ups),
-    ("hard-fault", device::hard_fault),
+const PROOFS: &[(&str, On, Proof)] = &[
+    ("drop7-auto", On::FirstBoard, drop7::auto),
+    ("drop7-hints", On::FirstBoard, drop7::hints),
+    ("screens", On::EachBoard, tour::every_screen),
+    ("stacker-bot", On::FirstBoard, stacker::watch),
+    ("random-buttons", On::FirstBoard, device::random_buttons),
+    ("self-test", On::EachBoard, device::self_test),
+    ("usb", On::FirstBoard, usb::protocol),
+    ("usb-programs", On::EachBoard, usb::programs),
+    ("power-ups", On::FirstBoard, device::power_ups),
+    ("usb-identity", On::EachBoard, usb::identity),
+    ("hard-fault", On::EachBoard, device::hard_fault),
 ];
 
 /// Which proofs to run.
 #[derive(clap::Args, Default)]
 pub struct Options {
-    /// Play whole games
+    /// Play whole games, and run every proof on each board
     #[arg(long)]
     pub long: bool,
     /// Run only these proofs
@@ -53,19 +65,23 @@ pub struct Options {
     /// Test only this board
     #[arg(long)]
     pub board: Option<Board>,
+    /// Write the speeds that are measured, with a margin, to firmware/rp2040/budgets.tsv
+    #[arg(long, conflicts_with_all = ["long", "only", "board"])]
+    pub save_budgets: bool,
 }
 
-/// Runs the proofs, and prints the measurements.
-pub fn run(&Options { long, ref only, board }: &Options) -> Result<()> {
+/// Runs the proofs, prints the measurements, and holds them to their budgets.
+pub fn run(&Options { long, ref only, board, save_budgets }: &Options) -> Result<()> {
     let images = image::build(&board.map_or(Board::value_variants().to_vec(), |one| vec![one]))?;
     tools::node::install_packages()?;
     project::empty_folder(&project::target().join("screenshots/tested"))?;
 
     let chosen =
-        PROOFS.iter().filter(|(name, _)| only.is_empty() || only.contains(&name.to_string()));
+        PROOFS.iter().filter(|(name, ..)| only.is_empty() || only.contains(&name.to_string()));
+    let boards = |on| if long || on == On::EachBoard { &images[..] } else { &images[..1] };
     let jobs: Vec<_> =
-        chosen.flat_map(|proof| images.iter().map(move |image| (image, proof))).collect();
-    let results = side_by_side(&jobs, |&(image, &(name, proof))| {
+        chosen.flat_map(|proof| boards(proof.1).iter().map(move |image| (image, proof))).collect();
+    let results = side_by_side(&jobs, |&(image, &(name, _, proof))| {
         let result = Trial::run(image, long, name, proof);
         match &result {
             Ok(_) => println!("{}, {name}: ok", image.board),
@@ -77,7 +93,13 @@ pub fn run(&Options { long, ref only, board }: &Options) -> Result<()> {
     let failed = jobs.len() - findings.len();
     println!("\nhandheld: {} passed, {failed} failed\n", findings.len());
     ensure!(failed == 0, "the handheld failed {failed} of its proofs");
-    report::print(&images, &findings)
+    report::print(&images, &findings)?;
+    match report::speeds(&findings) {
+        speeds if save_budgets => budgets::save(&speeds),
+        // Whole games have other figures than the budgets' few moves.
+        _ if long => Ok(()),
+        speeds => budgets::check(&speeds, only.is_empty()),
+    }
 }
 
 /// One proof on one board.
