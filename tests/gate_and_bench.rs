@@ -62,12 +62,6 @@ fn a_mismatch_comes_with_a_command_that_reproduces_it() {
     folder.run("gate --vectors 'my data' --only vectors/drop7/games").fails(2, "cannot read");
 }
 
-#[test]
-#[ignore = "takes a minute"]
-fn the_full_scale_passes() {
-    assert_eq!(summary(&run("gate --json").json())["mismatches"], 0);
-}
-
 fn check_bench(only: &str) {
     let lines = run(&format!("bench --only {only} --time 1ms --json")).json();
     assert!(lines.len() > 2);

@@ -8,12 +8,11 @@ mod drop7_learned;
 mod drop7_runs;
 #[cfg(unix)]
 mod drop7_terminal;
-mod drop7_vectors;
 mod edge_commands;
 mod edge_files;
-mod edge_official;
 mod gate_and_bench;
 mod nothing_is_lost;
+mod outside_edge;
 mod readme;
 mod stacker_matches;
 mod stacker_positions;
@@ -25,3 +24,4 @@ mod stacker_terminal;
 mod stacker_tune;
 mod stored_files;
 mod support;
+mod vectors;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, run, vectors};
+use crate::support::{Folder, run};
 
 /// A T turned into the gap clears two rows.
 const SLOT: &str = "####.#####/###...####/####......";
@@ -117,29 +117,6 @@ fn an_impossible_setting_is_named() {
     ] {
         assert_eq!(run(&format!("stacker {line}")).fails(2, cause), "", "{line}");
     }
-}
-
-fn passes(name: &str, cases: u64) {
-    let Some(folder) = vectors() else { return };
-    let lines =
-        run(&format!("gate --vectors {folder:?} --only vectors/stacker/{name} --json")).json();
-    assert_eq!(lines[0]["cases"], cases);
-}
-
-#[test]
-fn outside_placements() {
-    passes("placements", 256);
-}
-
-#[test]
-fn outside_perft() {
-    passes("perft", 41);
-}
-
-#[test]
-#[ignore = "takes minutes"]
-fn outside_deep_perft() {
-    passes("perft-deep", 7);
 }
 
 #[test]

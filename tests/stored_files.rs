@@ -3,12 +3,12 @@
 use std::fs;
 use std::io::Read;
 
-use crate::support::Folder;
+use crate::support::{Folder, in_checkout};
 
 /// A folder with every sample in it, unpacked.
 fn samples() -> Folder {
     let folder = Folder::new();
-    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored")).unwrap() {
+    for entry in fs::read_dir(in_checkout("tests/stored")).unwrap() {
         let path = entry.unwrap().path();
         let (name, bytes) = (path.file_name().unwrap().to_str().unwrap(), fs::read(&path).unwrap());
         let Some(name) = name.strip_suffix(".gz") else {

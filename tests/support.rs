@@ -102,15 +102,15 @@ pub fn summary(lines: &[Value]) -> &Value {
     &lines.last().unwrap()["summary"]
 }
 
-/// The folder of outside vectors. Without one, the caller is reported as skipped.
-pub fn vectors() -> Option<PathBuf> {
-    let folder = std::env::var_os("POCKETPLY_VECTORS").filter(|folder| !folder.is_empty());
-    if folder.is_none() {
-        let test = std::thread::current().name().unwrap_or_default().to_owned();
-        // `eprintln!` would be hidden, since the test passes.
-        let _ = writeln!(std::io::stderr(), "skipped {test}: POCKETPLY_VECTORS is not set");
-    }
-    folder.map(|folder| PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder))
+/// A path from the root of the checkout.
+pub fn in_checkout(path: impl AsRef<std::path::Path>) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+/// The folder of outside vectors. A test that needs it has `outside` in its path, and is ignored
+/// unless `cargo xtask test` finds the folder named.
+pub fn outside_vectors() -> PathBuf {
+    in_checkout(std::env::var_os("POCKETPLY_VECTORS").expect("POCKETPLY_VECTORS is not set"))
 }
 
 /// Waits for another process to bring about `condition`.

@@ -2,8 +2,8 @@
 
 use pocketply_core::Budget;
 use pocketply_core::edge::{
-    Board, Candidate, Credit, Demands, Outcome, Potential, Prior, Puzzle, PuzzleError, Recipe,
-    Settings, Size, Solver, Survivor, Tables, Tally, Tile, Weights, inspect, pass_seed, verify,
+    Board, Candidate, Credit, Outcome, Potential, Prior, Puzzle, PuzzleError, Recipe, Settings,
+    Size, Solver, Survivor, Tables, Tile, Weights, inspect, pass_seed, verify,
 };
 use proptest::prelude::*;
 
@@ -159,26 +159,6 @@ fn a_tiebreak_changes_the_board_and_a_heavy_weight_ruins_it() {
         });
     assert!(none.board != tied.board && none.matched.abs_diff(tied.matched) < 15);
     assert!(verified(&puzzle, &heavy) + 60 < none.matched);
-}
-
-#[test]
-fn a_tally_counts_scarce_demands_that_are_met() {
-    let mut recipe = Recipe::new(Size::new(3, 3).unwrap());
-    recipe.inner_colours = 4;
-    let (puzzle, mut board) = recipe.generate(1).unwrap();
-    let centre = puzzle.size().cell(1, 1).unwrap();
-    let [up, _, _, left] = board[centre].sides();
-    let demands = Demands::of(&puzzle);
-    assert_eq!([demands.servers(up, left), demands.servers(left, up)], [1, 0]);
-
-    let mut tally = Box::new(Tally::EMPTY);
-    tally.add(&puzzle, &board);
-    board[centre] = board[centre].turned(1);
-    tally.add(&puzzle, &board);
-    let inner =
-        puzzle.pieces().iter().position(|&piece| piece == board[centre].canonical()).unwrap();
-    assert_eq!((tally.totals().iter().sum::<u64>(), tally.points[inner][1]), (4, 4));
-    assert_eq!((tally.weights().0[inner], tally.weights_by_row()[0].0[inner]), (255, 0));
 }
 
 #[test]

@@ -24,8 +24,15 @@ const CORE: &[(&str, u8)] = &[
     ("*::proof", 7),
     ("all_gates", 8),
 ];
-const COMMAND_LINE: &[(&str, u8)] =
-    &[("kit", 0), ("drop7", 1), ("stacker", 1), ("edge", 1), ("gate", 2), ("bench", 2)];
+const COMMAND_LINE: &[(&str, u8)] = &[
+    ("property_tests", 0),
+    ("kit", 1),
+    ("drop7", 2),
+    ("stacker", 2),
+    ("edge", 2),
+    ("gate", 3),
+    ("bench", 3),
+];
 const GAMES: [&str; 3] = ["drop7", "stacker", "edge"];
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {

@@ -111,7 +111,7 @@ fn each_completed_depth_is_reported_and_a_stop_gives_the_last() {
     let (position, mut memory) = (position(STACK, "SLTIOZ"), Box::new(HandheldStorage::new()));
     let mut lines = Vec::new();
     let mut report = |plan: &Plan| lines.push(plan.line().to_vec());
-    let whole = to_the_horizon().search_reporting(
+    let whole = to_the_horizon().decide_reporting(
         &position,
         memory.storage(),
         Budget::work(6000),

@@ -1,9 +1,8 @@
 //! Drop7: the rules of Hardcore and Classic, and three searches for Hardcore.
 //!
 //! A [`Game`] plays by the rules with some [`Luck`]. A [`Solver`] takes the game's [`Position`] and
-//! gives a [`Decision`], by the [`Fair`], the [`Exact`] or the [`learned`] search. The rules and
-//! the first two follow
-//! keshavsaharia/drop7-bench to the last bit.
+//! gives a [`Decision`], by the [`Learned`], the [`Fair`] or the [`Exact`] search. The rules and
+//! the last two follow keshavsaharia/drop7-bench to the last bit.
 //!
 //! ```
 //! use pocketply_core::drop7::{Fair, Game, Mode, Seeded, Solver};

@@ -5,7 +5,7 @@
 //! | Pieces and boards | [`Tile`], [`Size`], [`Board`], [`Puzzle`], [`Recipe`] |
 //! | Checking | [`verify()`], [`Score`], [`Illegal`] |
 //! | The search | [`Solver`], [`Settings`], [`Potential`], [`Outcome`], [`FixedStorage`] |
-//! | The scarce-demand prior | [`Demands`], [`Tally`], [`Weights`], [`Prior`] |
+//! | The scarce-demand prior | [`Weights`], [`Prior`] |
 //!
 //! ```
 //! use pocketply_core::Budget;
@@ -32,6 +32,6 @@ pub use rules::{
     Board, Cell, Fault, Illegal, Puzzle, PuzzleError, Recipe, Score, Side, Size, Tile, verify,
 };
 pub use search::{
-    Candidate, Credit, Demands, FixedStorage, Order, Outcome, Potential, Prior, Progress, Service,
-    Settings, Solver, StorageTooSmall, Survivor, Tables, Tally, Weights, pass_seed,
+    Candidate, Credit, FixedStorage, Order, Outcome, Potential, Prior, Progress, Settings, Solver,
+    StorageTooSmall, Survivor, Tables, Weights, pass_seed,
 };

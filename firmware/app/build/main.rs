@@ -1,4 +1,4 @@
-//! Draws the fonts and shapes, and runs the gates to learn the desktop's signature.
+//! Draws the fonts and shapes, and adds up the committed signatures of the self-test.
 
 mod fonts;
 mod shapes;
@@ -6,7 +6,7 @@ mod shapes;
 use std::path::PathBuf;
 use std::{env, fs, io};
 
-use pocketply_core::gate::{self, Report, Scale, Workspace};
+const SIGNATURES: &str = include_str!("../../../seeds/signatures.tsv");
 
 /// The coverage of a wholly covered pixel. `paint` blends in 32nds.
 const OPAQUE: f32 = 32.0;
@@ -17,11 +17,10 @@ fn main() -> io::Result<()> {
     fs::write(out.join("fonts.rs"), fonts::source())?;
     fs::write(out.join("shapes.rs"), shapes::source())?;
 
-    // A mismatch here is for `pocketply gate` to explain, so it does not stop the build.
-    let mut workspace = Box::new(Workspace::new());
-    let reports = gate::all().map(|gate| gate.run(Scale::SelfTest, &mut workspace));
-    let signature = reports.fold(Report::EMPTY, Report::merge).signature;
-    fs::write(out.join("signature.rs"), format!("Signature(0x{signature})"))
+    let rows = SIGNATURES.lines().filter(|row| row.starts_with("self-test\t"));
+    let signatures = rows.filter_map(|row| u64::from_str_radix(row.rsplit('\t').next()?, 16).ok());
+    let sum = signatures.fold(0, u64::wrapping_add);
+    fs::write(out.join("signature.rs"), format!("Signature({sum:#018x})"))
 }
 
 /// Coverage from 0 to 1 as the source of a byte string.

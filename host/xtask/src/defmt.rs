@@ -70,6 +70,13 @@ impl Drop for Decoder {
     }
 }
 
+/// Lints the decoder's crate.
+pub fn clippy() -> Result<()> {
+    let mut cargo = project::cargo("clippy --locked --target-dir");
+    cargo.arg(project::target().join("defmt-text")).args(["--", "--deny", "warnings"]);
+    cargo.current_dir(project::path(CRATE)).run()
+}
+
 /// Builds the decoder, once in a run.
 fn program() -> Result<PathBuf> {
     static BUILT: OnceLock<Result<()>> = OnceLock::new();

@@ -11,7 +11,7 @@ use crate::project;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// Packages the core and the command line, and builds them from nothing but their packages.
+/// Packages the core and the command line, and compiles them from nothing but their packages.
 pub fn package() -> Result<()> {
     // Cargo's own verification keeps the first core of each version that it ever unpacked, and so
     // would test stale code on any run but the first.
@@ -24,7 +24,7 @@ pub fn package() -> Result<()> {
     let command_line = unpack("pocketply", &folder)?;
 
     let core = serde_json::to_string(&core)?;
-    project::cargo("build")
+    project::cargo("check")
         .current_dir(command_line)
         .args(["--config", &format!("patch.crates-io.pocketply-core.path={core}")])
         // As in the workspace, so that the dependencies are not compiled again.

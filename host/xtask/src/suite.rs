@@ -1,6 +1,10 @@
-//! `cargo xtask test`: every check, cheapest first.
+//! `cargo xtask test`: every check.
 
+use std::io::{self, Seek};
+use std::path::Path;
+use std::process::Command;
 use std::time::Instant;
+use std::{env, fs, thread};
 
 use anyhow::{Result, bail};
 use clap::ValueEnum;
@@ -35,7 +39,7 @@ enum Step {
     Clippy,
     /// cargo doc
     Doc,
-    /// cargo test
+    /// cargo test, the core's examples, and any outside vectors
     Tests,
     /// clippy on the firmware and the wasm module
     CrossClippy,
@@ -56,6 +60,25 @@ enum Step {
 impl Step {
     fn name(self) -> String {
         self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    }
+
+    /// Whether it works in the desktop's build folder, which one cargo has at a time.
+    fn builds_for_desktop(self) -> bool {
+        use Step::*;
+        matches!(self, Format | Clippy | Doc | Tests | Web | Package | Install)
+    }
+
+    /// Runs it in a process of its own, and then shows all that it wrote.
+    fn run_apart(self, xtask: &Path, long: bool) -> Result<bool> {
+        let mut log = tempfile::tempfile()?;
+        let mut xtask = Command::new(xtask);
+        xtask.args(["test", "--only", &self.name()]).args(long.then_some("--long"));
+        let passed = xtask.stdout(log.try_clone()?).stderr(log.try_clone()?).run().is_ok();
+        log.rewind()?;
+        let mut stdout = io::stdout().lock();
+        println!("\n== {}", self.name());
+        io::copy(&mut log, &mut stdout)?;
+        Ok(passed)
     }
 
     fn run(self, long: bool) -> Result<()> {
@@ -79,20 +102,35 @@ impl Step {
 }
 
 /// Runs every chosen step, even after one has failed, and ends with a table of them.
+///
+/// Linkers and emulators use one core, so the desktop's steps run beside the others.
 pub fn run(options: &Options) -> Result<()> {
+    if let [step] = options.only[..] {
+        return step.run(options.long);
+    }
+    // A copy, because the tests build xtask again.
+    let folder = tempfile::tempdir_in(project::target())?;
+    let xtask = folder.path().join("xtask").with_extension(env::consts::EXE_EXTENSION);
+    fs::copy(env::current_exe()?, &xtask)?;
+    let is_chosen = |step: &&Step| options.only.is_empty() || options.only.contains(step);
+    let lane = |desktop: bool| -> Result<Vec<_>> {
+        let steps = Step::value_variants().iter().filter(is_chosen);
+        let timed = |step: &Step| {
+            eprintln!("{} has started", step.name());
+            let start = Instant::now();
+            Ok((step.name(), step.run_apart(&xtask, options.long)?, start.elapsed().as_secs()))
+        };
+        steps.filter(|step| step.builds_for_desktop() == desktop).map(timed).collect()
+    };
+    let [desktop, others] = thread::scope(|scope| {
+        let others = scope.spawn(|| lane(false));
+        [lane(true), others.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))]
+    });
     let mut table = Table::new(["Step", "Result", "Seconds"]);
     let mut failed = Vec::new();
-    let all = Step::value_variants().iter();
-    for step in all.filter(|step| options.only.is_empty() || options.only.contains(step)) {
-        eprintln!("\n== {}", step.name());
-        let start = Instant::now();
-        let result = step.run(options.long);
-        if let Err(error) = &result {
-            eprintln!("error: {error:#}");
-            failed.push(step.name());
-        }
-        let verdict = if result.is_ok() { "ok" } else { "FAILED" };
-        table.row([step.name(), verdict.to_owned(), start.elapsed().as_secs().to_string()]);
+    for (name, passed, seconds) in [desktop?, others?].concat() {
+        table.row([name.as_str(), if passed { "ok" } else { "FAILED" }, &seconds.to_string()]);
+        failed.extend((!passed).then_some(name));
     }
     println!("\n{table}");
     if !failed.is_empty() {
@@ -110,7 +148,8 @@ fn format() -> Result<()> {
 
 fn clippy() -> Result<()> {
     project::cargo("clippy --locked --workspace --all-targets -- --deny warnings").run()?;
-    for features in ["", "gates", "defmt", "gates,defmt"] {
+    // The workspace has the core with `gates`, and the firmware with both.
+    for features in ["", "defmt"] {
         project::cargo("clippy --locked --package pocketply-core --no-default-features")
             .args(["--features", features, "--", "--deny", "warnings"])
             .run()?;
@@ -120,12 +159,19 @@ fn clippy() -> Result<()> {
 
 fn tests(long: bool) -> Result<()> {
     project::cargo("test --locked --workspace --no-fail-fast").run()?;
-    if long {
-        // Not the doc tests, among which `--ignored` would compile the examples marked `ignore`.
-        project::cargo("test --locked --workspace --no-fail-fast --release --tests -- --ignored")
-            .run()?;
+    for example in fs::read_dir(project::path("core/examples"))? {
+        let name = example?.path().with_extension(env::consts::EXE_EXTENSION);
+        let built = project::target().join("debug/examples");
+        Command::new(built.join(name.file_name().unwrap_or_default())).run()?;
     }
-    Ok(())
+    let has_vectors = env::var_os("POCKETPLY_VECTORS").is_some_and(|folder| !folder.is_empty());
+    let ignored = match (long, has_vectors) {
+        (true, true) => "--release --tests -- --ignored",
+        (true, false) => "--release --tests -- --ignored --skip outside",
+        (false, true) => "--test end_to_end -- --ignored outside --skip at_length",
+        (false, false) => return Ok(()),
+    };
+    project::cargo("test --locked --workspace --no-fail-fast").args(ignored.split(' ')).run()
 }
 
 fn cross_clippy() -> Result<()> {
@@ -138,5 +184,6 @@ fn cross_clippy() -> Result<()> {
     for folder in CHIP_CRATES {
         CORTEX_M0.triple.clippy(&project::path(folder), "")?;
     }
-    WASM.clippy(&project::path("host/web"), "")
+    WASM.clippy(&project::path("host/web"), "")?;
+    defmt::clippy()
 }

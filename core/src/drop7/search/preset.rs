@@ -58,6 +58,15 @@ impl Preset {
     /// A depth lifts the work limit, which might stop the search short of it. The selective search
     /// keeps its limit up to the preset's own depth.
     ///
+    /// ```
+    /// use pocketply_core::drop7::{Engine, Preset};
+    ///
+    /// let (preset, fair) = (Preset::HANDHELD, Engine::Fair(Preset::HANDHELD.fair));
+    /// assert_eq!(preset.setup(fair, None)?.max_work, Some(100_000));
+    /// assert_eq!(preset.setup(fair, Some(5))?.max_work, None);
+    /// # Ok::<(), pocketply_core::drop7::SettingError>(())
+    /// ```
+    ///
     /// # Errors
     /// If `depth` is zero or above [`MAX_DEPTH`](super::MAX_DEPTH).
     pub fn setup(self, engine: Engine<'_>, depth: Option<u8>) -> Result<Setup<'_>, SettingError> {

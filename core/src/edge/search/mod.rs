@@ -15,7 +15,7 @@ mod survivor;
 #[cfg(any(test, feature = "gates"))]
 pub(super) use layer::{DOUBT, TRIES, luck_bits};
 pub use potential::Potential;
-pub use prior::{Credit, Demands, Prior, Service, Tally, Weights};
+pub use prior::{Credit, Prior, Weights};
 use rand_core::RngCore;
 pub use settings::{Order, Settings};
 pub use storage::{Candidate, FixedStorage, Solver, StorageTooSmall, Tables};
@@ -79,6 +79,17 @@ impl Solver<'_> {
     /// Fills the board in one pass, from the clues alone.
     ///
     /// When the budget runs out the remaining cells are filled by a narrow beam, whose work is extra.
+    ///
+    /// ```
+    /// use pocketply_core::Budget;
+    /// use pocketply_core::edge::{FixedStorage, Recipe, Settings, Size};
+    ///
+    /// let (puzzle, _) = Recipe::new(Size::new(6, 6)?).generate(1)?;
+    /// let mut memory = Box::new(FixedStorage::<64>::new());
+    /// let outcome = memory.solver().decide(&puzzle, &Settings::PLAIN, 1, Budget::work(10));
+    /// assert!(outcome.stopped && outcome.board.laid().count() == 36);
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     pub fn decide(
         &mut self,
         puzzle: &Puzzle,

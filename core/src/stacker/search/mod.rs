@@ -33,7 +33,7 @@ use crate::Budget;
 
 /// Weights, settings and a picture of the bag. It keeps nothing else from one move to the next.
 ///
-/// Each turn, show the position to [`BagTracker::observe`] and then call [`Self::search`].
+/// Each turn, show the position to [`BagTracker::observe`] and then call [`Self::decide`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -66,13 +66,23 @@ impl Bot {
     ///
     /// To play on a clock, a stop callback is enough. It is stronger to add a work limit of about
     /// nine tenths of what the time allows, going by the speed of earlier moves: no pass is wasted.
+    ///
+    /// ```
+    /// use pocketply_core::stacker::{Bot, HandheldStorage, Position, Preset, Spin};
+    ///
+    /// let position = Position::new("####.#####/###...####/####......".parse()?, "T".parse()?);
+    /// let mut memory = Box::new(HandheldStorage::new());
+    /// let plan = Bot::default().decide(&position, memory.storage(), Preset::Handheld.budget());
+    /// assert_eq!(plan.best().map(|best| best.spin()), Some(Spin::Full));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     pub fn decide(&self, position: &Position, storage: Storage<'_>, budget: Budget<'_>) -> Plan {
-        self.search_reporting(position, storage, budget, &mut |_| {})
+        self.decide_reporting(position, storage, budget, &mut |_| {})
     }
 
-    /// As [`Self::search`], and shows `report` the plan at each completed depth of the first pass
+    /// As [`Self::decide`], and shows `report` the plan at each completed depth of the first pass
     /// and at the end of each later one.
-    pub fn search_reporting(
+    pub fn decide_reporting(
         &self,
         position: &Position,
         storage: Storage<'_>,

@@ -13,6 +13,7 @@ mod boards;
 mod clues;
 mod colours;
 mod conventions;
+mod demands;
 mod experiments;
 mod generate;
 mod layout;

@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 
-use pocketply_core::edge::{Board, Cell, Demands, Puzzle, Side, Tile};
+use pocketply_core::edge::{Board, Cell, Puzzle, Side, Tile};
 
 use super::clues::Standing;
+use super::demands::Demands;
 use super::pieces::Pieces;
 
 const MARGIN: usize = 24;

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use pocketply_core::edge::{Board, Demands, Puzzle, Tally, Tile};
+use pocketply_core::edge::{Board, Puzzle, Tile};
 use serde_json::json;
 
 use super::boards::Boards;
+use super::demands::{Demands, Tally};
 use super::pieces::{Pieces, PiecesArgs};
 use super::prior_file;
 use crate::kit::error::{Error, Result, bail};

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use pocketply_core::edge::{Credit, Prior, Puzzle, Tally, Weights};
+use pocketply_core::edge::{Credit, Prior, Puzzle, Weights};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::demands::Tally;
 use crate::kit::error::{Context, Error, Result, bail};
 use crate::kit::input;
 

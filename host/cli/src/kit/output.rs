@@ -7,6 +7,7 @@ use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use comfy_table::{CellAlignment, presets};
 use serde::Serialize;
 
 use super::error::{Context, Error, Result};
@@ -119,40 +120,29 @@ fn spelt_out(text: &str, spell: impl Fn(char) -> String) -> String {
 }
 
 /// Rows of text in aligned columns.
-pub(crate) struct Table {
-    right_aligned: Vec<bool>,
-    rows: Vec<Vec<String>>,
-}
+pub(crate) struct Table(comfy_table::Table);
 
 impl Table {
     /// A heading that starts with `>` is of a column aligned to the right.
     pub(crate) fn new(headings: &[&str]) -> Self {
-        Self {
-            right_aligned: headings.iter().map(|heading| heading.starts_with('>')).collect(),
-            rows: vec![headings.iter().map(|text| text.trim_start_matches('>').into()).collect()],
+        let mut table = comfy_table::Table::new();
+        table
+            .load_style(presets::NOTHING)
+            .set_header(headings.iter().map(|it| it.trim_start_matches('>')));
+        for (column, heading) in table.column_iter_mut().zip(headings) {
+            let side =
+                if heading.starts_with('>') { CellAlignment::Right } else { CellAlignment::Left };
+            column.set_padding((0, 2)).set_cell_alignment(side);
         }
+        Self(table)
     }
 
     pub(crate) fn row(&mut self, cells: impl IntoIterator<Item = String>) {
-        self.rows.push(cells.into_iter().collect());
+        self.0.add_row(cells.into_iter().map(|cell| printable(&cell)));
     }
 
     pub(crate) fn print(&self) -> Result {
-        let width = |column: usize| {
-            let cells = self.rows.iter().filter_map(|row| row.get(column));
-            cells.map(|cell| cell.chars().count()).max().unwrap_or(0)
-        };
-        let widths: Vec<usize> = (0..self.right_aligned.len()).map(width).collect();
-        self.rows.iter().try_for_each(|row| {
-            let cells = row.iter().zip(&widths).zip(&self.right_aligned);
-            let line: String =
-                cells
-                    .map(|((cell, &width), &right)| {
-                        if right { format!("{cell:>width$}  ") } else { format!("{cell:width$}  ") }
-                    })
-                    .collect();
-            outln!("{}", line.trim_end())
-        })
+        outln!("{}", self.0.trim_fmt())
     }
 }
 

@@ -28,6 +28,9 @@ pub fn npm_run(script: &str) -> Result<()> {
 /// Installs the locked packages, unless this very lock file is installed already.
 pub fn install_packages() -> Result<()> {
     check_version()?;
+    // Two steps of the test command may come here at once.
+    let turn = fs::File::create(project::target().join("npm.lock"))?;
+    turn.lock()?;
     let lock = project::read(&project::path("host/package-lock.json"))?;
     let stamp = project::path("host/node_modules/.installed-lock");
     if fs::read(&stamp).is_ok_and(|installed| installed == lock) {

@@ -2,8 +2,10 @@
 
 use super::*;
 use crate::Budget;
+use crate::drop7::leaf::Profile;
 use crate::drop7::proof::inspect::{self, LearnedLeaf, MemoLeaf, Outcome};
-use crate::drop7::*;
+use crate::drop7::rules::*;
+use crate::drop7::search::*;
 use crate::gate::Scale;
 use crate::random::Mulberry32;
 

@@ -5,11 +5,10 @@ use rand_core::RngCore;
 use super::{Digest, Storage, Subject, compare, positions};
 use crate::Budget;
 use crate::gate::Case;
-use crate::stacker;
 use crate::stacker::movegen::kernel::Isa;
 use crate::stacker::proof::reference::beam::{Node, Problem, WIDTH, safe_placements};
 use crate::stacker::rules::{PieceSet, Placement};
-use crate::stacker::search::{Bot, Plan, Refinement, Settings, Variant};
+use crate::stacker::search::{self, Bot, Plan, Refinement, Settings, Variant};
 use crate::stacker::session::{Seat, Versus};
 
 pub(super) fn evaluation(subject: &Subject, case: &mut Case, storage: &mut Storage) {
@@ -83,7 +82,7 @@ pub(super) fn beam(subject: &Subject, case: &mut Case, storage: &mut Storage) {
     let plain = storage.plain.search(&problem);
     for isa in Isa::available() {
         let room = storage.fast.storage();
-        let room = stacker::Storage::new(&mut room.survivors[..2 * problem.width], room.candidates);
+        let room = search::Storage::new(&mut room.survivors[..2 * problem.width], room.candidates);
         let budget = problem.work.map_or(Budget::unlimited(), Budget::work);
         let plan = (subject.search)(isa, &bot, &problem.position, room, budget);
         compare(case, isa, "the children scored", plan.nodes, plain.nodes);

@@ -57,6 +57,17 @@ impl Destination {
         force: Force,
         is_own: impl FnOnce(&[u8]) -> Result<bool>,
     ) -> Result<Self> {
+        let claimed = Self::claim_finished(path, force, is_own)?;
+        claimed.refuse_protected()?;
+        Ok(claimed)
+    }
+
+    /// As [`Self::claim`], where our own file would not change, and so may be write-protected.
+    pub(crate) fn claim_finished(
+        path: &Path,
+        force: Force,
+        is_own: impl FnOnce(&[u8]) -> Result<bool>,
+    ) -> Result<Self> {
         let mut claimed = Self { path: path.into(), force, known: None };
         if is_standard_stream(path) {
             return Ok(claimed);
@@ -69,9 +80,6 @@ impl Destination {
             give_role(path, Role::Output)?;
             tempfile::tempfile_in(folder_of(&real(path))).context(&failure)?;
             claimed.known = state(path);
-            if !force.force {
-                refuse_protected(path)?;
-            }
             claimed.refuse_foreign(is_own)?;
         }
         output::outlive_reader();
@@ -80,7 +88,7 @@ impl Destination {
 
     /// As [`Self::claim`], for bytes that are already known. A file that has them is our own.
     pub(crate) fn claim_for(path: &Path, force: Force, bytes: &[u8]) -> Result<Self> {
-        Self::claim(path, force, |found| Ok(found == bytes))
+        Self::claim_finished(path, force, |found| Ok(found == bytes))
     }
 
     fn refuse_foreign(&self, is_own: impl FnOnce(&[u8]) -> Result<bool>) -> Result {
@@ -96,6 +104,15 @@ impl Destination {
         Ok(())
     }
 
+    /// A rename would replace such a file, so the system cannot be left to refuse.
+    fn refuse_protected(&self) -> Result {
+        let is_protected = |found: Metadata| found.permissions().readonly();
+        if !self.force.force && fs::metadata(&self.path).is_ok_and(is_protected) {
+            bail!("{} is write-protected; name another file, or give --force", self.name());
+        }
+        Ok(())
+    }
+
     /// Replaces the file in one step, so that a crash leaves the old one or the new.
     pub(crate) fn write(&mut self, bytes: &[u8]) -> Result {
         if is_standard_stream(&self.path) {
@@ -107,6 +124,11 @@ impl Destination {
         if !self.force.force && state(&self.path).is_some_and(|now| Some(now) != self.known) {
             bail!("another program has written {} meanwhile, so it is left alone", self.name());
         }
+        let is_as_long = self.known.is_some_and(|(length, _)| length == bytes.len() as u64);
+        if is_as_long && fs::read(&self.path).is_ok_and(|found| found == bytes) {
+            return Ok(());
+        }
+        self.refuse_protected()?;
         replace(&self.path, bytes).context(self.failure())?;
         self.known = state(&self.path);
         Ok(())
@@ -138,14 +160,6 @@ pub(crate) fn check_names(flags: &[(&str, Option<&Path>)]) -> Result {
             bail!("{flag} needs a file name, because the results go to standard output");
         }
         roles::check_unused(path)?;
-    }
-    Ok(())
-}
-
-/// A rename would replace such a file, and so would root, so the system cannot be left to refuse.
-pub(crate) fn refuse_protected(path: &Path) -> Result {
-    if fs::metadata(path).is_ok_and(|found| found.permissions().readonly()) {
-        bail!("{} is write-protected; name another file, or give --force", input::name(path));
     }
     Ok(())
 }

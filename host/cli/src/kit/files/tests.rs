@@ -27,11 +27,13 @@ fn only_an_empty_file_the_same_bytes_or_force_allow_a_write() {
 #[test]
 fn a_write_protected_file_is_not_even_refreshed() {
     let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, "same").unwrap();
     let mut permissions = file.as_file().metadata().unwrap().permissions();
     permissions.set_readonly(true);
     file.as_file().set_permissions(permissions).unwrap();
     let error = Destination::claim(file.path(), CAREFUL, |_| Ok(true)).unwrap_err();
     assert!(error.to_string().contains("write-protected"));
+    command(file.path(), CAREFUL, "same").unwrap();
 }
 
 #[cfg(unix)]

@@ -88,8 +88,6 @@ impl<R: Record> Saved<R> {
     pub(super) fn open(self, header: &Header) -> Result<(RunFile, BTreeMap<u64, R>)> {
         if self.is_in_the_way {
             files::set_aside(&self.path)?;
-        } else if !self.force.force {
-            files::refuse_protected(&self.path)?;
         }
         let failure = format!("cannot write {}", self.name);
         let mut file =

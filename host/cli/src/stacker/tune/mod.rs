@@ -183,7 +183,9 @@ impl Args {
         })?;
         // The rivals of later games are not known until the earlier ones are learned from.
         run.replay_only_below(LAG);
-        let mut out = Destination::claim(&self.out, force, |found| {
+        let is_finished = run.saved().is_some_and(|saved| saved.len() as u64 == self.games);
+        let claim = if is_finished { Destination::claim_finished } else { Destination::claim };
+        let mut out = claim(&self.out, force, |found: &[u8]| {
             let saved = run.saved().filter(|saved| !saved.is_empty());
             saved.map_or(Ok(false), |saved| tuning.has_written(found, course.clone(), saved))
         })?;

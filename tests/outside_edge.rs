@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::support::{Folder, run, vectors};
+use crate::support::{Folder, outside_vectors, run};
 
-fn data(name: &str) -> Option<PathBuf> {
-    vectors().map(|folder| folder.join("edge/data").join(name))
+fn data(name: &str) -> PathBuf {
+    outside_vectors().join("edge/data").join(name)
 }
 
 fn word(path: PathBuf) -> String {
@@ -13,8 +13,9 @@ fn word(path: PathBuf) -> String {
 }
 
 #[test]
+#[ignore = "needs POCKETPLY_VECTORS"]
 fn published_boards_and_the_prior() {
-    let Some(folder) = vectors() else { return };
+    let folder = outside_vectors();
     let lines = run(&format!("gate --vectors {} --only vectors/edge --json", word(folder))).json();
     assert_eq!(
         Vec::from_iter(lines.iter().filter_map(|line| line["cases"].as_u64())),
@@ -23,8 +24,9 @@ fn published_boards_and_the_prior() {
 }
 
 #[test]
+#[ignore = "needs POCKETPLY_VECTORS"]
 fn the_official_set_is_known_in_every_convention() {
-    let (Some(list), Some(boards)) = (data("official.txt"), data("boards.txt")) else { return };
+    let (list, boards) = (data("official.txt"), data("boards.txt"));
     let (list, boards) =
         (std::fs::read_to_string(list).unwrap(), std::fs::read_to_string(boards).unwrap());
     let mut pieces: Vec<Vec<u8>> = list
@@ -59,8 +61,9 @@ fn the_official_set_is_known_in_every_convention() {
 }
 
 #[test]
+#[ignore = "needs POCKETPLY_VECTORS"]
 fn the_official_set_and_its_clues_are_known_under_any_numbering() {
-    let (Some(list), Some(boards)) = (data("official.txt"), data("boards.txt")) else { return };
+    let (list, boards) = (data("official.txt"), data("boards.txt"));
     let [list, boards] = [list, boards].map(|path| std::fs::read_to_string(path).unwrap());
     let folder = Folder::new();
     folder.write("board", boards.lines().find(|line| line.starts_with("464 official 5")).unwrap());
@@ -89,8 +92,9 @@ fn the_official_set_and_its_clues_are_known_under_any_numbering() {
 }
 
 #[test]
+#[ignore = "needs POCKETPLY_VECTORS"]
 fn the_official_clues_settle_how_a_clue_file_counts() {
-    let Some(list) = data("official.txt").map(word) else { return };
+    let list = word(data("official.txt"));
     let folder = Folder::new();
     folder.write("hints", "5\n139 8 9 0\n208 3 3 3\n255 14 3 3\n181 3 14 3\n249 14 14 2\n");
     let solved = folder.run(&format!("edge solve {list} --clue-file hints --width 1"));
@@ -99,8 +103,9 @@ fn the_official_clues_settle_how_a_clue_file_counts() {
 }
 
 #[test]
+#[ignore = "needs POCKETPLY_VECTORS"]
 fn a_pass_of_128_kib_reaches_its_target() {
-    let Some(list) = data("official.json").map(word) else { return };
+    let list = word(data("official.json"));
     for (clues, target) in [("centre", 455.0), ("five", 451.0)] {
         let lines =
             run(&format!("edge solve {list} --clues {clues} --memory 128KiB --runs 5 --json"))
@@ -113,9 +118,10 @@ fn a_pass_of_128_kib_reaches_its_target() {
 }
 
 #[test]
+#[ignore = "needs POCKETPLY_VECTORS"]
 fn the_clue_puzzles_are_solved() {
     for (file, joins) in [("clue1.json", 60), ("clue2.json", 126)] {
-        let Some(list) = data(file).map(word) else { return };
+        let list = word(data(file));
         assert_eq!(
             run(&format!("edge solve {list} --width 512 --restarts 100 --json")).json()[0]["score"],
             joins
