@@ -85,7 +85,7 @@ fn control_characters_in_a_name_or_a_flag_are_spelt_out() {
 #[test]
 fn the_version_names_the_commit_and_the_instructions() {
     let version = run("--version").text();
-    let simd = pocketply_core::drop7::Instructions::Detected.name();
+    let simd = pocketply_core::Instructions::Detected.name();
     assert!(version.contains("(commit ") && version.contains(&format!("SIMD {simd}")), "{version}");
 }
 

@@ -10,10 +10,12 @@ pub mod edge;
 pub mod gate;
 pub mod random;
 mod saved;
+mod simd;
 pub mod stacker;
 mod table;
 mod top_k;
 
 pub use budget::Budget;
 pub use saved::RestoreError;
+pub use simd::Instructions;
 pub use table::TableSlot;

@@ -94,9 +94,7 @@ fn faults(ranks: &[(&str, u8)], module: &[&str], code: &str) -> Vec<String> {
         !is_other_game
             && part(ranks, path).is_some_and(|(name, theirs)| name == ours || theirs < rank)
     };
-    let is_excused = |path: &[String]| path.len() > 1 && ["kernel", "avx2"].contains(&&*path[1]);
-    let paths =
-        paths_in(code, module).into_iter().filter(|path| !is_allowed(path) && !is_excused(path));
+    let paths = paths_in(code, module).into_iter().filter(|path| !is_allowed(path));
     paths.map(|path| format!("{} uses {}", module.join("::"), path.join("::"))).collect()
 }
 
@@ -109,9 +107,7 @@ fn check(source: &str, ranks: &[(&str, u8)], front_pages: &[&str]) {
         let module = Vec::from_iter(
             name.iter().map(|part| part.to_str().unwrap()).filter(|&part| part != "mod"),
         );
-        let is_excused =
-            module.len() > 1 && module[0] == "drop7" && ["kernel", "avx2"].contains(&module[1]);
-        if !front_pages.contains(&&*module.join("::")) && !is_excused {
+        if !front_pages.contains(&&*module.join("::")) {
             found.extend(faults(ranks, &module, &fs::read_to_string(&file).unwrap()));
         }
     }

@@ -20,9 +20,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[cfg(any(target_arch = "x86_64", all(target_arch = "wasm32", target_feature = "simd128")))]
-mod avx2;
-mod kernel;
 mod leaf;
 pub mod learned;
 #[cfg(any(test, feature = "gates"))]
@@ -31,7 +28,6 @@ mod rules;
 mod search;
 mod session;
 
-pub use kernel::Instructions;
 pub use leaf::Profile;
 #[cfg(any(test, feature = "gates"))]
 pub use proof::{inspect, reference};
@@ -44,3 +40,5 @@ pub use search::{
     SettingError, Setup, Solver,
 };
 pub use session::d7p;
+
+pub use crate::simd::Instructions;

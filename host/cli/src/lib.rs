@@ -68,12 +68,11 @@ impl Command {
     }
 }
 
-/// Such as `0.1.0 (commit 9cb73de; SIMD avx2 for Drop7, avx512 for the stacker)`.
+/// Such as `0.1.0 (commit 9cb73de; SIMD avx2)`.
 fn version() -> String {
     let (release, commit) = (env!("CARGO_PKG_VERSION"), env!("POCKETPLY_COMMIT"));
-    let drop7 = pocketply_core::drop7::Instructions::Detected.name();
-    let stacker = pocketply_core::stacker::inspect::instructions();
-    format!("{release} (commit {commit}; SIMD {drop7} for Drop7, {stacker} for the stacker)")
+    let simd = pocketply_core::Instructions::Detected.name();
+    format!("{release} (commit {commit}; SIMD {simd})")
 }
 
 /// Runs one command line, whose first item is the program's name.

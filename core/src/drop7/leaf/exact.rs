@@ -1,8 +1,7 @@
 //! The exact search's leaf: one more term, and five sets of weights.
 
 use super::fair::add_product;
-use super::{Census, general_terms};
-use crate::drop7::kernel::Kernel;
+use super::{Census, LeafKernel, general_terms};
 use crate::drop7::rules::Board;
 use crate::drop7::rules::nibbles::{self, RUNS, at};
 
@@ -46,7 +45,7 @@ impl Profile {
 
 /// The leaf of a running game. Terms of weight zero are left out, which changes no bit.
 #[inline(never)]
-pub(crate) fn exact(kernel: impl Kernel, board: &Board, gaps: bool, profile: Profile) -> f64 {
+pub(crate) fn exact(kernel: impl LeafKernel, board: &Board, gaps: bool, profile: Profile) -> f64 {
     let weights: [f64; 7] = match profile {
         Profile::Legacy => {
             return (Census::of(board).weighted(-10) + 55 * near_matches(board) as i32).into();

@@ -1,7 +1,6 @@
 //! The fair leaf: five more terms, and the weights.
 
-use super::Terms;
-use crate::drop7::kernel::Kernel;
+use super::{LeafKernel, Terms};
 use crate::drop7::rules::nibbles::{self, at};
 use crate::drop7::rules::{Board, Disc};
 
@@ -20,7 +19,7 @@ impl BoardValue {
 
     /// The value of a board with no gaps.
     #[inline(never)]
-    pub(crate) fn new(kernel: impl Kernel, board: &Board, rise: u8) -> Self {
+    pub(crate) fn new(kernel: impl LeafKernel, board: &Board, rise: u8) -> Self {
         kernel.run(
             #[inline(always)]
             || Self::from_terms(&kernel.terms(board), board, rise),

@@ -7,7 +7,9 @@ mod arithmetic;
 mod census;
 mod exact;
 mod fair;
+mod kernel;
 mod readiness;
+pub(super) mod vector;
 mod windows;
 
 use arithmetic::{Fixed, Float};
@@ -19,6 +21,7 @@ pub(crate) use exact::{EXACT_LOSS, exact};
 #[cfg(any(test, feature = "gates"))]
 pub(crate) use fair::fair_terms;
 pub(crate) use fair::{BoardValue, plus};
+pub(crate) use kernel::LeafKernel;
 pub(crate) use readiness::{Readiness, falling};
 pub(crate) use windows::Windows;
 

@@ -14,21 +14,21 @@
 //! # Ok::<(), pocketply_core::drop7::FloatingDisc>(())
 //! ```
 
+mod kernel;
 mod model;
 pub(crate) mod network;
-pub(crate) mod sums;
+mod sums;
 mod survey;
 pub(crate) mod tables;
+mod vector;
 
-#[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
-pub(crate) use model::Layers;
+pub(crate) use kernel::LearnedKernel;
 #[cfg(any(test, feature = "gates"))]
 pub(crate) use model::{Aligned, head_bytes};
 pub use model::{Model, ModelError};
-pub(crate) use survey::survey;
 
-use super::kernel::{Instructions, Kernel, with_kernel};
 use super::rules::{Board, FloatingDisc, Rise};
+use crate::simd::{Instructions, with_simd};
 
 /// Values are in units of 1/`ONE`. A lost game is 0, and one that would never end is `ONE`.
 pub const ONE: u32 = 1 << 20;
@@ -56,9 +56,6 @@ pub fn sites(
     site: &mut dyn FnMut(usize, &[u16]),
 ) -> Result<(), FloatingDisc> {
     board.check_grounded()?;
-    with_kernel!(Instructions::Detected, |kernel| kernel.run(
-        #[inline(always)]
-        || kernel.sites(board, rise.moves(), site)
-    ));
+    with_simd!(Instructions::Detected, |kernel| kernel.sites(board, rise.moves(), site));
     Ok(())
 }

@@ -2,11 +2,12 @@
 
 use core::fmt;
 
+use super::LearnedKernel;
 use super::network::{BLOCK, HIDDEN, MAX_BLOCKS, Network};
 use super::sums::{Block, OFFSET};
 use super::tables::ROWS;
-use crate::drop7::kernel::{Instructions, Kernel, with_kernel};
 use crate::drop7::rules::{Board, FloatingDisc, Rise};
+use crate::simd::{Instructions, with_simd};
 
 const MAGIC: &[u8; 22] = b"pocketply-drop7-model\n";
 const VERSION: u16 = 1;
@@ -169,7 +170,7 @@ impl<'a> Model<'a> {
     pub fn value(&self, board: &Board, rise: Rise) -> Result<u32, FloatingDisc> {
         board.check_grounded()?;
         let mut network = Network::new(self);
-        Ok(with_kernel!(Instructions::Detected, |kernel| {
+        Ok(with_simd!(Instructions::Detected, |kernel| {
             kernel.learned_value(&mut network, board, rise.moves())
         }))
     }

@@ -1,9 +1,10 @@
 //! The network's arithmetic, in portable code.
 
+use super::ONE;
 use super::model::{Head, Layers, Model};
 use super::sums::{self, Block, Pool, Sums};
+use super::survey::survey;
 use super::tables::{COLUMNS, DISC_ROWS, OTHER_ROWS};
-use super::{ONE, survey};
 use crate::drop7::rules::Board;
 
 /// The sums of a block, whose weights are one cache line of a desktop.

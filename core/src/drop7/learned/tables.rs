@@ -41,7 +41,6 @@ pub(crate) struct Traits<T> {
     pub(crate) exposure: T,
 }
 
-#[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
 impl<T: Copy> Traits<T> {
     #[inline(always)]
     pub(crate) fn map<U>(&self, f: impl Fn(T) -> U) -> Traits<U> {

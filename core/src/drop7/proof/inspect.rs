@@ -4,16 +4,16 @@
 
 use crate::Budget;
 use crate::budget::Stopped;
-use crate::drop7::kernel::{Instructions, Kernel, with_kernel};
-use crate::drop7::leaf::{self, BoardValue, EXACT_LOSS, Profile, Terms};
-use crate::drop7::learned::Model;
+use crate::drop7::leaf::{self, BoardValue, EXACT_LOSS, LeafKernel, Profile, Terms};
 use crate::drop7::learned::network::Network;
+use crate::drop7::learned::{LearnedKernel, Model};
 use crate::drop7::rules::turn::Turn;
 use crate::drop7::rules::{Board, Column, Disc, Game, Mode, Position, Seeded};
 use crate::drop7::search::exact::outcomes::{self, Visitor};
 use crate::drop7::search::fair::Memo;
 use crate::drop7::search::key::PackedBoard;
 use crate::drop7::search::{Fair, Solver};
+use crate::simd::{Instructions, Simd, with_simd};
 
 /// The fair leaf of a finished game. The search itself never asks for one.
 const FAIR_LOSS: f64 = -2_500_000.0;
@@ -21,7 +21,7 @@ const FAIR_LOSS: f64 = -2_500_000.0;
 fn terms(board: &Board, instructions: Instructions) -> Terms {
     match board.has_gaps() {
         true => leaf::general_terms(board),
-        false => with_kernel!(instructions, |kernel| kernel.run(|| kernel.terms(board))),
+        false => with_simd!(instructions, |kernel| kernel.terms(board)),
     }
 }
 
@@ -38,7 +38,7 @@ pub fn fair_leaf(position: &Position, instructions: Instructions) -> f64 {
     } else if board.has_gaps() {
         BoardValue::from_terms(&leaf::general_terms(board), board, *rise).with_next(*next)
     } else {
-        with_kernel!(instructions, |kernel| BoardValue::new(kernel, board, *rise)).with_next(*next)
+        with_simd!(instructions, |kernel| BoardValue::new(kernel, board, *rise)).with_next(*next)
     }
 }
 
@@ -64,7 +64,7 @@ impl<'a> MemoLeaf<'a> {
             return fair_leaf(position, self.instructions);
         }
         let memo = &mut self.memo;
-        with_kernel!(self.instructions, |kernel| kernel.run(
+        with_simd!(self.instructions, |kernel| kernel.run(
             #[inline(always)]
             || memo.value(kernel, board, *rise).with_next(*next)
         ))
@@ -94,7 +94,7 @@ impl<'a> LearnedLeaf<'a> {
         if *over || board.has_gaps() {
             return 0;
         }
-        with_kernel!(self.instructions, |kernel| kernel.learned_value(
+        with_simd!(self.instructions, |kernel| kernel.learned_value(
             &mut self.network,
             board,
             *rise
@@ -113,12 +113,7 @@ pub fn exact_leaf(position: &Position, profile: Profile, instructions: Instructi
     match position.over {
         true => EXACT_LOSS,
         false => {
-            with_kernel!(instructions, |kernel| leaf::exact(
-                kernel,
-                board,
-                board.has_gaps(),
-                profile
-            ))
+            with_simd!(instructions, |kernel| leaf::exact(kernel, board, board.has_gaps(), profile))
         }
     }
 }
@@ -141,7 +136,7 @@ pub fn play(
     instructions: Instructions,
 ) -> Option<(u32, Position)> {
     let mut turn = land(position, column)?;
-    let end = with_kernel!(instructions, |kernel| kernel.run(
+    let end = with_simd!(instructions, |kernel| kernel.run(
         #[inline(always)]
         || match turn.play_to_reveal(kernel) {
             Ok(end) => end,
@@ -206,7 +201,7 @@ pub fn outcomes(
     if let Some(turn) = land(position, column) {
         let mut lister = Lister { next: position.next, work: 0, visit };
         // Stopping early is the caller's wish, not a failure.
-        let _ = with_kernel!(instructions, |kernel| outcomes::enumerate(kernel, turn, &mut lister));
+        let _ = with_simd!(instructions, |kernel| outcomes::enumerate(kernel, turn, &mut lister));
     }
 }
 

@@ -8,7 +8,7 @@ use super::{
     Board, Column, Deal, Disc, End, Event, Luck, Mode, Origin, Played, Position, Reveal, Squares,
     Wave, nibbles,
 };
-use crate::drop7::kernel::Portable;
+use crate::simd::Portable;
 
 /// A game in progress: the board, the score, and the [`Luck`] that deals and reveals.
 ///

@@ -109,7 +109,6 @@ impl Squares {
         Self(flags[..7].iter().fold(0, |set, &row| set << 8 | nibbles::mask(row) as u64))
     }
 
-    #[cfg(target_arch = "x86_64")]
     pub(crate) fn from_bits(bits: u64) -> Self {
         Self(bits)
     }

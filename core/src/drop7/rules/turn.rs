@@ -2,8 +2,8 @@
 
 use super::mode::{CLEAR_BONUS, WAVE_POINTS};
 use super::nibbles::{self, ALL, Rows};
-use super::{Board, Disc, End, Mode, Position, Square, Squares, wave};
-use crate::drop7::kernel::{Kernel, Portable};
+use super::{Board, Disc, End, Mode, Position, RulesKernel, Square, Squares, wave};
+use crate::simd::Portable;
 
 /// The state of a move between two steps. A search copies it to try each number of a cover.
 #[derive(Clone, Copy)]
@@ -51,7 +51,7 @@ impl Turn {
 
     /// Fills an empty cell.
     #[inline(always)]
-    pub(crate) fn put(&mut self, kernel: impl Kernel, square: Square, disc: Disc) {
+    pub(crate) fn put(&mut self, kernel: impl RulesKernel, square: Square, disc: Disc) {
         kernel.put(
             &mut self.board,
             square.row(),
@@ -61,7 +61,7 @@ impl Turn {
 
     /// Starts the next wave, if any disc pops.
     #[inline(always)]
-    pub(crate) fn strike(&mut self, kernel: impl Kernel) -> Option<Struck> {
+    pub(crate) fn strike(&mut self, kernel: impl RulesKernel) -> Option<Struck> {
         let pops = match self.gaps {
             true => wave::pops_with_gaps(self.board),
             false => kernel.pops(&self.board),
@@ -82,7 +82,7 @@ impl Turn {
 
     /// Ends a wave whose revealed cells have been [filled](Self::put).
     #[inline(always)]
-    pub(crate) fn fall(&mut self, kernel: impl Kernel, struck: &Struck) {
+    pub(crate) fn fall(&mut self, kernel: impl RulesKernel, struck: &Struck) {
         if core::mem::take(&mut self.gaps) {
             self.board = wave::fall_with_gaps(self.board);
         } else {
@@ -117,7 +117,10 @@ impl Turn {
 
     /// Plays a Hardcore move on until it is finished, or until a wave reveals a cover.
     #[inline(always)]
-    pub(crate) fn play_to_reveal(&mut self, kernel: impl Kernel) -> Result<Option<End>, Struck> {
+    pub(crate) fn play_to_reveal(
+        &mut self,
+        kernel: impl RulesKernel,
+    ) -> Result<Option<End>, Struck> {
         loop {
             match self.strike(kernel) {
                 Some(struck) if struck.revealed.is_empty() => self.fall(kernel, &struck),
@@ -134,7 +137,7 @@ impl Turn {
     #[inline(always)]
     pub(crate) fn play_from_reveal(
         &mut self,
-        kernel: impl Kernel,
+        kernel: impl RulesKernel,
         mut struck: Struck,
         mut draw: impl FnMut() -> Disc,
     ) -> Option<End> {

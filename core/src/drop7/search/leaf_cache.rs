@@ -1,9 +1,8 @@
 //! A direct-mapped cache of leaves, in storage that the caller owns.
 
-use crate::drop7::kernel::Kernel;
 use crate::drop7::leaf::BoardValue;
-use crate::drop7::rules::Board;
 use crate::drop7::rules::nibbles::Rows;
+use crate::drop7::rules::{Board, RulesKernel};
 
 /// Room for one board's leaf.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +21,7 @@ impl LeafSlot {
     pub const EMPTY: Self = Self { key: [0; 8], fair: BoardValue::ZERO, learned: 0 };
 
     #[inline(always)]
-    pub(crate) fn key(kernel: impl Kernel, mut board: Board, rise: u8) -> Rows {
+    pub(crate) fn key(kernel: impl RulesKernel, mut board: Board, rise: u8) -> Rows {
         kernel.put(&mut board, 7, rise.into());
         board.rows
     }
@@ -30,7 +29,7 @@ impl LeafSlot {
     /// The one slot that may hold `key`, if there are any slots.
     #[inline(always)]
     pub(crate) fn find<'a>(
-        kernel: impl Kernel,
+        kernel: impl RulesKernel,
         slots: &'a mut [Self],
         key: &Rows,
     ) -> Option<&'a mut Self> {
@@ -41,7 +40,7 @@ impl LeafSlot {
     /// The learned leaf of a canonical board, from `slots` or else from `compute`.
     #[inline(always)]
     pub(crate) fn learned(
-        kernel: impl Kernel,
+        kernel: impl RulesKernel,
         slots: &mut [Self],
         board: &Board,
         rise: u8,

@@ -1,9 +1,9 @@
 //! The searches' front door: borrowed storage, reused from one decision to the next.
 
 use super::{Decision, Engine, Exact, Fair, LeafSlot, Learned, exact, fair, learned};
-use crate::drop7::kernel::{Instructions, with_kernel};
 use crate::drop7::learned::network::Network;
 use crate::drop7::rules::{Column, FloatingDisc, Position};
+use crate::simd::{Instructions, with_simd};
 use crate::table::Table;
 use crate::{Budget, TableSlot};
 
@@ -76,7 +76,7 @@ impl<'a> Solver<'a> {
         self.table.clear();
         let Self { table, leaves, instructions } = self;
         from_canonical_side(position, on_depth, |root, fallback, on_depth| {
-            with_kernel!(*instructions, |kernel| {
+            with_simd!(*instructions, |kernel| {
                 let search = fair::Search::new(kernel, settings, table, leaves, budget);
                 search.decide(root, fallback, on_depth)
             })
@@ -99,7 +99,7 @@ impl<'a> Solver<'a> {
         let Self { table, leaves, instructions } = self;
         from_canonical_side(position, on_depth, |root, fallback, on_depth| {
             let network = &mut Network::new(&settings.model);
-            with_kernel!(*instructions, |kernel| {
+            with_simd!(*instructions, |kernel| {
                 let search = learned::Search::new(kernel, settings, network, table, leaves, budget);
                 search.decide(root, fallback, on_depth)
             })
@@ -115,7 +115,7 @@ impl<'a> Solver<'a> {
         on_depth: &mut dyn FnMut(&Decision),
     ) -> Decision {
         self.table.clear();
-        with_kernel!(self.instructions, |kernel| {
+        with_simd!(self.instructions, |kernel| {
             exact::Search::new(kernel, settings, &mut self.table, budget).decide(position, on_depth)
         })
     }

@@ -2,7 +2,7 @@
 
 use core::ops::Deref;
 
-use super::generator::Bits;
+use crate::simd::Bits;
 use crate::stacker::rules::board::{COLUMNS, ROWS};
 use crate::stacker::rules::{Board, Facing, Falling, Placement, Spin, Step};
 

@@ -3,7 +3,8 @@
 use core::fmt;
 
 use super::generator::Landings;
-use super::kernel::{Columns, Isa, Job, KERNEL_ROWS, Kernel, List, LockOuts};
+use super::kernel::{KERNEL_ROWS, Kernel, List, LockOuts};
+use crate::simd::{Instructions, Simd, with_widest};
 use crate::stacker::rules::{Board, Piece};
 
 /// The longest queue that [`perft`] takes. It bounds the stack; such a count would take years.
@@ -47,23 +48,24 @@ pub fn perft(board: &Board, queue: &[Piece], spins: Spins) -> Result<u64, QueueT
     if queue.len() > MAX_PERFT_DEPTH {
         return Err(QueueTooLong);
     }
-    Ok(count(Isa::fastest(), board, queue, spins, &mut List::new()))
+    Ok(count(board, queue, spins, &mut List::new()))
 }
 
-pub(crate) fn count(
-    isa: Isa,
-    board: &Board,
-    queue: &[Piece],
-    spins: Spins,
-    list: &mut List,
-) -> u64 {
+fn count(board: &Board, queue: &[Piece], spins: Spins, list: &mut List) -> u64 {
     let Some((&piece, rest)) = queue.split_first() else { return 1 };
     // A piece adds at most four rows.
     if let &[last] = rest
         && board.roof() as u32 + 4 <= KERNEL_ROWS
     {
         let columns = &board.columns.map(|rows| rows as u32);
-        return isa.run(LastTwo { columns, pieces: [piece, last], spins, list }).into();
+        return with_widest!(Instructions::Detected, |simd| simd.run(
+            #[inline(always)]
+            || {
+                list.clear();
+                simd.list(columns, piece, spins, LockOuts::Kept, list);
+                simd.count_after(columns, list, last, spins).into()
+            }
+        ));
     }
     let landings = Landings::find(&board.columns, piece, spins);
     if rest.is_empty() {
@@ -73,25 +75,7 @@ pub(crate) fn count(
     landings.for_each(|placement| {
         let mut child = *board;
         child.lock(placement);
-        total += count(isa, &child, rest, spins, list);
+        total += count(&child, rest, spins, list);
     });
     total
-}
-
-struct LastTwo<'a> {
-    columns: &'a Columns<u32>,
-    pieces: [Piece; 2],
-    spins: Spins,
-    list: &'a mut List,
-}
-
-impl Job for LastTwo<'_> {
-    type Output = u32;
-
-    #[inline(always)]
-    fn run<K: Kernel>(self) -> u32 {
-        self.list.clear();
-        K::list(self.columns, self.pieces[0], self.spins, LockOuts::Kept, self.list);
-        K::count_after(self.columns, self.list, self.pieces[1], self.spins)
-    }
 }

@@ -3,9 +3,9 @@
 use super::reference::beam::{Beam, Problem, WIDTH};
 use super::reference::rules::{Grid, Walk, cells_of};
 use crate::Budget;
-use crate::stacker::movegen::kernel::Isa;
+use crate::simd::Instructions;
 use crate::stacker::rules::{Board, Piece, Placement, Position};
-use crate::stacker::search::{Bot, Plan, Storage};
+use crate::stacker::search::{Bot, Plan, Storage, search};
 
 /// The width of the beam in [`reference_search`].
 pub const REFERENCE_WIDTH: usize = WIDTH;
@@ -50,10 +50,5 @@ pub fn portable_search(
     storage: Storage<'_>,
     budget: Budget<'_>,
 ) -> Plan {
-    crate::stacker::search::search(Isa::Portable, bot, position, storage, budget, &mut |_| {})
-}
-
-/// The instructions that searches use on this processor, such as `avx2` or `portable`.
-pub fn instructions() -> &'static str {
-    crate::stacker::movegen::kernel::Isa::fastest().name()
+    search(Instructions::Portable, bot, position, storage, budget, &mut |_| {})
 }

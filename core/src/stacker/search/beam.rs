@@ -1,6 +1,6 @@
 //! The passes of a search.
 
-use super::expand::{Children, Generate, Rank, Score};
+use super::expand::{Children, Rank, Score};
 use super::peril::Peril;
 use super::refine::LEAVES;
 use super::schedule::{Schedule, Share};
@@ -8,8 +8,9 @@ use super::survivor::Layer;
 use super::{Bot, Candidate, FixedStorage, Plan, Refinement, Settings, Storage, Survivor};
 use crate::Budget;
 use crate::budget::{Meter, Stopped};
+use crate::simd::Instructions;
 use crate::stacker::movegen::generator::Landings;
-use crate::stacker::movegen::kernel::{Isa, List, LockOuts};
+use crate::stacker::movegen::kernel::{List, LockOuts};
 use crate::stacker::movegen::{Placements, Spins};
 use crate::stacker::rules::{Piece, Placement, Position, Queue};
 use crate::top_k::{POLL_RUN, Slot, TopK};
@@ -18,7 +19,7 @@ use crate::top_k::{POLL_RUN, Slot, TopK};
 const FIRST_PASS: u64 = 2_000;
 
 pub(in crate::stacker) fn search(
-    isa: Isa,
+    instructions: Instructions,
     bot: &Bot,
     position: &Position,
     storage: Storage<'_>,
@@ -42,7 +43,7 @@ pub(in crate::stacker) fn search(
     let mut work = if widens { Some(FIRST_PASS) } else { budget.max_work() };
     let mut children = Children { list: List::new(), split: 0 };
     let mut beam = Beam {
-        isa,
+        instructions,
         bot,
         position,
         spare,
@@ -83,7 +84,7 @@ enum Narrowed {
 }
 
 struct Beam<'a, 'b> {
-    isa: Isa,
+    instructions: Instructions,
     bot: &'a Bot,
     position: &'a Position,
     spare: Piece,
@@ -238,7 +239,7 @@ impl<'a> Beam<'a, '_> {
     /// Lists the children, and counts them.
     #[inline(never)]
     fn generate(&mut self, parent: &Survivor, pieces: [Option<Piece>; 2]) -> u64 {
-        self.isa.run(Generate { parent, pieces, children: self.children });
+        self.children.generate(self.instructions, parent, pieces);
         self.children.list.len() as u64
     }
 
@@ -251,7 +252,7 @@ impl<'a> Beam<'a, '_> {
         index: usize,
         top: &mut TopK<'_, Candidate>,
     ) {
-        self.isa.run(Score { layer, parent, index, children: self.children, top });
+        Score { layer, parent, index, children: self.children, top }.run(self.instructions);
     }
 
     /// The index of the leaf that is best once re-scored; the earliest among equals.

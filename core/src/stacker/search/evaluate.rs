@@ -1,7 +1,8 @@
 //! The score of a board, written once for any number of lanes.
 
 use super::{Theta, Weight};
-use crate::stacker::movegen::kernel::{Columns, Lanes, clear_rows, full_rows};
+use crate::simd::Lanes;
+use crate::stacker::movegen::kernel::{Columns, clear_rows, full_rows};
 use crate::stacker::rules::Board;
 use crate::stacker::rules::board::COLUMNS;
 
@@ -93,8 +94,8 @@ impl<L: Lanes> Stack<L> {
     fn measure(&mut self) {
         self.hole_rows = L::zero();
         for x in 0..COLUMNS {
-            self.heights[x] = self.columns[x].height();
-            self.tops[x] = self.heights[x].row_bit();
+            self.heights[x] = self.columns[x].bit_length();
+            self.tops[x] = self.heights[x].bit();
             self.hole_rows = self.hole_rows | self.holes(x);
         }
     }
@@ -194,7 +195,7 @@ impl<L: Lanes> Stack<L> {
             key = key.least(height.up(4) | L::splat(x));
             total = total.plus(height);
         }
-        let (well, floor) = (key & L::splat(15), key.down(4).row_bit());
+        let (well, floor) = (key & L::splat(15), key.down(4).bit());
         score.add(Weight::TotalHeight, total);
         score.add(Weight::SideHeight, h[0].plus(h[COLUMNS - 1]));
 

@@ -3,11 +3,9 @@
 use super::Candidate;
 use super::evaluate::{danger, evaluate};
 use super::survivor::{Layer, Survivor};
+use crate::simd::{Bits, Instructions, Lanes, MAX_LANES, Simd, with_widest};
 use crate::stacker::movegen::Spins;
-use crate::stacker::movegen::generator::Bits;
-use crate::stacker::movegen::kernel::{
-    Job, Kernel, Lanes, List, LockOuts, MAX_LANES, clear_rows, lock,
-};
+use crate::stacker::movegen::kernel::{Kernel, List, LockOuts, clear_rows, lock};
 use crate::stacker::rules::{Piece, Placement};
 use crate::top_k::TopK;
 
@@ -18,24 +16,26 @@ pub(super) struct Children {
     pub(super) split: usize,
 }
 
-/// Lists the placements of one or two different pieces.
-pub(super) struct Generate<'a> {
-    pub(super) parent: &'a Survivor,
-    pub(super) pieces: [Option<Piece>; 2],
-    pub(super) children: &'a mut Children,
-}
-
-impl Job for Generate<'_> {
-    type Output = ();
-
+impl Children {
+    /// Lists the placements of one or two different pieces.
     #[inline(always)]
-    fn run<K: Kernel>(self) {
-        let Children { list, split } = self.children;
-        list.clear();
-        for piece in self.pieces.into_iter().flatten() {
-            *split = list.len();
-            K::list(&self.parent.columns, piece, Spins::Counted, LockOuts::Dropped, list);
-        }
+    pub(super) fn generate(
+        &mut self,
+        instructions: Instructions,
+        parent: &Survivor,
+        pieces: [Option<Piece>; 2],
+    ) {
+        with_widest!(instructions, |simd| simd.run(
+            #[inline(always)]
+            move || {
+                let Self { list, split } = self;
+                list.clear();
+                for piece in pieces.into_iter().flatten() {
+                    *split = list.len();
+                    simd.list(&parent.columns, piece, Spins::Counted, LockOuts::Dropped, list);
+                }
+            }
+        ));
     }
 }
 
@@ -76,17 +76,23 @@ pub(super) struct Score<'a, 'b> {
     pub(super) top: &'a mut TopK<'b, Candidate>,
 }
 
-impl Job for Score<'_, '_> {
-    type Output = ();
+impl Score<'_, '_> {
+    #[inline(always)]
+    pub(super) fn run(self, instructions: Instructions) {
+        with_widest!(instructions, |simd| simd.run(
+            #[inline(always)]
+            move || self.run_with(simd)
+        ));
+    }
 
     #[inline(always)]
-    fn run<L: Kernel>(self) {
+    fn run_with<L: Lanes>(self, simd: impl Kernel<Lanes = L>) {
         let Self { layer, parent, index, children, top } = self;
         let (list, split) = (&children.list, children.split);
         let Some(last) = list.len().checked_sub(1) else { return };
         let theta = layer.theta;
         // Most children clear nothing, and differ only in their cells and in which piece they place.
-        let stacked = [0, last].map(|n| parent.state.after_stacking(layer, list[n].piece()));
+        let stacked = [0, last].map(|n| parent.state.after_stacking(layer, list.get(n).piece()));
         let base = stacked.map(|state| state.value(theta) as u32);
         let t_known = stacked.map(|state| u32::from(layer.t_follows || state.spare == Piece::T));
         let garbage = u32::from(parent.state.garbage);
@@ -97,7 +103,7 @@ impl Job for Score<'_, '_> {
             let is_first = L::splat(split as u32).exceeds(lane);
             let in_use = L::splat(list.len() as u32).exceeds(lane);
 
-            let mut columns = L::place(&parent.columns, list.padded_from(start));
+            let mut columns = simd.place(&parent.columns, list, start);
             let lines = clear_rows(&mut columns);
             let t_known = !is_first.select(L::splat(t_known[0]), L::splat(t_known[1])).is_zero();
             let board = evaluate(theta, columns, t_known);
@@ -117,7 +123,7 @@ impl Job for Score<'_, '_> {
             (board.roof.up(8) | board.centre).store(heights);
             lines.store(cleared);
             for lane in Bits(promising).map(|lane| lane as usize % L::COUNT) {
-                let placement = list[start + lane];
+                let placement = list.get(start + lane);
                 let (state, status) = if cleared[lane] == 0 {
                     (stacked[usize::from(start + lane >= split)], statuses[lane] as i32)
                 } else {
@@ -141,7 +147,7 @@ impl Job for Score<'_, '_> {
 /// position must have a hold and an active piece.
 #[cfg(any(test, feature = "gates"))]
 pub(in crate::stacker) fn each_child(
-    isa: crate::stacker::movegen::kernel::Isa,
+    instructions: Instructions,
     theta: &crate::stacker::search::Theta,
     position: &crate::stacker::rules::Position,
     room: super::Storage<'_>,
@@ -153,9 +159,9 @@ pub(in crate::stacker) fn each_child(
     let layer = Layer { theta, depth: 0, next: Some(*next), t_follows: later.contains(&Piece::T) };
     let parent = &Survivor::root(position, spare);
     let children = &mut Children { list: List::new(), split: 0 };
-    isa.run(Generate { parent, pieces: layer.pieces(spare), children });
+    children.generate(instructions, parent, layer.pieces(spare));
     let mut top = TopK::new(room.candidates, usize::MAX);
-    isa.run(Score { layer: &layer, parent, index: 0, children, top: &mut top });
+    Score { layer: &layer, parent, index: 0, children, top: &mut top }.run(instructions);
     for candidate in top.into_sorted() {
         let rank = Rank(candidate.entry().rank);
         visit(rank.placement(), rank.status());

@@ -27,9 +27,9 @@ pub use storage::{Candidate, FixedStorage, HandheldStorage, Storage};
 pub use survivor::Survivor;
 pub use theta::{Theta, Weight, WeightOutOfRange};
 
-use super::movegen::kernel::Isa;
 use super::rules::{Piece, Placement, Position};
 use crate::Budget;
+use crate::simd::Instructions;
 
 /// Weights, settings and a picture of the bag. It keeps nothing else from one move to the next.
 ///
@@ -89,7 +89,7 @@ impl Bot {
         budget: Budget<'_>,
         report: &mut dyn FnMut(&Plan),
     ) -> Plan {
-        beam::search(Isa::fastest(), self, position, storage, budget, report)
+        beam::search(Instructions::Detected, self, position, storage, budget, report)
     }
 }
 

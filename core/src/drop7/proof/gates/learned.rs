@@ -2,13 +2,13 @@
 
 use super::leaves::for_each_board;
 use super::{KERNELS, Storage, Subject};
-use crate::drop7::kernel::{Kernel, with_kernel};
-use crate::drop7::learned::{Aligned, Model, head_bytes};
+use crate::drop7::learned::{Aligned, LearnedKernel, Model, head_bytes};
 use crate::drop7::proof::inspect::LearnedLeaf;
 use crate::drop7::proof::reference;
 use crate::drop7::rules::Rise;
 use crate::gate::Case;
 use crate::random::mix32;
+use crate::simd::with_simd;
 
 const ROWS: usize = 32;
 
@@ -65,7 +65,7 @@ pub(super) fn leaf<S: Subject>(case: &mut Case, _: &mut Storage) {
             let (board, rise) = (&position.board, Rise::ALL[usize::from(position.rise) - 1]);
             let (mut found, mut expected) = (0, 0);
             reference::sites(board, rise, &mut |site, rows| add(&mut expected, site, rows));
-            with_kernel!(kernel, |kernel| {
+            with_simd!(kernel, |kernel| {
                 kernel.sites(board, position.rise, |site: usize, rows: &[u16]| {
                     add(&mut found, site, rows)
                 });

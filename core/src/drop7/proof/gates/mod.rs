@@ -13,9 +13,9 @@ use subject::{Fast, Subject};
 
 use super::reference;
 use crate::TableSlot;
-use crate::drop7::kernel::Instructions;
 use crate::drop7::search::LeafSlot;
 use crate::gate::Check;
+use crate::simd::Instructions;
 
 pub(crate) const GATES: &[Check<Storage>] = &gates::<Fast>();
 

@@ -2,12 +2,12 @@
 
 use super::{CAPACITY, KERNELS, Storage, Subject, leaves, moves, positions};
 use crate::Budget;
-use crate::drop7::kernel::Instructions;
 use crate::drop7::leaf::Profile;
 use crate::drop7::proof::{inspect, reference};
 use crate::drop7::rules::{Position, Rise};
 use crate::drop7::search::{Decision, Engine, Exact, Fair, Learned, MAX_DEPTH, Solver};
 use crate::gate::Case;
+use crate::simd::Instructions;
 
 const FIELDS: usize = 24;
 

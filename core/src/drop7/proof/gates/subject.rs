@@ -1,12 +1,12 @@
 //! The side of a gate that is on trial. Tests put broken variants in its place.
 
 use crate::Budget;
-use crate::drop7::kernel::Instructions;
 use crate::drop7::leaf::Profile;
 use crate::drop7::proof::inspect::{self, LearnedLeaf, MemoLeaf, Outcome};
 use crate::drop7::rules::{Column, Event, Game, MoveError, Played, Position, Stream};
 use crate::drop7::search::{Decision, Engine, Solver};
 use crate::random::Mulberry32;
+use crate::simd::Instructions;
 
 pub(super) trait Subject {
     fn play(

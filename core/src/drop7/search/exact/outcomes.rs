@@ -1,9 +1,9 @@
 //! Every way that a move can turn out, streamed in a fixed order.
 
 use crate::budget::Stopped;
-use crate::drop7::kernel::{Kernel, Portable};
 use crate::drop7::rules::turn::{Struck, Then, Turn};
-use crate::drop7::rules::{Disc, Mode, Squares};
+use crate::drop7::rules::{Disc, Mode, RulesKernel, Squares};
+use crate::simd::Portable;
 
 /// The chance of a given run of k reveals, divided down a step at a time because that is how the
 /// last bits are defined. A cascade reveals at most 49 covers.
@@ -29,7 +29,7 @@ pub(crate) trait Visitor {
 
 /// Visits the ways that a landed disc can play out, in lexicographic order of the revealed numbers.
 pub(crate) fn enumerate(
-    kernel: impl Kernel,
+    kernel: impl RulesKernel,
     turn: Turn,
     visitor: &mut impl Visitor,
 ) -> Result<(), Stopped> {
@@ -38,7 +38,7 @@ pub(crate) fn enumerate(
 
 /// `reveals` counts the covers revealed so far in the first and the second cascade.
 fn cascade(
-    kernel: impl Kernel,
+    kernel: impl RulesKernel,
     mut turn: Turn,
     mut reveals: [u8; 2],
     visitor: &mut impl Visitor,
@@ -70,7 +70,7 @@ fn cascade(
 
 /// Tries each number on the first of the `unfilled` squares.
 fn reveal(
-    kernel: impl Kernel,
+    kernel: impl RulesKernel,
     turn: &Turn,
     struck: &Struck,
     mut unfilled: Squares,

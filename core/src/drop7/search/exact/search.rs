@@ -3,8 +3,7 @@
 use super::outcomes::{self, Visitor};
 use crate::Budget;
 use crate::budget::{Meter, Stopped};
-use crate::drop7::kernel::Kernel;
-use crate::drop7::leaf::{self, EXACT_LOSS};
+use crate::drop7::leaf::{self, EXACT_LOSS, LeafKernel};
 use crate::drop7::rules::turn::Turn;
 use crate::drop7::rules::{Column, Disc, Position};
 use crate::drop7::search::key::PackedBoard;
@@ -27,7 +26,7 @@ struct Expectation {
     points: f64,
 }
 
-impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
+impl<'a, 't, 'b, K: LeafKernel> Search<'a, 't, 'b, K> {
     pub(crate) fn new(
         kernel: K,
         settings: Exact,
@@ -128,7 +127,7 @@ struct Sum<'s, 'a, 't, 'b, K> {
     so_far: Expectation,
 }
 
-impl<K: Kernel> Visitor for Sum<'_, '_, '_, '_, K> {
+impl<K: LeafKernel> Visitor for Sum<'_, '_, '_, '_, K> {
     #[inline(always)]
     fn tick(&mut self) -> Result<(), Stopped> {
         self.search.meter.tick()

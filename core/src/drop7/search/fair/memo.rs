@@ -1,7 +1,6 @@
 //! Remembered leaves: the latest, and as many earlier ones as the caller has room for.
 
-use crate::drop7::kernel::Kernel;
-use crate::drop7::leaf::BoardValue;
+use crate::drop7::leaf::{BoardValue, LeafKernel};
 use crate::drop7::rules::Board;
 use crate::drop7::search::LeafSlot;
 
@@ -21,7 +20,7 @@ impl<'a> Memo<'a> {
 
     /// The value of a board with no gaps.
     #[inline(always)]
-    pub(crate) fn value(&mut self, kernel: impl Kernel, board: &Board, rise: u8) -> BoardValue {
+    pub(crate) fn value(&mut self, kernel: impl LeafKernel, board: &Board, rise: u8) -> BoardValue {
         let key = LeafSlot::key(kernel, *board, rise);
         if kernel.same(&self.latest.key, &key) {
             self.hits += 1;

@@ -1,10 +1,9 @@
 //! What all the columns of one position share.
 
 use super::sampler::Sampler;
-use crate::drop7::kernel::Kernel;
 use crate::drop7::rules::nibbles::{self, ALL};
 use crate::drop7::rules::turn::{Struck, Then, Turn};
-use crate::drop7::rules::{Column, Disc, End, Mode, Position, wave};
+use crate::drop7::rules::{Column, Disc, End, Mode, Position, RulesKernel, wave};
 use crate::drop7::search::MAX_STRATA;
 
 /// A canonical position with no gaps, about to be expanded.
@@ -23,7 +22,7 @@ impl<'a> Node<'a> {
     /// `at_rest` promises that nothing on the board is ready to pop, as after any move.
     #[inline(always)]
     pub(super) fn new(
-        kernel: impl Kernel,
+        kernel: impl RulesKernel,
         position: &'a Position,
         at_rest: bool,
         (depth, strata): (u8, u8),
@@ -46,7 +45,7 @@ impl<'a> Node<'a> {
     #[inline(always)]
     pub(super) fn play(
         &self,
-        kernel: impl Kernel,
+        kernel: impl RulesKernel,
         column: Column,
     ) -> (Turn, Result<Option<End>, Struck>) {
         let row = nibbles::at(self.heights, column.index()) as usize & 7;

@@ -4,8 +4,7 @@ use super::memo::Memo;
 use super::node::Node;
 use crate::Budget;
 use crate::budget::{Meter, Stopped};
-use crate::drop7::kernel::Kernel;
-use crate::drop7::leaf::{BoardValue, plus};
+use crate::drop7::leaf::{BoardValue, LeafKernel, plus};
 use crate::drop7::rules::turn::Turn;
 use crate::drop7::rules::{Board, Column, Disc, Position};
 use crate::drop7::search::key::PackedBoard;
@@ -25,7 +24,7 @@ pub(crate) struct Search<'a, 't, 'b, K> {
     counters: Counters,
 }
 
-impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
+impl<'a, 't, 'b, K: LeafKernel> Search<'a, 't, 'b, K> {
     pub(crate) fn new(
         kernel: K,
         settings: Fair,

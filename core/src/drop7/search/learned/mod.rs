@@ -10,9 +10,8 @@ use super::key::PackedBoard;
 use super::{Counters, Decision, LeafSlot};
 use crate::Budget;
 use crate::budget::{Meter, Stopped};
-use crate::drop7::kernel::Kernel;
 use crate::drop7::learned::network::Network;
-use crate::drop7::learned::{ONE, POINTS_PER_UNIT, survived};
+use crate::drop7::learned::{LearnedKernel, ONE, POINTS_PER_UNIT, survived};
 use crate::drop7::rules::turn::Turn;
 use crate::drop7::rules::{Board, Column, Disc, Position};
 use crate::table::Table;
@@ -75,7 +74,7 @@ fn mean(total: u32) -> u32 {
     ((u64::from(total) * 613_566_757) >> 32) as u32
 }
 
-impl<'a, 't, 'b, K: Kernel> Search<'a, 't, 'b, K> {
+impl<'a, 't, 'b, K: LearnedKernel> Search<'a, 't, 'b, K> {
     pub(crate) fn new(
         kernel: K,
         settings: Learned<'a>,

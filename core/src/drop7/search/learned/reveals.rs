@@ -3,13 +3,13 @@
 use super::sampler::plain_stratum;
 use super::{Node, Search, Worth, mean};
 use crate::budget::Stopped;
-use crate::drop7::kernel::Kernel;
+use crate::drop7::learned::LearnedKernel;
 use crate::drop7::rules::turn::Turn;
-use crate::drop7::rules::{Column, Disc, nibbles};
+use crate::drop7::rules::{Column, Disc, RulesKernel, nibbles};
 
 impl Node {
     #[inline(always)]
-    fn land(&self, kernel: impl Kernel, disc: Disc, column: Column) -> Turn {
+    fn land(&self, kernel: impl RulesKernel, disc: Disc, column: Column) -> Turn {
         let mut turn = Turn::new(self.board, self.rise, false);
         let row = nibbles::at(self.heights, column.index()) as usize & 7;
         kernel.put(&mut turn.board, row, u32::from(disc.number()) << column.shift());
@@ -18,7 +18,7 @@ impl Node {
 }
 
 // Each inlined copy of a move would take 6 KB of the handheld's RAM.
-impl<K: Kernel> Search<'_, '_, '_, K> {
+impl<K: LearnedKernel> Search<'_, '_, '_, K> {
     /// Seven strata miss how two revealed numbers work together. That shows a move sooner too, where
     /// 49 cost little.
     pub(super) fn fine_worth(

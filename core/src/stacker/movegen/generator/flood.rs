@@ -4,7 +4,8 @@
 //! the piece fits under an overhang are left. Each of those asks its neighbours whether a step or a
 //! kick leads in, until nothing changes.
 
-use super::{Bits, Word};
+use super::Word;
+use crate::simd::Bits;
 use crate::stacker::movegen::Spins;
 use crate::stacker::rules::board::COLUMNS;
 use crate::stacker::rules::falling::{SPAWN_X, SPAWN_Y};

@@ -4,9 +4,7 @@ mod flood;
 mod word;
 
 pub(crate) use flood::Landings;
-pub(crate) use word::Bits;
 use word::Word;
-#[cfg(target_arch = "x86_64")]
 pub(crate) use {flood::LOW_ROOF, word::KERNEL_FIELD};
 
 use super::Spins;

@@ -2,7 +2,7 @@
 
 use core::ops::{BitAnd, BitOr, Not};
 
-use crate::stacker::movegen::kernel::Lanes;
+use crate::simd::Lanes;
 use crate::stacker::rules::board::FIELD;
 
 /// The rows that a kernel's generator knows: enough for a piece to turn above the highest board.
@@ -56,7 +56,7 @@ impl Word for u32 {
 
     #[inline(always)]
     fn sky(self) -> Self {
-        Self::MAX << self.height()
+        Self::MAX << self.bit_length()
     }
 
     #[inline(always)]
@@ -64,23 +64,3 @@ impl Word for u32 {
         self.count()
     }
 }
-
-/// The ones of a word, lowest first.
-pub(crate) struct Bits<W>(pub(in crate::stacker) W);
-
-macro_rules! bits {
-    ($($word:ty),*) => {$(
-        impl Iterator for Bits<$word> {
-            type Item = u32;
-
-            #[inline(always)]
-            fn next(&mut self) -> Option<u32> {
-                let lowest = core::num::NonZero::new(self.0)?.trailing_zeros();
-                self.0 &= self.0 - 1;
-                Some(lowest)
-            }
-        }
-    )*};
-}
-
-bits!(u32, u64);

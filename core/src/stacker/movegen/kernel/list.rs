@@ -1,8 +1,6 @@
 //! The placements of one or two pieces.
 
-use core::ops::Deref;
-
-use super::MAX_LANES;
+use crate::simd::MAX_LANES;
 use crate::stacker::rules::{Board, Placement};
 
 /// Kernels take boards of this many rows. A placement that does not lock out lies within them.
@@ -24,14 +22,14 @@ pub(crate) enum LockOuts {
 /// Room for the placements of one piece, or of two different ones without their lock-outs.
 pub(crate) struct List {
     /// Kernels read and write whole lanes, past `len`.
-    pub(super) placements: [Placement; CAPACITY + MAX_LANES],
+    pub(super) codes: [u16; CAPACITY + MAX_LANES],
     pub(super) len: usize,
 }
 
 impl List {
     #[inline(always)]
     pub(crate) const fn new() -> Self {
-        Self { placements: [Placement::UNSET; _], len: 0 }
+        Self { codes: [0; _], len: 0 }
     }
 
     #[inline(always)]
@@ -43,23 +41,24 @@ impl List {
     pub(crate) fn push(&mut self, placement: Placement, keep: LockOuts) {
         if placement.y() < Board::VISIBLE_HEIGHT || keep == LockOuts::Kept || !placement.locks_out()
         {
-            self.placements[self.len] = placement;
+            self.codes[self.len] = placement.0;
             self.len += 1;
         }
     }
 
-    /// The placements from `start` on, then enough stale ones to fill every lane.
     #[inline(always)]
-    pub(crate) fn padded_from(&self, start: usize) -> &[Placement] {
-        &self.placements[start..]
+    pub(crate) fn len(&self) -> usize {
+        self.len
     }
-}
-
-impl Deref for List {
-    type Target = [Placement];
 
     #[inline(always)]
-    fn deref(&self) -> &[Placement] {
-        &self.placements[..self.len]
+    pub(crate) fn get(&self, index: usize) -> Placement {
+        debug_assert!(index < self.len);
+        Placement(self.codes[index])
+    }
+
+    #[inline(always)]
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Placement> {
+        self.codes[..self.len].iter().map(|&code| Placement(code))
     }
 }

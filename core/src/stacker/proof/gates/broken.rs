@@ -85,10 +85,10 @@ fn a_top_out_that_is_misjudged_is_caught() {
 fn an_evaluation_that_misprices_any_one_feature_is_caught() {
     thread_local!(static WRONG: std::cell::Cell<Weight> = const { std::cell::Cell::new(Weight::Roof) });
     let subject = Subject {
-        children: |isa, theta, position, room, visit| {
+        children: |kernel, theta, position, room, visit| {
             let (mut theta, weight) = (theta.clone(), WRONG.get());
             theta.set(weight, i64::from(theta[weight]) + 1).unwrap();
-            (SHIPPED.children)(isa, &theta, position, room, visit);
+            (SHIPPED.children)(kernel, &theta, position, room, visit);
         },
         ..SHIPPED
     };
@@ -106,10 +106,10 @@ fn an_evaluation_that_misprices_any_one_feature_is_caught() {
 #[test]
 fn a_beam_that_loses_a_survivor_is_caught() {
     let subject = Subject {
-        search: |isa, bot, position, room, budget| {
+        search: |kernel, bot, position, room, budget| {
             let room =
                 crate::stacker::search::Storage::new(&mut room.survivors[2..], room.candidates);
-            (SHIPPED.search)(isa, bot, position, room, budget)
+            (SHIPPED.search)(kernel, bot, position, room, budget)
         },
         ..SHIPPED
     };
@@ -120,13 +120,13 @@ fn a_beam_that_loses_a_survivor_is_caught() {
 fn a_search_that_depends_on_earlier_ones_is_caught() {
     static SEARCHES: AtomicU32 = AtomicU32::new(0);
     let subject = Subject {
-        search: |isa, bot, position, room, budget| {
+        search: |kernel, bot, position, room, budget| {
             let mut bot = bot.clone();
             let drift = SEARCHES.fetch_add(1, Ordering::Relaxed) % 2;
             bot.theta
                 .set(Weight::Roof, i64::from(bot.theta[Weight::Roof]) + i64::from(drift))
                 .unwrap();
-            (SHIPPED.search)(isa, &bot, position, room, budget)
+            (SHIPPED.search)(kernel, &bot, position, room, budget)
         },
         ..SHIPPED
     };

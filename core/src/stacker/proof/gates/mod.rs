@@ -10,10 +10,10 @@ mod searches;
 use super::reference::beam::Beam;
 use crate::Budget;
 use crate::gate::{Case, Check};
+use crate::simd::Instructions;
 use crate::stacker::movegen::Placements;
-use crate::stacker::movegen::kernel::Isa;
 use crate::stacker::rules::{Board, IllegalMove, Lock, Piece, Placement, Position};
-use crate::stacker::search::{Bot, FixedStorage, Peril, Plan, Theta};
+use crate::stacker::search::{self, Bot, FixedStorage, Peril, Plan, Theta};
 
 pub(crate) const GATES: &[Check<Storage>] = &[
     Check {
@@ -64,7 +64,7 @@ impl Storage {
 }
 
 type Children =
-    fn(Isa, &Theta, &Position, crate::stacker::search::Storage<'_>, &mut dyn FnMut(Placement, i32));
+    fn(Instructions, &Theta, &Position, search::Storage<'_>, &mut dyn FnMut(Placement, i32));
 
 /// The fast paths under test. Tests put broken ones in their place.
 struct Subject {
@@ -72,7 +72,7 @@ struct Subject {
     play: fn(&mut Position, Placement) -> Result<Lock, IllegalMove>,
     escapes: fn(&Position, Placement) -> u32,
     children: Children,
-    search: fn(Isa, &Bot, &Position, crate::stacker::search::Storage<'_>, Budget<'_>) -> Plan,
+    search: fn(Instructions, &Bot, &Position, search::Storage<'_>, Budget<'_>) -> Plan,
 }
 
 const SHIPPED: Subject = Subject {
@@ -82,15 +82,15 @@ const SHIPPED: Subject = Subject {
         let pieces = &position.queue[usize::from(position.hold.is_none())..];
         Peril::new(position, position.hold.unwrap_or(position.queue[0]), pieces).escapes(placement)
     },
-    children: crate::stacker::search::each_child,
-    search: |isa, bot, position, storage, budget| {
-        crate::stacker::search::search(isa, bot, position, storage, budget, &mut |_| {})
+    children: search::each_child,
+    search: |kernel, bot, position, storage, budget| {
+        search::search(kernel, bot, position, storage, budget, &mut |_| {})
     },
 };
 
 /// Compares what one kernel gave. Equal results of a SIMD kernel leave no trace in the signature.
-fn compare(case: &mut Case, isa: Isa, what: &'static str, fast: u64, reference: u64) {
-    if matches!(isa, Isa::Portable) || fast != reference {
+fn compare(case: &mut Case, kernel: Instructions, what: &'static str, fast: u64, reference: u64) {
+    if kernel == Instructions::Portable || fast != reference {
         case.compare(what, fast, reference);
     }
 }

@@ -2,24 +2,22 @@
 
 use super::{Digest, Storage, Subject, compare, positions};
 use crate::gate::Case;
-use crate::stacker::movegen::kernel::{Columns, Isa, Job, KERNEL_ROWS, Kernel, List, LockOuts};
+use crate::simd::{Instructions, Simd, with_widest};
+use crate::stacker::movegen::kernel::{KERNEL_ROWS, Kernel, List, LockOuts};
 use crate::stacker::movegen::{Placements, Spins};
 use crate::stacker::proof::reference::rules::{Grid, Streak, cells_of};
 use crate::stacker::proof::reference::top_out::escapes;
-use crate::stacker::rules::Piece;
+use crate::stacker::rules::{Board, Piece};
 
-struct Listed(Columns<u32>, Piece);
-
-impl Job for Listed {
-    type Output = Digest;
-
-    #[inline(always)]
-    fn run<K: Kernel>(self) -> Digest {
-        let (mut list, mut digest) = (List::new(), Digest::default());
-        K::list(&self.0, self.1, Spins::Counted, LockOuts::Kept, &mut list);
-        list.iter().for_each(|&placement| digest.add(placement, 0));
-        digest
-    }
+fn listed(kernel: Instructions, board: &Board, piece: Piece) -> Digest {
+    let (mut list, mut digest) = (List::new(), Digest::default());
+    let columns = board.columns.map(|rows| rows as u32);
+    with_widest!(kernel, |simd| simd.run(
+        #[inline(always)]
+        || simd.list(&columns, piece, Spins::Counted, LockOuts::Kept, &mut list)
+    ));
+    list.iter().for_each(|placement| digest.add(placement, 0));
+    digest
 }
 
 pub(super) fn placements(subject: &Subject, case: &mut Case, storage: &mut Storage) {
@@ -31,9 +29,9 @@ pub(super) fn placements(subject: &Subject, case: &mut Case, storage: &mut Stora
         (subject.placements)(&board, piece, &mut |placement| fast.add(placement, 0));
         case.compare("the placements on the whole field", fast.bits(), plain.bits());
         if board.roof() as u32 <= KERNEL_ROWS {
-            for isa in Isa::available() {
-                let listed = isa.run(Listed(board.columns.map(|rows| rows as u32), piece));
-                compare(case, isa, "a kernel's placements", listed.bits(), plain.bits());
+            for kernel in Instructions::distinct() {
+                let listed = listed(kernel, &board, piece);
+                compare(case, kernel, "a kernel's placements", listed.bits(), plain.bits());
             }
         }
     }

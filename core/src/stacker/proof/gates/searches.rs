@@ -5,7 +5,7 @@ use rand_core::RngCore;
 use super::{Digest, Storage, Subject, compare, positions};
 use crate::Budget;
 use crate::gate::Case;
-use crate::stacker::movegen::kernel::Isa;
+use crate::simd::Instructions;
 use crate::stacker::proof::reference::beam::{Node, Problem, WIDTH, safe_placements};
 use crate::stacker::rules::{PieceSet, Placement};
 use crate::stacker::search::{self, Bot, Plan, Refinement, Settings, Variant};
@@ -24,28 +24,28 @@ pub(super) fn evaluation(subject: &Subject, case: &mut Case, storage: &mut Stora
     }
     // Equal children are merged, so the kernels name a subset, which must be the same for all.
     let mut subset = None;
-    for isa in Isa::available() {
+    for kernel in Instructions::distinct() {
         let mut seen = Digest::default();
         (subject.children)(
-            isa,
+            kernel,
             &theta,
             &position,
             storage.fast.storage(),
             &mut |placement, status| {
                 let expected = plain.iter().find(|child| child.0 == placement);
                 let expected = expected.map_or(u64::MAX, |child| (child.1 as u32).into());
-                compare(case, isa, "a child's status", (status as u32).into(), expected);
+                compare(case, kernel, "a child's status", (status as u32).into(), expected);
                 seen.add(placement, status);
             },
         );
         compare(
             case,
-            isa,
+            kernel,
             "whether there are children",
             (seen.count > 0).into(),
             (!plain.is_empty()).into(),
         );
-        compare(case, isa, "the children kept", seen.bits(), *subset.get_or_insert(seen.bits()));
+        compare(case, kernel, "the children kept", seen.bits(), *subset.get_or_insert(seen.bits()));
     }
 }
 
@@ -80,18 +80,18 @@ fn problem(case: &mut Case) -> (Problem, Bot) {
 pub(super) fn beam(subject: &Subject, case: &mut Case, storage: &mut Storage) {
     let (problem, bot) = problem(case);
     let plain = storage.plain.search(&problem);
-    for isa in Isa::available() {
+    for kernel in Instructions::distinct() {
         let room = storage.fast.storage();
         let room = search::Storage::new(&mut room.survivors[..2 * problem.width], room.candidates);
         let budget = problem.work.map_or(Budget::unlimited(), Budget::work);
-        let plan = (subject.search)(isa, &bot, &problem.position, room, budget);
-        compare(case, isa, "the children scored", plan.nodes, plain.nodes);
+        let plan = (subject.search)(kernel, &bot, &problem.position, room, budget);
+        compare(case, kernel, "the children scored", plan.nodes, plain.nodes);
         if plain.line.is_empty() {
             let safe = plan.best().is_some_and(|best| !best.locks_out());
-            compare(case, isa, "whether a move is safe", safe.into(), 0);
+            compare(case, kernel, "whether a move is safe", safe.into(), 0);
         } else {
             let (fast, plain) = (line(plan.line(), plan.status), line(&plain.line, plain.status));
-            compare(case, isa, "the line and its status", fast, plain);
+            compare(case, kernel, "the line and its status", fast, plain);
         }
     }
 }
@@ -116,18 +116,18 @@ pub(super) fn determinism(subject: &Subject, case: &mut Case, storage: &mut Stor
             bot.bag.observe(position, turn > 0);
             bot.settings.refinement = None;
             let first = (subject.search)(
-                Isa::Portable,
+                Instructions::Portable,
                 bot,
                 position,
                 storage.fast.storage(),
                 Budget::work(work),
             );
             bot.settings.refinement = zero;
-            for isa in Isa::available() {
+            for kernel in Instructions::distinct() {
                 let mut never = || false;
                 let budget = Budget::work(work).with_stop(&mut never);
-                let again = (subject.search)(isa, bot, position, storage.fast.storage(), budget);
-                compare(case, isa, "a repeated search", sign(&again), sign(&first));
+                let again = (subject.search)(kernel, bot, position, storage.fast.storage(), budget);
+                compare(case, kernel, "a repeated search", sign(&again), sign(&first));
             }
             first.best()
         });

@@ -1,5 +1,7 @@
 //! Arithmetic on rows of numbers, written so that it vectorises with one order of addition.
 
+use pocketply_core::Instructions;
+
 use super::learner::HIDDEN;
 
 /// The sums of the first layer that go together. See `Model`.
@@ -7,21 +9,10 @@ pub(super) const BLOCK: usize = 64;
 /// Those of them that are cut off in the same way: site by site, or line by line.
 pub(super) const HALF: usize = BLOCK / 2;
 
-/// Runs `work`, which must be inlined, with AVX2 if there is any. That halves its time, and changes
-/// no bit, because Rust neither reorders nor fuses operations.
+/// Runs `work`, which must be inlined, on vectors. AVX2 halves its time, and changes no bit.
 #[inline(always)]
 pub(super) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
-        fn enabled<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        #[expect(unsafe_code, reason = "SIMD that is chosen at run time")]
-        // SAFETY: AVX2 was just detected.
-        return unsafe { enabled(work) };
-    }
-    work()
+    Instructions::Detected.run(work)
 }
 
 /// Takes both by value, so that the compiler knows that they do not overlap.

@@ -1,9 +1,9 @@
-//! The generator for wide kernels, which hold all the centres of one facing in one value.
+//! The generator for vectors, which hold all the centres of one facing in one value.
 //!
 //! It floods only while the piece fits somewhere that it has not reached, which is seldom. The
 //! piece is a variable: a copy for each piece takes minutes to compile.
 
-use super::wide::Wide;
+use crate::simd::{Row, Vectors};
 use crate::stacker::movegen::Spins;
 use crate::stacker::movegen::generator::{KERNEL_FIELD, LOW_ROOF};
 use crate::stacker::rules::board::COLUMNS;
@@ -12,15 +12,25 @@ use crate::stacker::rules::{Facing, Piece};
 
 /// The landings of a piece, by spin and canonical facing.
 pub(super) struct Planes<W> {
+    piece: Piece,
+    spins: Spins,
     pub(super) centres: [[W; 4]; 3],
     /// Unless set, the planes of minis and full spins are stale.
     pub(super) has_spins: bool,
 }
 
-impl<W: Wide> Planes<W> {
+impl<W: Row> Planes<W> {
     #[inline(always)]
-    pub(super) fn new() -> Self {
-        Self { centres: [[W::zero(); 4]; 3], has_spins: false }
+    pub(super) fn new(piece: Piece, spins: Spins) -> Self {
+        Self { piece, spins, centres: [[W::zero(); 4]; 3], has_spins: false }
+    }
+
+    #[inline(always)]
+    pub(super) fn find(&mut self, simd: impl Vectors<Row = W>, board: &W) {
+        simd.call(
+            #[inline(always)]
+            move || flood(*board, self),
+        );
     }
 }
 
@@ -37,28 +47,30 @@ static CELLS: [[[[i32; 2]; 3]; 4]; 7] = {
     cells
 };
 
+/// The bit at (x, y) is that at (x + dx, y + dy). Bits past [`KERNEL_FIELD`] may be anything.
 #[inline(always)]
-fn at<W: Wide>(plane: W, dx: i8, dy: i8) -> W {
-    plane.at(dx.into(), dy.into())
+fn at<W: Row>(plane: W, dx: impl Into<i32>, dy: impl Into<i32>) -> W {
+    plane.beside(dx.into()).nudge(dy.into())
 }
 
 #[inline(always)]
-fn stepped_into<W: Wide>(reached: W) -> W {
+fn stepped_into<W: Row>(reached: W) -> W {
     reached.beside(-1) | reached.beside(1) | reached.down(1)
 }
 
 #[inline(always)]
-pub(super) fn flood<W: Wide>(board: W, piece: Piece, spins: Spins, planes: &mut Planes<W>) {
+fn flood<W: Row>(board: W, planes: &mut Planes<W>) {
+    let Planes { piece, spins, .. } = *planes;
     let field = W::splat(COLUMNS as u32).exceeds(W::indices()) & W::splat(KERNEL_FIELD);
     let empty = field & !board;
-    let sky = field & (!W::zero()).up_by(board.height());
+    let sky = field & (!W::zero()).up_by(board.bit_length());
     let mut flood = Flood { piece, fits: [W::zero(); 4], reached: [W::zero(); 4] };
     let [resting, mini, full] = &mut planes.centres;
     let (mut hidden, mut anywhere) = (W::zero(), W::zero());
     for (f, cells) in CELLS[piece as usize][..piece.shapes()].iter().enumerate() {
         let (mut fits, mut reached) = (empty, sky);
         for &[dx, dy] in cells {
-            (fits, reached) = (fits & empty.at(dx, dy), reached & sky.at(dx, dy));
+            (fits, reached) = (fits & at(empty, dx, dy), reached & at(sky, dx, dy));
         }
         // Most places under an overhang are a step or two from the sky.
         for _ in 0..2 {
@@ -102,7 +114,7 @@ struct Flood<W> {
     reached: [W; 4],
 }
 
-impl<W: Wide> Flood<W> {
+impl<W: Row> Flood<W> {
     /// Fills in the facings that repeat a shape. Under a `high` roof, starts again from the spawn
     /// alone, and returns it.
     #[inline(always)]
@@ -210,7 +222,7 @@ impl<W: Wide> Flood<W> {
 
 /// A step any way, then up to seven down.
 #[inline(always)]
-fn slide<W: Wide>(mut reached: W, fits: W) -> W {
+fn slide<W: Row>(mut reached: W, fits: W) -> W {
     reached = reached | fits & stepped_into(reached);
     let pairs = fits & fits.down(1);
     reached = reached | fits & reached.down(1);
