@@ -20,6 +20,11 @@ pub const WASM: Triple = Triple("wasm32-unknown-unknown");
 /// Every browser that runs the page has SIMD, and no visitor needs the names of functions.
 const WASM_FLAGS: [&str; 2] = ["-Ctarget-feature=+simd128", "-Cstrip=symbols"];
 
+/// 64-bit Arm with NEON. It needs no C library or linker, and our program calls Linux itself.
+pub const AARCH64: Triple = Triple("aarch64-unknown-none");
+/// Unaligned loads, as under any operating system. rustc warns of that flag, so builds are quiet.
+const AARCH64_FLAGS: [&str; 2] = ["-Ctarget-feature=-strict-align", "-Awarnings"];
+
 impl Triple {
     /// A release-profile cargo command for this target, in the crate at `folder`.
     ///
@@ -35,6 +40,9 @@ impl Triple {
         let mut flags = Vec::from_iter(sysroot.map(|path| format!("--sysroot={}", path.display())));
         if self.0 == WASM.0 {
             flags.extend(WASM_FLAGS.map(String::from));
+        }
+        if self.0 == AARCH64.0 && subcommand.starts_with("build") {
+            flags.extend(AARCH64_FLAGS.map(String::from));
         }
         if !flags.is_empty() {
             command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));

@@ -27,7 +27,7 @@ enum Task {
     /// Run every lint and test, emulators and browser included
     #[command(after_help = "Example: cargo xtask test --only format,clippy")]
     Test(suite::Options),
-    /// Run the parity gates natively, on three emulated microcontrollers and as wasm
+    /// Run the parity gates natively, as wasm, and on emulated aarch64 and three microcontrollers
     #[command(after_help = "Example: cargo xtask gates")]
     Gates {
         /// Only run the 128 KiB edge-matching pass, on a Cortex-M0

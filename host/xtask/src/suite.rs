@@ -9,7 +9,7 @@ use std::{env, fs, thread};
 use anyhow::{Result, bail};
 use clap::ValueEnum;
 
-use crate::cross::{CHIPS, CORTEX_M0, WASM};
+use crate::cross::{AARCH64, CHIPS, CORTEX_M0, WASM};
 use crate::handheld::proofs;
 use crate::process::{Run, side_by_side};
 use crate::table::Table;
@@ -141,7 +141,7 @@ pub fn run(options: &Options) -> Result<()> {
 
 fn format() -> Result<()> {
     project::cargo("fmt --all --check").run()?;
-    CHIP_CRATES.iter().chain([&defmt::CRATE]).try_for_each(|folder| {
+    CHIP_CRATES.iter().chain([&defmt::CRATE, &gates::aarch64::CRATE]).try_for_each(|folder| {
         project::cargo("fmt --check").current_dir(project::path(folder)).run()
     })
 }
@@ -176,7 +176,7 @@ fn tests(long: bool) -> Result<()> {
 
 fn cross_clippy() -> Result<()> {
     // Side by side, because a missing target's library builds on one core.
-    let triples = [CHIPS[0].triple, CHIPS[1].triple, CHIPS[2].triple, WASM];
+    let triples = [CHIPS[0].triple, CHIPS[1].triple, CHIPS[2].triple, AARCH64, WASM];
     side_by_side(&triples, |triple| tools::sysroot::find(triple.0))?;
     for chip in &CHIPS {
         chip.triple.clippy(&project::path("firmware/gates"), "--bin gates")?;
@@ -184,6 +184,9 @@ fn cross_clippy() -> Result<()> {
     for folder in CHIP_CRATES {
         CORTEX_M0.triple.clippy(&project::path(folder), "")?;
     }
+    AARCH64.clippy(&project::path(gates::aarch64::CRATE), "")?;
+    // Clippy skips dependencies outside the workspace, so the NEON code needs a run of its own.
+    AARCH64.clippy(&project::path("core"), "")?;
     WASM.clippy(&project::path("host/web"), "")?;
     defmt::clippy()
 }

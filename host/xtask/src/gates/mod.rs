@@ -1,5 +1,6 @@
 //! `cargo xtask gates`: the core's gates on every target, and its costs on microcontrollers.
 
+pub mod aarch64;
 pub mod edge;
 mod verdict;
 
@@ -24,20 +25,30 @@ pub fn run() -> Result<()> {
     // Once, before the threads would each set it up.
     tools::qemu::command("arm")?;
     // Cargo builds one at a time, so each chip runs while the next one is being built.
-    let chip_logs = side_by_side(&CHIPS, |chip| run_program(chip, "gates"))?;
+    let (chip_logs, arm) = rayon::join(
+        || side_by_side(&CHIPS, |chip| run_program(chip, "gates")),
+        || cfg!(target_os = "linux").then(aarch64::run).transpose(),
+    );
+    let (chip_logs, arm) = (chip_logs?, arm?);
 
     let mut runs = vec![native()];
-    runs.extend(CHIPS.iter().zip(&chip_logs).map(|(chip, log)| Run::from_log(chip.name, log)));
+    let mut logs = Vec::from_iter(CHIPS.iter().map(|chip| chip.name).zip(&chip_logs));
+    logs.extend(arm.as_ref().map(|(log, _)| ("aarch64, NEON", log)));
+    runs.extend(logs.iter().map(|(name, log)| Run::from_log(name, log)));
     runs.push(Run::from_log("wasm", &wasm()?));
     println!("\nThe gates at the {} scale\n\n{}", Scale::Small.name(), verdict::table(&runs));
-    for (chip, log) in CHIPS.iter().zip(&chip_logs) {
+    for (name, log) in logs {
         for line in log.iter().filter(|line| line.starts_with("mismatch ")) {
-            println!("{}: {line}", chip.name);
+            println!("{name}: {line}");
         }
     }
     verdict::check(&runs)?;
 
     println!("{}", costs(&chip_logs)?);
+    match arm {
+        Some((_, costs)) => costs.check()?,
+        None => println!("aarch64 was left out, because user-mode QEMU runs only on Linux.\n"),
+    }
     small_ram()?;
     edge::pass()
 }
