@@ -31,6 +31,11 @@ impl Mulberry32 {
         Self(seed)
     }
 
+    /// The seed whose stream is what is left of this one.
+    pub(crate) const fn seed(&self) -> u32 {
+        self.0
+    }
+
     /// The stream without its next `words` words.
     pub(crate) const fn skipped(self, words: u32) -> Self {
         Self(self.0.wrapping_add(words.wrapping_mul(Self::STEP)))

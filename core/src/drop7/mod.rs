@@ -37,11 +37,12 @@ pub use leaf::Profile;
 #[cfg(any(test, feature = "gates"))]
 pub use proof::{inspect, reference};
 pub use rules::{
-    Board, Cell, Column, Deal, Disc, End, Event, FloatingDisc, Game, Luck, Mode, MoveError, Origin,
-    ParseBoardError, Played, Position, Reveal, Rise, Script, Seeded, Square, Squares, Stream, Wave,
+    Board, Cell, Chance, Column, Deal, Disc, End, Event, FloatingDisc, Game, Luck, Mode, MoveError,
+    Origin, ParseBoardError, Played, Position, Reveal, Rise, Script, Seeded, Square, Squares,
+    Stream, Wave, notation,
 };
 pub use search::{
     Counters, Decision, Engine, Exact, Fair, LeafSlot, Learned, MAX_DEPTH, MAX_STRATA, Preset,
     SettingError, Setup, Solver,
 };
-pub use session::d7p;
+pub use session::{Input, Pilot, Request, Session, Stage, d7p};

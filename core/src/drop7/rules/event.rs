@@ -1,6 +1,6 @@
 //! What happens during a move, for a front end to animate and to count.
 
-use super::{Board, Square, Squares};
+use super::{Board, Cell, Square, Squares};
 
 /// One step of a move. A move is a landing and its waves, then perhaps a rise and more waves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +54,15 @@ pub struct Wave {
     pub struck: Board,
     /// The board after the fall.
     pub after: Board,
+}
+
+impl Wave {
+    /// Where the cell on `square` of `struck` comes to rest.
+    pub fn landing(&self, square: Square) -> Square {
+        let below = (1..=square.elevation()).filter_map(|up| Square::new(square.column(), up));
+        let kept = below.filter(|&at| self.struck.cell(at) != Cell::Empty).count();
+        Square::new(square.column(), kept as u8).unwrap_or(square)
+    }
 }
 
 /// How a game ended.

@@ -5,8 +5,8 @@ use core::fmt;
 use super::mode::CLEAR_BONUS;
 use super::turn::{Struck, Then, Turn};
 use super::{
-    Board, Column, Deal, Disc, End, Event, Luck, Mode, Origin, Played, Position, Reveal, Squares,
-    Wave, nibbles,
+    Board, Column, Deal, Disc, End, Event, Luck, Mode, Origin, Played, Position, Reveal, Rise,
+    Squares, Wave, nibbles,
 };
 use crate::drop7::kernel::Portable;
 
@@ -30,16 +30,16 @@ use crate::drop7::kernel::Portable;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Game<L> {
-    mode: Mode,
+    pub(crate) mode: Mode,
     luck: L,
-    board: Board,
+    pub(crate) board: Board,
     origins: Origins,
-    next: Option<Deal>,
-    rise: u8,
-    level: u32,
-    moves: u32,
-    score: u64,
-    end: Option<End>,
+    pub(crate) next: Option<Deal>,
+    pub(crate) rise: u8,
+    pub(crate) level: u32,
+    pub(crate) moves: u32,
+    pub(crate) score: u64,
+    pub(crate) end: Option<End>,
 }
 
 impl<L: Luck> Game<L> {
@@ -51,7 +51,8 @@ impl<L: Luck> Game<L> {
         Self { mode, luck, board, origins, next, rise, level: 1, moves: 0, score: 0, end: None }
     }
 
-    /// A Hardcore game that goes on from `position`, with no score and no moves yet.
+    /// A Hardcore game that goes on from `position`. It has no score and no moves, unless it is
+    /// [given some](Self::with_progress).
     pub fn resume(position: &Position, luck: L) -> Self {
         let full = position.board.open_columns().next().is_none();
         let end = match position.rise {
@@ -161,7 +162,7 @@ impl<L: Luck> Game<L> {
     }
 
     fn count(&mut self, played: &Played) {
-        self.score += u64::from(played.points);
+        self.score = self.score.saturating_add(played.points.into());
         self.moves = self.moves.saturating_add(1);
         self.end = played.end;
         self.rise -= 1;
@@ -176,6 +177,19 @@ impl<L: Luck> Game<L> {
 }
 
 impl<L> Game<L> {
+    /// The same game with this score, in this level, after this many moves. Its rise is brought
+    /// forward if the level is shorter than that.
+    #[must_use]
+    pub fn with_progress(self, score: u64, level: u32, moves: u32) -> Self {
+        let level = level.max(1);
+        Self { score, level, moves, rise: self.rise.min(self.mode.level_moves(level)), ..self }
+    }
+
+    pub(crate) fn with_luck<M>(&self, luck: M) -> Game<M> {
+        let Self { mode, board, origins, next, rise, level, moves, score, end, .. } = *self;
+        Game { mode, luck, board, origins, next, rise, level, moves, score, end }
+    }
+
     /// What a search may see. There is none in Classic, or when the luck has dealt no disc.
     pub fn position(&self) -> Option<Position> {
         let next: Disc = match (self.mode, self.next?) {
@@ -183,6 +197,16 @@ impl<L> Game<L> {
             _ => return None,
         };
         Some(Position { board: self.board, next, rise: self.rise, over: self.end.is_some() })
+    }
+
+    /// The Hardcore position most like a running game of either mode: a distant rise counts as five
+    /// moves away, and a cover to drop as a 7.
+    pub fn nearest_position(&self) -> Option<Position> {
+        let next = match self.next.filter(|_| self.end.is_none())? {
+            Deal::Disc(disc) => disc,
+            Deal::Cover => Disc::Seven,
+        };
+        Some(Position::new(self.board, next, Rise::new(self.rise.min(5))?))
     }
 
     /// Whether `column` may be played.

@@ -86,6 +86,41 @@ impl<R: RngCore> Luck for Stream<R> {
     }
 }
 
+/// The kinds of luck that a [`Session`](crate::drop7::Session) can hold, and so save.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum Chance {
+    /// [`Seeded`], with this seed.
+    Seeded(u32),
+    /// A [`Stream`] of [`Mulberry32`], with the seed of the words that are still to come.
+    Stream(u32),
+    /// Unknown: the game is played elsewhere, and the player tells what happens in it.
+    Told,
+}
+
+impl Chance {
+    fn ask<T>(&mut self, question: impl FnOnce(&mut dyn Luck) -> Option<T>) -> Option<T> {
+        match self {
+            Self::Seeded(seed) => question(&mut Seeded::new(*seed)),
+            Self::Stream(seed) => {
+                let mut stream = Stream(Mulberry32::new(*seed));
+                question(&mut stream).inspect(|_| *seed = stream.0.seed())
+            }
+            Self::Told => None,
+        }
+    }
+}
+
+impl Luck for Chance {
+    fn deal(&mut self, mode: Mode, move_index: u32) -> Option<Deal> {
+        self.ask(|luck| luck.deal(mode, move_index))
+    }
+
+    fn reveal(&mut self, reveal: Reveal) -> Option<Disc> {
+        self.ask(|luck| luck.reveal(reveal))
+    }
+}
+
 /// Luck written down beforehand, in which each cover keeps one latent number wherever it goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

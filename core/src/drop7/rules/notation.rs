@@ -1,0 +1,237 @@
+//! Boards and positions as people type and paste them, and as they are printed.
+//!
+//! ```
+//! use pocketply_core::drop7::notation::{self, Parts};
+//!
+//! let board = notation::board("......./......./......./......./...6.../.5269../#######")?;
+//! let pasted = format!("{}\nnext 4, rise 2", notation::picture(&board));
+//! assert_eq!(Parts::find(&pasted).and_then(Parts::position).map(|it| *it.board()), Ok(board));
+//! # Ok::<(), notation::Error>(())
+//! ```
+
+use core::fmt::{self, Write};
+
+use super::{Board, Cell, Disc, ParseBoardError, Position, Rise, Square};
+
+/// What `analyze` prints between a picture and its `next`.
+const RULER: &str = "0 1 2 3 4 5 6   ";
+
+/// A cell as it is printed: `.` if empty, `#` for a solid cover and `+` for a cracked one.
+pub fn symbol(cell: Cell) -> char {
+    b".1234567#+"[usize::from(cell.code())].into()
+}
+
+/// Seven lines of [symbols](symbol), without the last line break.
+pub fn picture(board: &Board) -> impl fmt::Display + use<> {
+    struct Picture(Board);
+
+    impl fmt::Display for Picture {
+        fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            Square::all().enumerate().try_for_each(|(at, square)| {
+                if at > 0 {
+                    f.write_char(if at % 7 == 0 { '\n' } else { ' ' })?;
+                }
+                f.write_char(symbol(self.0.cell(square)))
+            })
+        }
+    }
+
+    Picture(*board)
+}
+
+/// Reads `startpos`, or 49 [codes](Cell::code) or [symbols](symbol) from the top left. Spaces,
+/// lines, quotes and any of `/|,;[]` may stand between them.
+///
+/// # Errors
+/// Names a character that is no cell, a row that has not seven, or else the number of cells.
+pub fn board(text: &str) -> Result<Board, Error<'static>> {
+    if text.trim_matches(is_filler).eq_ignore_ascii_case("startpos") {
+        return Ok(Board::OPENING);
+    }
+    // JSON and shells write a line break as `\n`.
+    let chars = || text.split("\\n").flat_map(|line| line.chars().chain(['\n']));
+    let (mut board, mut squares, mut digits) = (Board::EMPTY, Square::all(), 0);
+    for found in chars().filter(|&found| !is_filler(found)) {
+        let mut cells = (0..10).filter_map(Cell::from_code);
+        let cell = cells.find(|&it| found == symbol(it) || found == char::from(b'0' + it.code()));
+        let cell = cell.ok_or(Error::Cell(found))?;
+        squares.next().into_iter().for_each(|square| board.set(square, cell));
+        digits += 1;
+    }
+    // Rows of unequal length can still add up to 49 cells, and would be misread.
+    for between_rows in ["\r\n", "/", ";", "|", ",", " \t"] {
+        let (mut rows, mut cells, mut wrong) = (0, 0, None);
+        for found in chars().chain(between_rows.chars()) {
+            if between_rows.contains(found) && cells > 0 {
+                rows += 1;
+                wrong = wrong.or((cells != 7).then_some(Error::Row { row: rows, cells }));
+                cells = 0;
+            }
+            cells += usize::from(!is_filler(found));
+        }
+        wrong.filter(|_| rows == 7).map_or(Ok(()), Err)?;
+    }
+    if digits == 49 { Ok(board) } else { Err(Error::Length(digits)) }
+}
+
+/// Quotes, the backslash that continues a command, and a byte order mark count as spaces.
+fn is_blank(found: char) -> bool {
+    found.is_whitespace() || "\"'“”‘’\\\u{feff}".contains(found)
+}
+
+fn is_filler(found: char) -> bool {
+    is_blank(found) || "/|,;[]".contains(found)
+}
+
+/// The texts of a position's three parts, not checked yet.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Parts<'a> {
+    /// In any spelling that [`board`] reads.
+    pub board: Option<&'a str>,
+    /// The disc to drop.
+    pub next: Option<&'a str>,
+    /// The moves until the board rises.
+    pub rise: Option<&'a str>,
+}
+
+impl<'a> Parts<'a> {
+    /// Finds them in a board with or without `next 4 rise 2`, a D7P `position` line, an `analyze`
+    /// command, its picture or its JSON, or a table's row.
+    ///
+    /// # Errors
+    /// If a part is there twice.
+    pub fn find(text: &'a str) -> Result<Self, Error<'a>> {
+        let text = text.trim_matches(is_blank);
+        if let Some(parts) = Self::table_row(text) {
+            return Ok(parts);
+        }
+        // Anything may stand round a board that is named in a command or in JSON.
+        let named = match text.split_once("--board") {
+            Some((_, rest)) => rest.split("--").next(),
+            None if text.starts_with('{') => {
+                split_at_word(text, &["board"]).and_then(|(.., rest)| rest.split([',', '}']).next())
+            }
+            None => None,
+        };
+        let mut parts = Self { board: named.map(without_sign), ..Self::default() };
+        let mut rest = text;
+        while !rest.is_empty() {
+            let words = ["next", "rise", "board", "position"];
+            let (before, word, after) = split_at_word(rest, &words).unwrap_or((rest, "", ""));
+            let before = before.strip_suffix(RULER).unwrap_or(before).trim_end_matches('-');
+            if named.is_none() && !before.split("\\n").all(|line| line.chars().all(is_filler)) {
+                set(&mut parts.board, "board", before)?;
+            }
+            rest = without_sign(after);
+            if let "next" | "rise" = word {
+                let end = rest.find(|found| is_blank(found) || ",;}".contains(found));
+                let (value, after) = rest.split_at(end.unwrap_or(rest.len()));
+                set(if word == "next" { &mut parts.next } else { &mut parts.rise }, word, value)?;
+                rest = after;
+            }
+        }
+        Ok(parts)
+    }
+
+    fn table_row(text: &'a str) -> Option<Self> {
+        let is_gap = |found| is_blank(found) || ",;".contains(found);
+        let last_digit = |text: &'a str| {
+            let (rest, digit) = text.rsplit_once(is_gap)?;
+            matches!(digit.as_bytes(), [b'0'..=b'9'])
+                .then(|| (rest.trim_end_matches(is_gap), digit))
+        };
+        let (rest, rise) = last_digit(text)?;
+        let (cells, next) = last_digit(rest)?;
+        board(cells).ok().map(|_| Self { board: Some(cells), next: Some(next), rise: Some(rise) })
+    }
+
+    /// Checks them. A board with a gap is let through, for a search to accept or refuse.
+    ///
+    /// # Errors
+    /// Names the first part that is missing or wrong.
+    pub fn position(self) -> Result<Position, Error<'a>> {
+        let given = |part: Option<&'a str>, name| {
+            part.filter(|text| !text.is_empty()).ok_or(Error::Missing(name))
+        };
+        let board = board(given(self.board, "board")?)?;
+        let (next, rise) = (given(self.next, "next")?, given(self.rise, "rise")?);
+        let next = next.parse().ok().and_then(Disc::new).ok_or(Error::Next(next))?;
+        let rise = rise.parse().ok().and_then(Rise::new).ok_or(Error::Rise(rise))?;
+        Ok(Position::new(board, next, rise))
+    }
+}
+
+fn set<'a>(
+    part: &mut Option<&'a str>,
+    name: &'static str,
+    text: &'a str,
+) -> Result<(), Error<'static>> {
+    part.replace(text).map_or(Ok(()), |_| Err(Error::Twice(name)))
+}
+
+/// Without what stands between a name and its value.
+fn without_sign(text: &str) -> &str {
+    text.trim_start_matches(|found| found != '\\' && is_blank(found) || ":=".contains(found))
+}
+
+/// The first of `words` that stands alone in `text`, in any case, with what is before and after it.
+fn split_at_word<'a>(
+    text: &'a str,
+    words: &[&'static str],
+) -> Option<(&'a str, &'static str, &'a str)> {
+    text.char_indices().find_map(|(at, _)| {
+        let (before, rest) = text.split_at(at);
+        let is_start = !before.ends_with(char::is_alphabetic) || before.ends_with("\\n");
+        words.iter().filter(|_| is_start).find_map(|&word| {
+            let (found, after) = rest.split_at_checked(word.len())?;
+            let is_it = found.eq_ignore_ascii_case(word) && !after.starts_with(char::is_alphabetic);
+            is_it.then_some((before, word, after))
+        })
+    })
+}
+
+/// Why some text is no board or position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Error<'a> {
+    /// This character is no cell.
+    Cell(char),
+    /// There are seven rows, and one has not seven cells.
+    Row {
+        /// Which, counted from 1 at the top.
+        row: usize,
+        /// How many it has.
+        cells: usize,
+    },
+    /// There are this many cells, and not 49.
+    Length(usize),
+    /// This part is absent.
+    Missing(&'static str),
+    /// This part is there twice.
+    Twice(&'static str),
+    /// `next` is not 1 to 7.
+    Next(&'a str),
+    /// `rise` is not 1 to 5.
+    Rise(&'a str),
+}
+
+impl fmt::Display for Error<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const CELLS: &str = "0 or . is empty, 1 to 7 a disc, 8 a solid and 9 a cracked cover";
+        match *self {
+            Self::Cell(found) => write!(f, "{found:?} is not a cell: {CELLS}"),
+            Self::Row { row, cells } => {
+                write!(f, "row {row} from the top has {cells} cells, not 7")
+            }
+            Self::Length(digits) => ParseBoardError::Length { digits }.fmt(f),
+            Self::Missing(name) => write!(f, "position needs {name} and its value"),
+            Self::Twice(name) => write!(f, "{name} is given twice"),
+            Self::Next(text) => write!(f, "next must be 1 to 7, not {text:.64}"),
+            Self::Rise(text) => write!(f, "rise must be 1 to 5, not {text:.64}"),
+        }
+    }
+}
+
+impl core::error::Error for Error<'_> {}
