@@ -1,56 +1,28 @@
-//! Boards, positions and seeds as people type them and as they are printed.
+//! Positions and seeds in flags and in tables.
 
 use std::path::Path;
 
-use pocketply_core::drop7::{Board, Cell, Disc, Engine, Position, Rise, Square};
+use pocketply_core::drop7::{Board, Disc, Engine, Position, Rise, notation};
 
 use crate::kit::error::{Context, Error, Result};
 use crate::kit::input;
 use crate::kit::sheet::Row;
 
-/// Reads 49 digits, or seven rows of seven. `.` is an empty cell too, and `startpos` the opening.
+/// A board in any of the core's spellings, with advice for one that a spreadsheet has spoilt.
 pub(super) fn board(text: &str) -> Result<Board, String> {
     const ADVICE: &str =
         "format the column as text before entering boards, or put / between the rows";
     let text = text.trim().trim_matches(['"', '\'']);
-    if text.eq_ignore_ascii_case("startpos") {
-        return Ok(Board::OPENING);
-    }
-    let lines = text.replace("\\n", "\n");
-    let is_separator = |c: char| c.is_whitespace() || "/|,;[]".contains(c);
-    let cells: String = lines.replace(is_separator, "").replace('.', "0");
-    if is_scientific(text) {
-        return Err(format!(
-            "a spreadsheet has turned this board into a number and lost digits; {ADVICE}"
-        ));
-    }
-    if let Some(found) = cells.chars().find(|c| !c.is_ascii_digit()) {
-        return Err(format!(
-            "{found:?} is not a cell: 0 or . is empty, 1 to 7 a disc, 8 a solid and 9 a cracked cover"
-        ));
-    }
-    // Rows of unequal length can still add up to 49 cells, and would be misread.
-    for separators in [&['\n'][..], &['/'], &[';'], &['|'], &[','], &[' ', '\t']] {
-        let lengths = lines.split(separators).map(|row| row.replace(is_separator, "").len());
-        let lengths: Vec<usize> = lengths.filter(|&length| length > 0).collect();
-        if let (7, Some(row)) = (lengths.len(), lengths.iter().position(|&length| length != 7))
-            && !is_shortened_number(text)
-        {
-            return Err(format!("row {} from the top has {} cells, not 7", row + 1, lengths[row]));
+    notation::board(text).map_err(|cause| {
+        if is_scientific(text) {
+            format!("a spreadsheet has turned this board into a number and lost digits; {ADVICE}")
+        } else if is_shortened_number(text) {
+            let guess = "if a spreadsheet turned it into a number and dropped its leading zeros";
+            format!("{cause}; {guess}, {ADVICE}")
+        } else {
+            cause.to_string()
         }
-    }
-    cells.parse().map_err(|cause| match is_shortened_number(text) {
-        true => format!("{cause}; if a spreadsheet turned it into a number and dropped its leading zeros, {ADVICE}"),
-        false => format!("{cause}"),
     })
-}
-
-/// As [`board`], and also a [`picture`] pasted back. Tables cannot: there `#` starts a comment.
-fn board_or_picture(text: &str) -> Result<Board, String> {
-    if is_scientific(text.trim()) {
-        return board(text);
-    }
-    board(&text.replace(symbol(Cell::Solid), "8").replace(symbol(Cell::Cracked), "9"))
 }
 
 /// Such as `6.5E+27` or `6,5e27`.
@@ -99,23 +71,9 @@ pub(super) fn seed_text(seed: u32) -> String {
     format!("{seed:08x}")
 }
 
-/// Seven lines, with `.` for an empty cell, `#` for a solid cover and `+` for a cracked one.
+/// The core's picture, indented and on a line of its own.
 pub(super) fn picture(board: &Board) -> String {
-    let mut text = String::new();
-    for square in Square::all() {
-        text.push_str(if square.column().index() == 0 { "\n  " } else { " " });
-        text.push(symbol(board.cell(square)));
-    }
-    text
-}
-
-pub(super) fn symbol(cell: Cell) -> char {
-    match cell {
-        Cell::Empty => '.',
-        Cell::Solid => '#',
-        Cell::Cracked => '+',
-        Cell::Disc(disc) => char::from(b'0' + disc.number()),
-    }
+    format!("\n{}", notation::picture(board)).replace('\n', "\n  ")
 }
 
 /// Refuses a board that `engine` does not define.
@@ -162,7 +120,7 @@ impl PositionArgs {
             dash if dash == "-" => input::read_text(Path::new("-"), MAX_BOARD_BYTES)?,
             text => text,
         };
-        let position = Position::new(board_or_picture(&text).context("--board")?, next, rise);
+        let position = Position::new(board(&text).context("--board")?, next, rise);
         check(position, engine)
             .map(Some)
             .map_err(|cause| Error::input(format_args!("--board: {cause}")))
@@ -171,8 +129,6 @@ impl PositionArgs {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
 
     #[test]
@@ -204,28 +160,5 @@ mod tests {
         );
         assert_eq!([seed("0X3E9C_0000"), seed("3e9c0000")], [Ok(0x3e9c_0000); 2]);
         assert!(seed("100000000").is_err() && seed("0x").is_err() && seed("-1").is_err());
-    }
-
-    proptest! {
-        #![proptest_config(crate::property_tests())]
-
-        #[test]
-        fn every_spelling_is_the_same_board(
-            digits in "[0-9]{49}",
-            between_rows in "|/|\n|\r\n| |,|;| / |\\||\\\\n",
-            between_cells in "| |,",
-            empty in "0|\\.",
-        ) {
-            let cells: Vec<String> = digits.chars().map(|c| c.to_string().replace('0', &empty)).collect();
-            let rows: Vec<String> = cells.chunks(7).map(|row| row.join(&between_cells)).collect();
-            prop_assume!(between_cells.is_empty() || !between_rows.is_empty());
-            prop_assert_eq!(board(&rows.join(&between_rows)).map(|board| board.to_string()), Ok(digits));
-        }
-
-        #[test]
-        fn only_49_cells_are_a_board(text in "[0-9./ ,eé]{40,60}") {
-            let cells = text.chars().filter(|c| c.is_ascii_digit() || *c == '.').count();
-            prop_assert!(board(&text).is_err() || cells == 49);
-        }
     }
 }

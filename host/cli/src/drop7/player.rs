@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use clap::{Parser, ValueEnum};
-use pocketply_core::drop7::{Column, Counters, Deal, Disc, Game, Luck, Position, Profile, Rise};
+use pocketply_core::drop7::{Column, Counters, Game, Luck, Profile};
 
 use super::bot::Storage;
 use super::engine::{EngineArgs, Search};
@@ -152,7 +152,7 @@ impl Seat {
     ) -> Result {
         let mut bot = self.storage.as_mut().map(Storage::bot);
         while game.moves() < max_moves
-            && let Some(position) = bot_position(game)
+            && let Some(position) = game.nearest_position()
             && let Some(leftmost) = position.board().open_columns().next()
         {
             let (choice, counters) = match (&mut bot, self.player) {
@@ -175,16 +175,4 @@ impl Seat {
         }
         Ok(())
     }
-}
-
-/// What a search is shown of a running game.
-///
-/// The searches know only Hardcore. In Classic they see the nearest Hardcore position: a distant
-/// rise is five moves away, and a cover to drop is a 7, the disc that is slowest to pop.
-pub(super) fn bot_position<L>(game: &Game<L>) -> Option<Position> {
-    let next = match game.next().filter(|_| game.end().is_none())? {
-        Deal::Disc(disc) => disc,
-        Deal::Cover => Disc::Seven,
-    };
-    Some(Position::new(*game.board(), next, Rise::new(game.rise().min(5))?))
 }

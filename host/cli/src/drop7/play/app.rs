@@ -1,54 +1,39 @@
-//! The terminal game's state, and what keys and time do to it. It neither draws nor reads a clock.
+//! The terminal game: what its keys mean to the session, its search and its saved games.
 
-use std::collections::VecDeque;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
-use pocketply_core::drop7::{Column, Game};
+use pocketply_core::drop7::{Column, Decision, Event, Input, Pilot, Position, Request, Session};
 use ratatui::crossterm::event::KeyCode;
 
-use super::animation::{self, Still};
-use super::deal::{AnyLuck, Deal, ModeName};
-use super::thinker::{Thinker, Thought};
+use super::deal::{Deal, ModeName};
+use crate::drop7::bot::Storage;
 use crate::drop7::engine::Search;
 use crate::drop7::notation::seed_text;
-use crate::drop7::player::{Player, bot_position};
-use crate::drop7::record::{Record, Recorder};
-use crate::drop7::transcript::{Move, Transcript};
-use crate::kit::error::Result;
+use crate::drop7::player::Player;
+use crate::drop7::record::Record;
+use crate::kit::error::{Context, Result};
 use crate::kit::files::{Destination, Force};
+use crate::kit::thinker::Thinker;
 
-/// How long the bot shows its choice before playing it, at normal speed.
-const AUTO_DELAY: Duration = Duration::from_millis(520);
+/// What `+` and `-` step through.
 const SPEEDS: [f64; 6] = [0.5, 1.0, 2.0, 4.0, 8.0, 32.0];
-
-/// Who moves, and whether the search is shown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Pilot {
-    Play,
-    Hint,
-    Auto,
-}
 
 #[derive(Debug)]
 pub(super) struct App {
     pub(super) deal: Deal,
-    pub(super) game: Game<Recorder<AnyLuck>>,
-    pub(super) transcript: Transcript,
-    pub(super) cursor: Column,
-    pub(super) pilot: Pilot,
-    pub(super) paused: bool,
+    pub(super) session: Session,
+    /// Every move, the one being shown included.
+    pub(super) columns: Vec<Column>,
     pub(super) engine: String,
-    /// What the search has found for the game's present position.
-    pub(super) thought: Option<Thought>,
-    /// The last move, still being shown. The game itself is already past it.
-    pub(super) film: VecDeque<Still>,
     pub(super) message: String,
     pub(super) has_quit: bool,
-    /// When the picture last changed, or the bot last made up its mind.
-    since: Option<Instant>,
     speed: usize,
-    thinker: Thinker,
+    /// It answers with each completed depth, and whether that is its last word.
+    thinker: Thinker<Position, (Decision, bool)>,
+    /// What the thinker was last given.
+    asked: Option<Request>,
+    /// The values that came with the session's hint.
+    decision: Decision,
     save_as: Option<PathBuf>,
     /// Where this game is kept up to date. The first goes to `save_as`, and later ones beside it.
     file: Option<Destination>,
@@ -63,48 +48,58 @@ impl App {
         pilot: Pilot,
         file: Option<Destination>,
     ) -> Result<Self> {
-        let mut app = Self {
+        let mut storage = Storage::new(search)?;
+        let thinker = Thinker::start(move |position, cancelled, tell| {
+            let on_depth = &mut |decision: &Decision| tell((*decision, false));
+            // A search refuses only floating discs, which no game has.
+            if let Ok(decision) = storage.bot().decide_with(&position, Some(cancelled), on_depth) {
+                tell((decision, true));
+            }
+        })?;
+        let mut session = Session::new(deal.session_game());
+        session.press(Input::Pilot(pilot));
+        Ok(Self {
             deal,
-            game: deal.game(),
-            transcript: Transcript::default(),
-            cursor: Column::C3,
-            pilot,
-            paused: false,
+            session,
+            columns: Vec::new(),
             engine: Player::Search(search).description().to_string(),
-            thought: None,
-            film: VecDeque::new(),
             message: String::new(),
             has_quit: false,
-            since: None,
             speed: 1,
-            thinker: Thinker::start(search)?,
+            thinker,
+            asked: None,
+            decision: Decision::default(),
             save_as: file.as_ref().map(|file| file.path().into()),
             file,
             unconfirmed: None,
-        };
-        app.think();
-        Ok(app)
+        })
     }
 
     pub(super) fn speed(&self) -> f64 {
         SPEEDS[self.speed]
     }
 
-    pub(super) fn press(&mut self, key: KeyCode, now: Instant) {
+    /// What the search has found for the position on the screen.
+    pub(super) fn decision(&self) -> Option<&Decision> {
+        self.session.hint().map(|_| &self.decision)
+    }
+
+    pub(super) fn press(&mut self, key: KeyCode) {
         let confirmed = self.unconfirmed.take() == Some(key);
         self.message.clear();
         match key {
-            KeyCode::Left => self.cursor = Column::ALL[(self.cursor.index() + 6) % 7],
-            KeyCode::Right => self.cursor = Column::ALL[(self.cursor.index() + 1) % 7],
-            KeyCode::Down | KeyCode::Enter | KeyCode::Char(' ') => self.drop_in(self.cursor, now),
+            KeyCode::Left => self.session.press(Input::Left),
+            KeyCode::Right => self.session.press(Input::Right),
+            KeyCode::Down | KeyCode::Enter | KeyCode::Char(' ') => self.drop_disc(),
             KeyCode::Char(digit @ '1'..='7') => {
-                self.drop_in(Column::ALL[usize::from(digit as u8 - b'1')], now)
+                self.session.press(Input::Aim(Column::ALL[usize::from(digit as u8 - b'1')]));
+                self.drop_disc();
             }
-            KeyCode::Char('h') => self.toggle(Pilot::Hint),
-            KeyCode::Char('a') => self.toggle(Pilot::Auto),
-            KeyCode::Char('p') => self.paused = self.pilot == Pilot::Auto && !self.paused,
-            KeyCode::Char('+' | '=') => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),
-            KeyCode::Char('-') => self.speed = self.speed.saturating_sub(1),
+            KeyCode::Char('h') => self.session.press(Input::Toggle(Pilot::Hint)),
+            KeyCode::Char('a') => self.session.press(Input::Toggle(Pilot::Auto)),
+            KeyCode::Char('p') => self.session.press(Input::Pause),
+            KeyCode::Char('+' | '=') => self.set_speed(self.speed + 1),
+            KeyCode::Char('-') => self.set_speed(self.speed.saturating_sub(1)),
             KeyCode::Char('s') => {
                 self.message = self.save().unwrap_or_else(|error| error.to_string())
             }
@@ -123,75 +118,55 @@ impl App {
     }
 
     /// Lets time pass and listens to the search. Returns whether there is something new to draw.
-    pub(super) fn advance(&mut self, now: Instant) -> bool {
-        let mut since = *self.since.get_or_insert(now);
-        let mut changed = false;
-        while let Some(end) =
-            self.film.front().map(|still| since + still.duration.div_f64(self.speed()))
-            && end <= now
+    pub(super) fn advance(&mut self, millis: u32) -> bool {
+        let was_moving = self.session.stage().is_moving();
+        let dropped = self.watch(|session, on_event| session.advance_with(millis, on_event));
+        let request = self.session.request();
+        if std::mem::replace(&mut self.asked, request) != request {
+            self.thinker.ask(request.map(|request| request.position));
+        }
+        if let (Some(request), Some((decision, is_final))) = (request, self.thinker.news())
+            && decision.column.is_some_and(|it| self.session.answer(request.ticket, it, is_final))
         {
-            self.film.pop_front();
-            (since, changed) = (end, true);
+            self.decision = decision;
+            return true;
         }
-        if let Some(thought) = self.thinker.news() {
-            (self.thought, changed) = (Some(thought), true);
-            since = if self.film.is_empty() { now } else { since };
-        }
-        self.since = Some(since);
-
-        let choice = self
-            .thought
-            .filter(|thought| thought.is_final)
-            .and_then(|thought| thought.decision.column);
-        if let Some(column) =
-            choice.filter(|_| self.pilot == Pilot::Auto && !self.paused && self.film.is_empty())
-        {
-            changed |= std::mem::replace(&mut self.cursor, column) != column;
-            if now >= since + AUTO_DELAY.div_f64(self.speed()) {
-                self.drop_in(column, now);
-                changed = true;
-            }
-        }
-        changed
+        was_moving || dropped
     }
 
     fn is_under_way(&self) -> bool {
-        self.game.moves() > 0 && self.game.end().is_none()
+        !self.columns.is_empty() && self.session.outcome().end().is_none()
     }
 
-    /// A move cuts the last one's film short, so that no key is lost.
-    fn drop_in(&mut self, column: Column, now: Instant) {
-        let (score, mut events) = (self.game.score(), Vec::new());
-        self.cursor = column;
-        let Ok(played) = Move::play(&mut self.game, column, &mut |event| events.push(*event))
-        else {
-            if self.game.end().is_none() {
-                self.message = format!("column {} is full", column.index() + 1);
+    fn set_speed(&mut self, speed: usize) {
+        self.speed = speed.min(SPEEDS.len() - 1);
+        self.session.press(Input::Pace((1_000.0 / self.speed()) as u16));
+    }
+
+    fn drop_disc(&mut self) {
+        let dropped = self.watch(|session, on_event| session.press_with(Input::Drop, on_event));
+        if !dropped && self.is_under_way() {
+            self.message = format!("column {} is full", self.session.cursor().index() + 1);
+        }
+    }
+
+    /// Records the move that `action` makes, and returns whether it made one.
+    fn watch(&mut self, action: impl FnOnce(&mut Session, &mut dyn FnMut(&Event))) -> bool {
+        let moves = self.columns.len();
+        action(&mut self.session, &mut |event| {
+            if let Event::Landed { square, .. } = event {
+                self.columns.push(square.column());
             }
-            return;
-        };
-        self.transcript.add(&played);
-        (self.film, self.since) = (animation::film(&events, score), Some(now));
-        self.think();
+        });
+        if self.columns.len() == moves {
+            return false;
+        }
         // Saving every move keeps the game if the window is closed.
         match self.save_if_asked() {
             Ok(saved) => self.message = saved.filter(|_| !self.is_under_way()).unwrap_or_default(),
             Err(error) => self.message = error.to_string(),
         }
-    }
-
-    fn toggle(&mut self, pilot: Pilot) {
-        let was_thinking = self.pilot != Pilot::Play;
-        self.pilot = if self.pilot == pilot { Pilot::Play } else { pilot };
-        self.paused = false;
-        if was_thinking != (self.pilot != Pilot::Play) {
-            self.think();
-        }
-    }
-
-    fn think(&mut self) {
-        self.thought = None;
-        self.thinker.ask(bot_position(&self.game).filter(|_| self.pilot != Pilot::Play));
+        true
     }
 
     fn restart(&mut self, mode: ModeName) {
@@ -202,23 +177,26 @@ impl App {
             Err(error) => return self.message = error.to_string(),
         }
         self.deal = Deal { mode, seed: super::random_seed(), ..self.deal };
-        (self.game, self.transcript) = (self.deal.game(), Transcript::default());
-        self.film.clear();
-        self.think();
+        self.session.start(self.deal.session_game());
+        self.columns.clear();
     }
 
     /// Saves the game if `--save` was given, and says so.
     pub(super) fn save_if_asked(&mut self) -> Result<Option<String>> {
-        (self.save_as.is_some() && self.game.moves() > 0).then(|| self.save()).transpose()
+        (self.save_as.is_some() && !self.columns.is_empty()).then(|| self.save()).transpose()
     }
 
     fn save(&mut self) -> Result<String> {
-        if self.game.moves() == 0 {
+        if self.columns.is_empty() {
             return Ok("there is no move to save yet".into());
         }
-        let text = Record::of(&self.game, &self.transcript.columns).text();
+        let mut game = self.deal.game();
+        for &column in &self.columns {
+            game.play(column).context("cannot record the game")?;
+        }
+        let text = Record::of(&game, &self.columns).text();
         let what = if self.is_under_way() { "the unfinished game" } else { "the game" };
-        let (seed, score) = (seed_text(self.deal.seed), self.game.score());
+        let (seed, score) = (seed_text(self.deal.seed), game.score());
         let path = match &self.save_as {
             Some(path) => path.with_file_name(format!(
                 "{}-{seed}.json",

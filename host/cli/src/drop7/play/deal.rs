@@ -1,8 +1,7 @@
 //! Which game is played: its rules, its kind of luck and its seed.
 
 use clap::ValueEnum;
-use pocketply_core::drop7::{self, Disc, Game, Luck, Mode, Reveal, Seeded, Stream};
-use pocketply_core::random::Mulberry32;
+use pocketply_core::drop7::{Chance, Game, Mode};
 
 use crate::drop7::record::Recorder;
 
@@ -38,38 +37,24 @@ pub(super) struct Deal {
     pub(super) seed: u32,
 }
 
-#[derive(Clone, Debug)]
-pub(super) enum AnyLuck {
-    Seeded(Seeded),
-    Stream(Stream<Mulberry32>),
-}
-
 impl Deal {
-    pub(super) fn game(self) -> Game<Recorder<AnyLuck>> {
-        let luck = match self.luck {
-            LuckName::Seeded => AnyLuck::Seeded(Seeded::new(self.seed)),
-            LuckName::Stream => AnyLuck::Stream(Stream(Mulberry32::new(self.seed))),
-        };
-        let mode = if self.mode == ModeName::Classic { Mode::Classic } else { Mode::Hardcore };
-        Game::new(mode, Recorder::new(luck))
+    pub(super) fn session_game(self) -> Game<Chance> {
+        Game::new(self.rules(), self.chance())
     }
-}
 
-impl AnyLuck {
-    fn inner(&mut self) -> &mut dyn Luck {
-        match self {
-            Self::Seeded(luck) => luck,
-            Self::Stream(luck) => luck,
+    /// The same game, with a note of its luck for a record.
+    pub(super) fn game(self) -> Game<Recorder<Chance>> {
+        Game::new(self.rules(), Recorder::new(self.chance()))
+    }
+
+    fn rules(self) -> Mode {
+        if self.mode == ModeName::Classic { Mode::Classic } else { Mode::Hardcore }
+    }
+
+    fn chance(self) -> Chance {
+        match self.luck {
+            LuckName::Seeded => Chance::Seeded(self.seed),
+            LuckName::Stream => Chance::Stream(self.seed),
         }
-    }
-}
-
-impl Luck for AnyLuck {
-    fn deal(&mut self, mode: Mode, move_index: u32) -> Option<drop7::Deal> {
-        self.inner().deal(mode, move_index)
-    }
-
-    fn reveal(&mut self, reveal: Reveal) -> Option<Disc> {
-        self.inner().reveal(reveal)
     }
 }

@@ -1,11 +1,9 @@
 //! `pocketply drop7 play`: the terminal game, or one printed game where there is no terminal.
 
-mod animation;
 mod app;
 mod deal;
 #[cfg(test)]
 mod tests;
-mod thinker;
 mod view;
 mod well;
 
@@ -13,8 +11,9 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use app::{App, Pilot};
+use app::App;
 use deal::{Deal, LuckName, ModeName};
+use pocketply_core::drop7::Pilot;
 use serde_json::json;
 
 use super::notation::{self, seed_text};
@@ -93,7 +92,7 @@ impl Args {
         let pilot = match (self.auto, self.hint) {
             (true, _) => Pilot::Auto,
             (_, true) => Pilot::Hint,
-            _ => Pilot::Play,
+            _ => Pilot::Player,
         };
         let save = self.save.map(|path| Record::claim(&path, self.force, |_| Ok(false)));
         let mut app = App::new(deal, search, pilot, save.transpose()?)?;
@@ -103,8 +102,9 @@ impl Args {
             note!("{saved}");
         }
         played?;
-        let (score, seed) = (grouped(app.game.score()), seed_text(app.deal.seed));
-        outln!("score {score} in {} moves (seed {seed})", app.game.moves())
+        let game = app.session.outcome();
+        let (score, seed) = (grouped(game.score()), seed_text(app.deal.seed));
+        outln!("score {score} in {} moves (seed {seed})", game.moves())
     }
 
     fn print_game(&self, deal: Deal, player: Player) -> Result {
@@ -141,18 +141,20 @@ fn play_on_screen(app: &mut App) -> Result {
     /// How often the animation, the search and signals are looked at.
     const TICK: Duration = Duration::from_millis(15);
     let mut screen = Screen::open()?;
-    let mut changed = true;
+    let (mut changed, mut clock) = (true, Instant::now());
     while !app.has_quit {
         if changed {
             screen.draw(|frame| view::draw(frame, app))?;
         }
         let input = screen.input(TICK)?;
         match input {
-            Some(Input::Key(key)) => app.press(key, Instant::now()),
+            Some(Input::Key(key)) => app.press(key),
             Some(Input::Quit) => break,
             Some(Input::Resize) | None => {}
         }
-        changed = app.advance(Instant::now()) || input.is_some();
+        let millis = u32::try_from(clock.elapsed().as_millis()).unwrap_or(u32::MAX);
+        clock += Duration::from_millis(millis.into());
+        changed = app.advance(millis) || input.is_some();
     }
     Ok(())
 }

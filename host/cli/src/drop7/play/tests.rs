@@ -1,4 +1,5 @@
-use pocketply_core::drop7::Column;
+use pocketply_core::drop7::Input::{Aim, Drop};
+use pocketply_core::drop7::{Board, Cell, Column, Session, Square, Stage};
 use proptest::prelude::*;
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -6,7 +7,6 @@ use ratatui::crossterm::event::KeyCode;
 
 use super::*;
 use crate::drop7::engine::Search;
-use crate::drop7::transcript::Move;
 
 const DEAL: Deal = Deal { mode: ModeName::Hardcore, luck: LuckName::Seeded, seed: 0x3e9c_0007 };
 
@@ -21,7 +21,7 @@ fn app(depth: u8, pilot: Pilot, save_as: Option<PathBuf>) -> App {
 }
 
 fn press(app: &mut App, keys: &str) {
-    keys.chars().for_each(|key| app.press(KeyCode::Char(key), Instant::now()));
+    keys.chars().for_each(|key| app.press(KeyCode::Char(key)));
 }
 
 fn screen(app: &App, width: u16, height: u16) -> String {
@@ -33,8 +33,8 @@ fn screen(app: &App, width: u16, height: u16) -> String {
 /// Lets the game's time fly until `done`, which only waits for the search.
 fn advance_until(app: &mut App, done: impl Fn(&App) -> bool) {
     let start = Instant::now();
-    for minutes in 1.. {
-        app.advance(start + Duration::from_secs(60 * minutes));
+    loop {
+        app.advance(60_000);
         if done(app) {
             return;
         }
@@ -48,8 +48,8 @@ fn auto_plays_the_printed_game_and_saves_it_without_losing_it_to_the_next() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.json");
     let mut app = app(3, Pilot::Auto, Some(path.clone()));
-    advance_until(&mut app, |app| app.game.end().is_some());
-    assert_eq!((app.game.score(), app.game.moves()), (140_047, 45));
+    advance_until(&mut app, |app| app.session.outcome().end().is_some());
+    assert_eq!((app.session.outcome().score(), app.session.outcome().moves()), (140_047, 45));
 
     press(&mut app, "an4s");
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2);
@@ -61,55 +61,86 @@ fn auto_plays_the_printed_game_and_saves_it_without_losing_it_to_the_next() {
 #[test]
 fn keys_work_during_a_search_that_would_take_days() {
     let mut app = app(8, Pilot::Auto, None);
-    advance_until(&mut app, |app| app.thought.is_some());
+    advance_until(&mut app, |app| app.decision().is_some());
     let shown = screen(&app, 80, 24);
     assert!(shown.contains("thinking...") && shown.contains("best"), "{shown}");
     press(&mut app, "1");
-    assert!(app.thought.is_none(), "a hint outlived its position");
-    advance_until(&mut app, |app| app.thought.is_some());
-    assert_eq!(app.transcript.columns, [Column::C0], "an unfinished search moved");
+    assert!(app.decision().is_none(), "a hint outlived its position");
+    advance_until(&mut app, |app| app.decision().is_some());
+    assert_eq!(app.columns, [Column::C0], "an unfinished search moved");
 }
 
 #[test]
 fn hints_and_a_paused_bot_never_move() {
     for keys in ["h", "ap"] {
-        let mut app = app(1, Pilot::Play, None);
+        let mut app = app(1, Pilot::Player, None);
         press(&mut app, keys);
-        advance_until(&mut app, |app| app.thought.is_some_and(|thought| thought.is_final));
-        app.advance(Instant::now() + Duration::from_secs(1 << 30));
-        assert_eq!(app.game.moves(), 0);
+        advance_until(&mut app, |app| app.session.request().is_none());
+        app.advance(u32::MAX);
+        assert!(app.decision().is_some() && app.columns.is_empty());
     }
 }
 
 #[test]
 fn giving_up_a_game_takes_two_presses() {
-    let mut app = app(1, Pilot::Play, None);
+    let mut app = app(1, Pilot::Player, None);
     press(&mut app, "4c");
-    assert_eq!((app.game.moves(), app.deal.mode), (1, ModeName::Hardcore));
+    assert_eq!((app.session.outcome().moves(), app.deal.mode), (1, ModeName::Hardcore));
     press(&mut app, "c");
-    assert_eq!((app.game.moves(), app.deal.mode), (0, ModeName::Classic));
+    assert_eq!((app.session.outcome().moves(), app.deal.mode), (0, ModeName::Classic));
+}
+
+#[test]
+fn the_shared_inputs_give_the_shared_game() {
+    let shared = include_str!("../../../../../seeds/drop7-inputs.txt");
+    let field = |name| shared.lines().find_map(|line| line.strip_prefix(name)).unwrap().trim();
+    let mut app = app(1, Pilot::Player, None);
+    app.deal.seed = notation::seed(field("seed")).unwrap();
+    app.session.start(app.deal.session_game());
+    for input in field("inputs").chars() {
+        app.press(match input {
+            '<' => KeyCode::Left,
+            '>' => KeyCode::Right,
+            'v' => KeyCode::Down,
+            _ => KeyCode::Char('h'),
+        });
+        app.advance(100);
+    }
+    app.advance(u32::MAX);
+    assert_eq!(String::from_iter(app.columns.iter().map(Column::to_string)), field("columns"));
+    assert_eq!(app.session.score().to_string(), field("score"));
+    assert!(screen(&app, 80, 24).contains("Game over"));
 }
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 48, ..crate::property_tests() })]
 
     #[test]
-    fn a_film_ends_on_the_true_board_and_score(seed: u32, columns in prop::collection::vec(0..7usize, 40)) {
-        let mut game = Deal { seed, ..DEAL }.game();
+    fn discs_fall_to_their_true_places(seed: u32, columns in prop::collection::vec(0..7usize, 40)) {
+        let mut session = Session::new(Deal { seed, ..DEAL }.session_game());
+        let discs = |board: &Board| Square::all().filter(|&at| board.cell(at) != Cell::Empty).count();
         for column in columns {
-            let (score, mut events) = (game.score(), Vec::new());
-            if let Ok(played) = Move::play(&mut game, Column::ALL[column], &mut |event| events.push(*event)) {
-                let film = animation::film(&events, score);
-                prop_assert_eq!(film.back().map(|last| (last.board, last.score)), Some((played.board, played.score)));
-                let flashes = film.iter().filter(|still| !still.flashing.is_empty()).count();
-                prop_assert_eq!(flashes, 2 * usize::from(played.played.waves));
+            session.press(Aim(Column::ALL[column]));
+            session.press(Drop);
+            while let Some(millis) = session.due() {
+                let first = well::Well::of(&session, true);
+                session.advance(millis - 1);
+                let last = well::Well::of(&session, true);
+                prop_assert_eq!(discs(&first.board), discs(&last.board));
+                match session.stage() {
+                    Stage::Drop { board, .. } => prop_assert_eq!(last.board, board),
+                    Stage::Fall(wave) => prop_assert_eq!((first.board, last.board), (wave.struck, wave.after)),
+                    Stage::Flash(wave) | Stage::Pop(wave) => prop_assert_eq!(last.flashing, wave.popped),
+                    _ => {}
+                }
+                session.advance(1);
             }
         }
     }
 
     #[test]
     fn any_keys_draw_on_any_screen(keys in "[1-7 hapnc+-]{0,60}", width in 0..100u16, height in 0..30u16) {
-        let mut app = app(1, Pilot::Play, None);
+        let mut app = app(1, Pilot::Player, None);
         press(&mut app, &keys);
         prop_assert_eq!(screen(&app, width, height).contains("score"), width >= 40 && height >= 14);
     }

@@ -1,15 +1,14 @@
 //! Draws the terminal game.
 
-use pocketply_core::drop7::{Column, Squares};
+use pocketply_core::drop7::{Column, Pilot, Stage};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
 
-use super::app::{App, Pilot};
+use super::app::App;
 use super::deal::ModeName;
-use super::thinker::Thought;
 use super::well::{self, Well};
 use crate::drop7::analyze::bars;
 use crate::drop7::notation::seed_text;
@@ -43,46 +42,34 @@ pub(super) fn draw(frame: &mut Frame<'_>, app: &App) {
 
     let about = format!("  {}  seed {}", app.deal.mode.title(), seed_text(app.deal.seed));
     frame.render_widget(Line::from(vec!["Drop7".bold(), about.dim()]), title);
-    frame.render_widget(&well_of(app, large), well);
+    frame.render_widget(&Well::of(&app.session, large), well);
     frame.render_widget(Paragraph::new(panel_lines(app, panel)), panel);
     frame.render_widget(caption_line(app), caption);
     frame.render_widget(Paragraph::new(key_lines(area.width)), keys);
 }
 
-/// The search's findings belong to the position at rest, so they wait for the film to end.
-fn shown_thought(app: &App) -> Option<Thought> {
-    app.thought.filter(|_| app.film.is_empty())
-}
-
-fn well_of(app: &App, large: bool) -> Well {
-    let still = app.film.front();
-    let next = app.game.next().filter(|_| still.is_none() && app.game.end().is_none());
-    Well {
-        board: still.map_or(*app.game.board(), |still| still.board),
-        flashing: still.map_or(Squares::default(), |still| still.flashing),
-        hand: next.map(|deal| (app.cursor, deal.cell())),
-        hinted: shown_thought(app).and_then(|thought| thought.decision.column),
-        large,
-    }
-}
-
 fn caption_line(app: &App) -> Line<'_> {
-    match app.film.front() {
-        Some(still) if app.message.is_empty() => Line::from(still.caption.as_str()).yellow().bold(),
-        None if app.message.is_empty() && app.game.end().is_some() => {
-            Line::from(format!("Game over: {}. n starts another.", ending(app.game.end())))
-                .red()
-                .bold()
+    let (news, points) = match app.session.stage() {
+        _ if !app.message.is_empty() => return Line::from(app.message.as_str()).cyan(),
+        Stage::Flash(wave) | Stage::Pop(wave) | Stage::Fall(wave) => match wave.number {
+            1 => ("pop".into(), wave.points),
+            chain => (format!("chain x{chain}"), wave.points),
+        },
+        Stage::Clear { points } => ("board cleared".into(), points),
+        Stage::Rise { points, .. } => ("level up".into(), points),
+        Stage::Over => {
+            let why = ending(app.session.game().end());
+            return Line::from(format!("Game over: {why}. n starts another.")).red().bold();
         }
-        _ => Line::from(app.message.as_str()).cyan(),
-    }
+        _ => return Line::default(),
+    };
+    Line::from(format!("{news}  +{}", grouped(points))).yellow().bold()
 }
 
 fn panel_lines(app: &App, area: Rect) -> Vec<Line<'static>> {
-    let game = &app.game;
+    let (session, game) = (&app.session, app.session.outcome());
     let field =
         |name: &str, value: Span<'static>| Line::from(vec![format!("{name:6}").dim(), value]);
-    let score = app.film.front().map_or(game.score(), |still| still.score);
     let rise = match game.rise() {
         _ if game.end().is_some() => "game over".red().bold(),
         1 => "this move".red().bold(),
@@ -91,14 +78,14 @@ fn panel_lines(app: &App, area: Rect) -> Vec<Line<'static>> {
     let next =
         game.next().filter(|_| game.end().is_none()).map(|deal| well::face(deal.cell(), false));
     let speed = if app.speed() == 1.0 { String::new() } else { format!(" x{}", app.speed()) };
-    let pilot = match app.pilot {
-        Pilot::Play => "play",
+    let pilot = match session.pilot() {
+        Pilot::Player => "play",
         Pilot::Hint => "hint",
-        Pilot::Auto if app.paused => "paused",
+        Pilot::Auto if session.is_paused() => "paused",
         Pilot::Auto => "auto",
     };
     let mut lines = vec![
-        field("score", grouped(score).bold()),
+        field("score", grouped(session.score()).bold()),
         field("level", game.level().to_string().into()),
         field("moves", game.moves().to_string().into()),
         field("rise", rise),
@@ -109,7 +96,7 @@ fn panel_lines(app: &App, area: Rect) -> Vec<Line<'static>> {
         lines.insert(0, Line::default());
         lines.push(Line::default());
     }
-    if app.pilot == Pilot::Play || game.end().is_some() {
+    if session.pilot() == Pilot::Player || game.end().is_some() {
         lines.extend(
             RULES
                 .map(|line| Line::from(line).dim())
@@ -133,10 +120,10 @@ const RULES: [&str; 7] = [
 ];
 
 fn search_lines(app: &App, width: u16) -> Vec<Line<'static>> {
-    let Some(Thought { decision, is_final }) = shown_thought(app) else {
+    let Some(decision) = app.decision() else {
         return vec![Line::from("thinking...").dim()];
     };
-    let state = if is_final { "" } else { ", thinking..." };
+    let state = if app.session.request().is_none() { "" } else { ", thinking..." };
     let mut lines = vec![Line::from(format!("depth {}{state}", decision.depth))];
     let best = decision.column.and_then(|column| decision.values[column.index()]).unwrap_or(0.0);
     let bars = bars(&decision.values, usize::from(width.min(PANEL_WIDTH)).saturating_sub(13));
@@ -145,7 +132,7 @@ fn search_lines(app: &App, width: u16) -> Vec<Line<'static>> {
         let gap = match decision.values[column.index()] {
             _ if is_best => "best".into(),
             Some(value) => grouped((value - best).round() + 0.0),
-            None if app.game.is_legal(column) => String::new(),
+            None if app.session.game().is_legal(column) => String::new(),
             None => "full".into(),
         };
         let label = format!("{} {gap:>9} ", column.index() + 1);

@@ -1,13 +1,12 @@
 //! Draws the board between its walls, with the next disc above it.
 
-use pocketply_core::drop7::{Board, Cell, Column, Square, Squares};
+use pocketply_core::drop7::notation::symbol;
+use pocketply_core::drop7::{Board, Cell, Column, Session, Square, Squares, Stage};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::Span;
 use ratatui::widgets::{Block, BorderType, Borders, Widget};
-
-use crate::drop7::notation::symbol;
 
 /// Green, yellow, orange, red, purple, light blue and blue, as in the original game.
 const DISC_COLOURS: [u8; 7] = [77, 220, 208, 203, 177, 45, 69];
@@ -18,13 +17,42 @@ pub(super) struct Well {
     pub(super) board: Board,
     pub(super) flashing: Squares,
     /// The disc in hand, and where it would drop.
-    pub(super) hand: Option<(Column, Cell)>,
-    pub(super) hinted: Option<Column>,
+    hand: Option<(Column, Cell)>,
+    hinted: Option<Column>,
     /// Round discs two lines high, or flat ones of one line.
-    pub(super) large: bool,
+    large: bool,
 }
 
 impl Well {
+    pub(super) fn of(session: &Session, large: bool) -> Self {
+        let (game, stage) = (session.game(), session.stage());
+        let part_of = |cells: u8| (u16::from(cells) * u16::from(session.progress()) / 256) as u8;
+        let (mut board, mut flashing) = (*game.board(), Squares::default());
+        match stage {
+            Stage::Drop { square, board: landed } => {
+                let at = Square::new(square.column(), 7 - part_of(8 - square.elevation()));
+                board.set(at.unwrap_or(square), landed.cell(square));
+            }
+            Stage::Flash(wave) => (board, flashing) = (wave.before, wave.popped),
+            Stage::Pop(wave) => (board, flashing) = (wave.struck, wave.popped),
+            Stage::Fall(wave) => {
+                board = Board::EMPTY;
+                for square in Square::all().filter(|&at| wave.struck.cell(at) != Cell::Empty) {
+                    let fallen = square.elevation().saturating_sub(part_of(7));
+                    let elevation = fallen.max(wave.landing(square).elevation());
+                    let at = Square::new(square.column(), elevation).unwrap_or(square);
+                    board.set(at, wave.struck.cell(square));
+                }
+            }
+            Stage::Clear { .. } => board = Board::EMPTY,
+            Stage::Rise { board: risen, .. } => board = risen,
+            _ => {}
+        }
+        let next = game.next().filter(|_| stage == Stage::Turn);
+        let hand = next.map(|deal| (session.cursor(), deal.cell()));
+        Self { board, flashing, hand, hinted: session.hint(), large }
+    }
+
     /// The hand, seven rows, the floor and the column keys.
     pub(super) const fn size(large: bool) -> Size {
         if large { Size::new(45, 20) } else { Size::new(23, 10) }
