@@ -1,7 +1,8 @@
 /** The wasm module of `src/`, for a page, a worker or Node. */
 
 /**
- * @typedef {'drop7_game' | 'drop7_search' | 'list_gates' | 'run_gates' | 'bench_leaves'
+ * @typedef {`drop7_${'game' | 'paste' | 'start' | 'press' | 'advance' | 'answer'}`
+ *   | 'drop7_search' | 'list_gates' | 'run_gates' | 'bench_leaves'
  *   | 'stacker_shapes' | 'stacker_start' | 'stacker_move'} Export
  */
 

@@ -1,92 +1,65 @@
-//! Drop7 games. None is kept: each is replayed from its start, which takes microseconds.
+//! Drop7 games that links and pasted texts describe. Replaying one takes microseconds.
 
-use pocketply_core::drop7::d7p::{Reply, Request, Session};
-use pocketply_core::drop7::{
-    Column, End, Engine, Event, Game, Mode, Position, Preset, Seeded, Square, Squares,
-};
+use pocketply_core::drop7::notation::{self, Parts};
+use pocketply_core::drop7::{Chance, Column, End, Game, Mode, Square};
 
 use crate::reply::{List, Refused, Text, Value, answer, record, refuse};
 use crate::request;
 
-/// Plays a Hardcore game. The request is a D7P `position` line, or an empty one for the opening,
-/// and then a line of columns.
-///
-/// Sends each event of the last move, and then the game as it stands.
+/// Sends the state of the game that [`linked`] reads.
 #[unsafe(no_mangle)]
-pub extern "C" fn drop7_game(seed: u32) {
+pub extern "C" fn drop7_game(seed: u32, has_start: u32) {
+    answer(|| linked(seed, has_start).map(|game| state(&game).put()));
+}
+
+/// Sends the state of a game at a pasted position. The request is the `next` and the `rise` to take
+/// if the text has none, and then the text.
+#[unsafe(no_mangle)]
+pub extern "C" fn drop7_paste() {
     answer(|| {
-        request::lines(|[start, moves]| {
-            let mut game = match start {
-                "" => Game::new(Mode::Hardcore, Seeded::new(seed)),
-                line => Game::resume(&position(line)?, Seeded::new(seed)),
-            };
-            for (number, digit) in (1..).zip(moves.chars()) {
-                let column = digit.to_digit(10).and_then(|digit| Column::new(digit as u8));
-                let column = column.ok_or_else(|| {
-                    refuse(format_args!("move {number} is \"{digit}\", not a column from 0 to 6"))
-                })?;
-                let mut on_event = |event: &Event| {
-                    if number == moves.len() {
-                        send_event(event);
-                    }
-                };
-                game.play_with(column, &mut on_event)
-                    .map_err(|cause| refuse(format_args!("at move {number}, {cause}")))?;
-            }
-            send_game(&game);
+        request::lines(|[next, rise, text]| {
+            let mut parts = Parts::find(text).map_err(refuse)?;
+            (parts.next, parts.rise) = (parts.next.or(Some(next)), parts.rise.or(Some(rise)));
+            state(&Game::resume(&parts.position().map_err(refuse)?, Chance::Told)).put();
             Ok(())
         })
     });
 }
 
-/// Reads a D7P `position` line. A gap is let through, for the searches to accept or refuse.
-pub(crate) fn position(line: &str) -> Result<Position, Refused> {
-    let mut session = Session::new(Engine::Exact(Preset::DESKTOP.exact));
-    match [line, "go"].map(|line| session.read(line)) {
-        [Request::Reply(Reply::Error(cause)), _] => Err(refuse(cause)),
-        [_, Request::Go(position)] => Ok(position),
-        _ => Err(refuse("that is not a position")),
-    }
+/// A Hardcore game. The request is its columns, and then the `next`, `rise` and `board` from which
+/// it starts, unless that is the opening.
+pub(crate) fn linked(seed: u32, has_start: u32) -> Result<Game<Chance>, Refused> {
+    request::lines(|[moves, next, rise, board]| {
+        let start = Parts { board: Some(board), next: Some(next), rise: Some(rise) };
+        let mut game = match has_start {
+            0 => Game::new(Mode::Hardcore, Chance::Seeded(seed)),
+            _ => Game::resume(&start.position().map_err(refuse)?, Chance::Seeded(seed)),
+        };
+        for (number, digit) in (1..).zip(moves.chars()) {
+            let column = digit.to_digit(10).and_then(column).ok_or_else(|| {
+                refuse(format_args!("move {number} is \"{digit}\", not a column from 0 to 6"))
+            })?;
+            game.play(column).map_err(|cause| refuse(format_args!("at move {number}, {cause}")))?;
+        }
+        Ok(game)
+    })
+}
+
+pub(crate) fn column(number: u32) -> Option<Column> {
+    Column::new(number.try_into().ok()?)
 }
 
 /// The index of a square in a board's text.
-fn place(square: Square) -> usize {
+pub(crate) fn place(square: Square) -> usize {
     7 * usize::from(7 - square.elevation()) + square.column().index()
 }
 
-fn places(squares: Squares) -> impl Value {
-    List(squares.iter().map(place))
-}
-
-fn send_event(event: &Event) {
-    match *event {
-        Event::Landed { square, board, .. } => {
-            record! { kind: "landed", place: place(square), board: Text(board) }.put();
-        }
-        Event::Wave(wave) => record! {
-            kind: "wave",
-            number: wave.number,
-            points: wave.points,
-            popped: places(wave.popped),
-            cracked: places(wave.cracked),
-            revealed: places(wave.revealed),
-            struck: Text(wave.struck),
-            after: Text(wave.after),
-        }
-        .put(),
-        Event::Cleared { points, .. } => record! { kind: "cleared", points: points }.put(),
-        Event::Rose { board, points, .. } => {
-            record! { kind: "rose", board: Text(board), points: points }.put();
-        }
-        _ => {}
-    }
-}
-
-fn send_game(game: &Game<Seeded>) {
+pub(crate) fn state(game: &Game<Chance>) -> impl Value {
     let landing = |column| game.board().landing(column).filter(|_| game.is_legal(column));
     let floating = game.board().check_grounded().err();
     record! {
         board: Text(game.board()),
+        picture: Text(notation::picture(game.board())),
         next: game.next().map(|deal| deal.cell().code()),
         rise: game.rise(),
         level: game.level(),
@@ -100,5 +73,4 @@ fn send_game(game: &Game<Seeded>) {
             End::FullBoard => "full-board",
         }),
     }
-    .put();
 }

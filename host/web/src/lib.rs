@@ -13,6 +13,7 @@ mod gates;
 mod global;
 mod host;
 mod model;
+mod play;
 mod reply;
 mod request;
 mod search;

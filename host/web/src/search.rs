@@ -1,12 +1,13 @@
 //! Drop7's searches, with the settings that the command line's flags of the same names give.
 
 use pocketply_core::drop7::learned::Model;
+use pocketply_core::drop7::notation::Parts;
 use pocketply_core::drop7::{Column, Decision, Engine, Fair, LeafSlot, Preset, Solver};
 use pocketply_core::{Budget, TableSlot};
 
 use crate::global::Global;
 use crate::reply::{List, Value, answer, record, refuse};
-use crate::{game, host, model, request};
+use crate::{host, model, request};
 
 /// Polls for each reading of the clock, which costs as much as several units of work.
 const POLLS_A_READING: u32 = 16;
@@ -14,8 +15,8 @@ const POLLS_A_READING: u32 = 16;
 static TABLE: Global<[TableSlot; Preset::DESKTOP.capacity]> = Global::new([TableSlot::EMPTY; _]);
 static LEAVES: Global<[LeafSlot; Preset::DESKTOP.leaf_slots]> = Global::new([LeafSlot::EMPTY; _]);
 
-/// Searches for at most `millis`. The request is an engine's name, a preset's name and a D7P
-/// `position` line. A `depth` or `strata` of 0 is the preset's.
+/// Searches for at most `millis`. The request is an engine's name, a preset's name and a
+/// position in any spelling. A `depth` or `strata` of 0 is the preset's.
 ///
 /// Sends a decision after each completed depth, and then the final one.
 #[unsafe(no_mangle)]
@@ -24,7 +25,7 @@ pub extern "C" fn drop7_search(depth: u32, strata: u32, millis: f64) {
         [depth, strata].map(|given| (given > 0).then(|| u8::try_from(given).unwrap_or(u8::MAX)));
     answer(|| {
         request::lines(|[engine, preset, position]| {
-            let position = game::position(position)?;
+            let position = Parts::find(position).and_then(Parts::position).map_err(refuse)?;
             let preset = if preset == "handheld" { Preset::HANDHELD } else { Preset::DESKTOP };
             let file = model::file();
             let engine = match engine {

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
 
 import { boardAfter, figure, open, pocketplyJson, until } from './harness.js';
@@ -61,6 +62,18 @@ describe('playing Drop7', () => {
     await page.waitForURL(/moves=2655$/);
     await page.reload();
     assert.equal(await boardAfter(page, 4), played);
+  });
+
+  test('the shared inputs give the shared game', async (t) => {
+    const text = readFileSync(new URL('../../../seeds/drop7-inputs.txt', import.meta.url), 'utf8');
+    const { seed, inputs, columns, score } = Object.fromEntries(text.split('\n').map((line) => line.split(' ')));
+    const page = await open(t, { address: `seed=${seed}`, choices: { engine: 'fair', depth: '1' } });
+    await boardAfter(page, 0);
+    const keys = ['ArrowLeft', 'ArrowRight', 'ArrowDown', 'h'];
+    for (const input of inputs) await page.keyboard.press(keys['<>v?'.indexOf(input)]);
+    await until(page, '#over');
+    assert.equal(await figure(page, 'final-score'), Number(score));
+    await page.waitForURL(new RegExp(`&moves=${columns}$`));
   });
 
   test('a tap plays on a phone, and a full column takes no disc', async (t) => {

@@ -15,6 +15,7 @@ describe('positions', () => {
 
     for (const [address, message] of [
       [`board=${OPENING}&next=${encodeURIComponent(MARKUP)}&rise=5`, 'next must be 1 to 7, not <b␣id="mine">x</b>'],
+      ['board=startpos&next=3%0A2', 'position needs rise and its value'],
       ['board=123&next=1&rise=1', 'a board has 49 digits, and this has 3'],
       [`board=${OPENING}&next=1`, 'position needs rise and its value'],
       [`board=${OPENING}&next=1&rise=6`, 'rise must be 1 to 5, not 6'],

@@ -18,11 +18,6 @@ function heights(gaps) {
 }
 
 export class Analysis {
-  /**
-   * The best column so far.
-   * @type {number | null}
-   */
-  best = null;
   #columns = Array.from({ length: SIZE }, (_, column) => {
     const [bar, gap, value] = [make('span', 'bar'), make('b'), make('small')];
     const figures = make('span', 'figures', gap, ' ', value);
@@ -78,7 +73,6 @@ export class Analysis {
    * @param {(number | null)[]} values
    */
   #draw(best, values) {
-    this.best = best;
     const top = (best === null ? null : values[best]) ?? 0;
     const gaps = values.map((value) => (value === null ? null : top - value));
     for (const [column, height] of heights(gaps).entries()) {

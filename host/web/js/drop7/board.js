@@ -4,7 +4,7 @@ import { byId, make } from '../dom.js';
 import { counted, grouped } from '../format.js';
 import { SIZE, cellName, disc, paint, stack } from './discs.js';
 
-/** @typedef {import('./game.js').State} State */
+/** @typedef {import('./session.js').State} State */
 
 const ENDS = { 'blocked-rise': 'A full column blocked the rise.', 'full-board': 'Every column is full.' };
 
@@ -13,43 +13,43 @@ export class Board {
   discs = Array.from({ length: SIZE * SIZE }, () => disc());
   hand = disc();
   effects = byId('effects');
-  /** The column that the hand is over. */
-  aim = 3;
+  /** The column that the hand is drawn over. */
+  #aim = 0;
   #stage = byId('stage');
   #ghost = disc();
   #buttons = Array.from({ length: SIZE }, () => make('button', 'column'));
   /** @type {State | undefined} */
   #resting;
 
-  /** @param {(column: number) => void} onDrop */
-  constructor(onDrop) {
+  /** @param {Record<'onAim' | 'onDrop', (column: number) => void>} listeners */
+  constructor({ onAim, onDrop }) {
     byId('cells').append(...this.discs.map((element) => make('span', 'cell', element)));
     byId('hand').append(this.hand);
     byId('ghost').append(this.#ghost);
     byId('columns').append(...this.#buttons);
     for (const [column, button] of this.#buttons.entries()) {
       button.addEventListener('click', () => onDrop(column));
-      button.addEventListener('pointermove', () => this.aimAt(column));
-      button.addEventListener('focus', () => this.aimAt(column));
+      for (const type of ['pointermove', 'focus']) {
+        button.addEventListener(type, () => column === this.#aim || onAim(column));
+      }
     }
-    this.aimAt(this.aim);
   }
 
   /** @param {number} column */
   aimAt(column) {
-    this.aim = Math.max(0, Math.min(SIZE - 1, column));
-    this.#stage.style.setProperty('--aim', String(this.aim));
-    this.#buttons.forEach((button, at) => (button.tabIndex = at === this.aim ? 0 : -1));
+    this.#aim = column;
+    this.#stage.style.setProperty('--aim', String(this.#aim));
+    this.#buttons.forEach((button, at) => (button.tabIndex = at === this.#aim ? 0 : -1));
     // Enter presses whichever column has the focus, so that must be this one.
     if (this.#buttons.some((button) => button === document.activeElement)) this.focus();
 
-    const landing = this.#resting?.landings[this.aim] ?? null;
+    const landing = this.#resting?.landings[this.#aim] ?? null;
     paint(this.#ghost, landing === null ? 0 : (this.#resting?.next ?? 0));
     this.#stage.style.setProperty('--landing', String(Math.floor((landing ?? 0) / SIZE)));
   }
 
   focus() {
-    this.#buttons[this.aim].focus({ preventScroll: true });
+    this.#buttons[this.#aim].focus({ preventScroll: true });
   }
 
   /**
@@ -62,11 +62,6 @@ export class Board {
     byId('cells').dataset.board = board;
   }
 
-  /** @param {number} score */
-  drawScore(score) {
-    byId('score').textContent = grouped(score);
-  }
-
   /**
    * Clears the way for a move to be shown.
    * @param {State} after
@@ -75,7 +70,6 @@ export class Board {
     this.#resting = undefined;
     delete this.#stage.dataset.moves;
     paint(this.hand, after.end ? 0 : after.next);
-    this.aimAt(this.aim);
   }
 
   /** @param {State} state */
@@ -83,9 +77,7 @@ export class Board {
     this.#resting = state;
     this.#stage.dataset.moves = String(state.moves);
     this.draw(state.board);
-    this.drawScore(state.score);
     paint(this.hand, state.end ? 0 : state.next);
-    this.aimAt(this.aim);
 
     byId('level').textContent = grouped(state.level);
     byId('moves').textContent = grouped(state.moves);
@@ -110,7 +102,7 @@ export class Board {
 /**
  * What a screen reader is told after a change.
  * @param {State} state
- * @param {import('./game.js').Event[]} events
+ * @param {import('./session.js').Event[]} events those of the last move
  */
 export function narrate(state, events) {
   const waves = events.filter((event) => event.kind === 'wave').length;

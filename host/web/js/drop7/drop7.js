@@ -1,47 +1,50 @@
-/** The Drop7 view: who moves, and when a search runs. */
+/** The Drop7 view. It draws the core's session, and gives it keys, time and searches. */
 
 import { Refusal } from '../core.js';
 import { byId, isGameKey, onClick, say } from '../dom.js';
-import { sentence } from '../format.js';
+import { grouped, sentence } from '../format.js';
 import { remembered } from '../preferences.js';
 import { Task, wait } from '../task.js';
 import { Analysis } from './analysis.js';
 import { Board, narrate } from './board.js';
 import { Editor } from './editor.js';
 import { Engine } from './engine.js';
-import { Game, setupOf } from './game.js';
-import { BadText, randomSeed, readAddress, seedText, writeAddress } from './notation.js';
+import { History } from './history.js';
+import { BadText, randomSeed, readAddress, seedText, writeAddress } from './links.js';
 import { Playback } from './playback.js';
+import { Session, setupOf } from './session.js';
 import { Share } from './share.js';
 
-/** @typedef {'play' | 'evaluate' | 'auto'} Mode */
+/** @typedef {import('./session.js').Frame} Frame */
 
-/** @type {Mode[]} */
+/** @type {import('./session.js').Mode[]} */
 const MODES = ['play', 'evaluate', 'auto'];
-/** From the board's coming to rest to the search, so that a burst of changes starts only one. */
+/** From a request to its search, so that a burst of changes starts only one worker. */
 const SEARCH_DELAY = 30;
-/** From the search's result to the bot's move, at normal pace. */
-const AUTO_DELAY = 520;
 /** Browsers limit how often a page may change its address. */
 const ADDRESS_DELAY = 100;
 
 export class Drop7 {
-  #game;
+  #session;
+  #frame;
   #engine;
   #editor;
+  #history = new History({ seed: randomSeed(), moves: '' });
   #share = new Share();
-  #board = new Board((column) => this.#drop(column));
+  #board = new Board({ onAim: (column) => this.#press('aim', column), onDrop: (column) => this.#drop(column) });
   #analysis = new Analysis();
   #pace = remembered(byId('pace', HTMLSelectElement));
-  /** @type {Mode} */
-  #mode = 'evaluate';
-  #paused = false;
   #shown = false;
-  #resting = true;
   /** Until the first game is shown, there is none worth going back to. */
   #fresh = true;
-  #core;
-  #scene = new Task();
+  /**
+   * Those of the last move.
+   * @type {import('./session.js').Event[]}
+   */
+  #events = [];
+  /** What the board and the analysis were last drawn for, so that no other change restarts them. */
+  #drawn = { scene: '', search: '' };
+  #timer = 0;
   #search = new Task();
   #addressing = new Task();
 
@@ -50,13 +53,18 @@ export class Drop7 {
    * @param {import('../assets.js').Assets} assets
    */
   constructor(core, assets) {
-    this.#core = core;
-    this.#game = new Game(core, { seed: randomSeed(), moves: '' });
-    this.#engine = new Engine(assets, () => this.#think());
-    this.#editor = new Editor(core, (start) => this.#start(start));
-    for (const mode of MODES) onClick(`mode-${mode}`, () => this.#setMode(mode));
+    const pace = () => 1000 * Number(this.#pace.value);
+    this.#session = new Session(core);
+    this.#session.press('pace', pace());
+    this.#frame = this.#session.press('evaluate');
+    this.#engine = new Engine(assets, () => this.#press('rethink'));
+    this.#editor = new Editor(this.#session, (start) => this.#start(start));
+    this.#pace.addEventListener('change', () => this.#press('pace', pace()));
+    for (const mode of MODES) onClick(`mode-${mode}`, () => this.#press(mode));
     for (const [id, action] of Object.entries(this.#actions)) onClick(id, action);
-    for (const { dialog } of [this.#editor, this.#share]) dialog.addEventListener('close', () => this.#think());
+    for (const { dialog } of [this.#editor, this.#share]) {
+      dialog.addEventListener('close', () => this.#press('rethink'));
+    }
     onClick('notice-close', () => (byId('notice').hidden = true));
     onClick('again', () => {
       this.#start();
@@ -72,18 +80,28 @@ export class Drop7 {
 
   /** By the id of their buttons. */
   #actions = {
-    undo: () => this.#step(() => void this.#game.undo()),
-    redo: () => this.#step(() => this.#game.redo()),
+    undo: () => {
+      this.#holdBot();
+      this.#history.undo();
+      this.#load();
+    },
+    redo: () => {
+      const { later } = this.#history;
+      this.#holdBot();
+      if (later?.moves) return this.#drop(Number(later.moves.at(-1)));
+      if (later) this.#history.replace(later);
+      this.#load();
+    },
     new: () => this.#start(),
     edit: () => this.#edit(),
     share: () => {
-      this.#share.open(this.#game, this.#engine);
-      this.#think();
+      this.#share.open(this.#history.score, this.#frame.state, this.#engine);
+      this.#press('rethink');
     },
-    best: () => this.#analysis.best !== null && this.#drop(this.#analysis.best),
+    best: () => this.#frame.hint !== null && this.#drop(this.#frame.hint),
     pause: () => {
-      this.#paused = this.#mode === 'auto' && !this.#paused;
-      this.#think();
+      this.#session.press('pause');
+      this.#press('rethink');
     },
   };
 
@@ -92,14 +110,17 @@ export class Drop7 {
     const fresh = this.#fresh;
     [this.#shown, this.#fresh] = [true, false];
     try {
-      if (address && address !== writeAddress(this.#game.score)) {
-        if (fresh) this.#game = new Game(this.#core, readAddress(address));
-        else this.#game.replace(readAddress(address));
+      if (address && address !== writeAddress(this.#history.score)) {
+        const score = readAddress(address);
+        // A game that the core refuses must not reach the history.
+        this.#session.replay(score);
+        if (fresh) this.#history = new History(score);
+        else this.#history.replace(score);
       }
-      this.#show();
+      this.#load();
     } catch (error) {
       if (!(error instanceof BadText || error instanceof Refusal)) throw error;
-      this.#show();
+      this.#load();
       // The address stays as it is until the next move, to be mended.
       this.#addressing.cancel();
       say(byId('notice-text'), `That link is no game: ${error.message}.${fresh ? ' Here is a new one.' : ''}`);
@@ -109,25 +130,26 @@ export class Drop7 {
 
   leave() {
     this.#shown = false;
-    for (const task of [this.#scene, this.#search, this.#addressing]) task.cancel();
+    clearTimeout(this.#timer);
+    for (const task of [this.#search, this.#addressing]) task.cancel();
     for (const { dialog } of [this.#editor, this.#share]) dialog.close();
   }
 
   /** @param {KeyboardEvent} event */
   press(event) {
     if (!isGameKey(event)) return;
-    const [board, { undo, redo, edit, share, best, pause }] = [this.#board, this.#actions];
-    const aim = (/** @type {number} */ step) => () => {
-      board.aimAt(board.aim + step);
-      board.focus();
+    const [{ mode, cursor }, { undo, redo, edit, share, best, pause }] = [this.#frame, this.#actions];
+    const aim = (/** @type {'left' | 'right'} */ way) => () => {
+      this.#press(way);
+      this.#board.focus();
     };
-    const drop = () => this.#drop(board.aim);
+    const drop = () => this.#drop(cursor);
     /** @type {Record<string, (() => void) | undefined>} */
     const keys = {
-      ...{ arrowleft: aim(-1), arrowright: aim(1), arrowdown: drop, ' ': drop, enter: drop },
+      ...{ arrowleft: aim('left'), arrowright: aim('right'), arrowdown: drop, ' ': drop, enter: drop },
       ...{ u: undo, r: redo, n: this.#actions.new, e: edit, s: share, b: best, p: pause },
-      h: () => this.#setMode(this.#mode === 'evaluate' ? 'play' : 'evaluate'),
-      a: () => this.#setMode(this.#mode === 'auto' ? 'evaluate' : 'auto'),
+      h: () => this.#press(mode === 'evaluate' ? 'play' : 'evaluate'),
+      a: () => this.#press(mode === 'auto' ? 'evaluate' : 'auto'),
     };
     const action = /^[0-6]$/.test(event.key) ? () => this.#drop(Number(event.key)) : keys[event.key.toLowerCase()];
     if (!action) return;
@@ -136,96 +158,94 @@ export class Drop7 {
     if (!event.repeat || /^(ArrowLeft|ArrowRight|u|r)$/.test(event.key)) action();
   }
 
-  /** @param {Mode} mode */
-  #setMode(mode) {
-    [this.#mode, this.#paused] = [mode, false];
-    this.#think();
+  /** @param {Parameters<Session['press']>} input */
+  #press(...input) {
+    this.#show(this.#session.press(...input));
   }
 
   /** @param {number} column */
   #drop(column) {
-    if (this.#game.state.landings[column] === null) {
-      if (!this.#game.state.end) byId('narration').textContent = `Column ${column} is full.`;
-      return;
-    }
-    this.#board.aimAt(column);
-    this.#show(this.#game.drop(column));
+    const { landings, end } = this.#frame.state;
+    if (landings[column] === null && !end) byId('narration').textContent = `Column ${column} is full.`;
+    this.#session.press('aim', column);
+    this.#press('drop');
   }
 
-  /** @param {import('./notation.js').Setup} [start] */
+  /** @param {import('./links.js').Setup} [start] */
   #start(start) {
-    this.#game.replace({ seed: randomSeed(), start, moves: '' });
-    this.#show();
+    this.#history.replace({ seed: randomSeed(), start, moves: '' });
+    this.#load();
   }
 
-  /**
-   * Moves through history. The bot waits, or it would play over what was undone.
-   * @param {() => import('./game.js').Event[] | undefined} change
-   */
-  #step(change) {
-    this.#paused = this.#mode === 'auto';
-    this.#show(change());
+  /** The bot waits while history is stepped through, or it would play over what was undone. */
+  #holdBot() {
+    if (!this.#frame.paused) this.#session.press('pause');
   }
 
   /** @param {string} [pasted] */
   #edit(pasted) {
-    this.#editor.open(this.#game.state, pasted);
-    this.#think();
+    this.#editor.open(this.#frame.state, pasted);
+    this.#press('rethink');
+  }
+
+  /** Puts the history's game in the session, in place of any move that is still being shown. */
+  #load() {
+    this.#events = [];
+    this.#board.effects.replaceChildren();
+    this.#drawHistory();
+    this.#show(this.#session.start(this.#history.score));
+  }
+
+  /** @param {Frame} frame */
+  #show(frame) {
+    const { events, state, stage, due } = frame;
+    const scene = JSON.stringify([state, stage]);
+    const [isNewScene, wasDue] = [scene !== this.#drawn.scene, this.#frame.due];
+    [this.#frame, this.#drawn.scene] = [frame, scene];
+    for (const event of events) {
+      if (event.kind === 'landed') {
+        this.#events = [];
+        this.#history.add(event.column);
+        this.#drawHistory();
+      }
+      this.#events.push(event);
+    }
+    if (isNewScene) this.#drawScene(frame);
+    this.#board.aimAt(frame.cursor);
+    this.#drawControls(frame);
+    this.#think(frame);
+    // The session gets its time a stage at a go, so that a busy browser skips none.
+    if (!isNewScene && due === wasDue) return;
+    clearTimeout(this.#timer);
+    if (due !== null) this.#timer = window.setTimeout(() => this.#show(this.#session.advance(due)), due);
   }
 
   /**
-   * Brings the page up to date with the game, cutting short any move that is still being shown.
-   * @param {import('./game.js').Event[]} events how it got there
+   * Ends a search that is no longer wanted, and starts the one that is.
+   * @param {Frame} frame
    */
-  #show(events = []) {
-    const { score, state, canUndo, canRedo } = this.#game;
-    const slowness = Number(this.#pace.value);
-    byId('notice').hidden = true;
-    byId('seed').textContent = seedText(score.seed);
-    byId('undo').ariaDisabled = String(!canUndo);
-    byId('redo').ariaDisabled = String(!canRedo);
-    const address = (byId('drop7-tab', HTMLAnchorElement).hash = writeAddress(score));
-    this.#addressing.start(async (signal) => {
-      await wait(ADDRESS_DELAY, signal);
-      history.replaceState(null, '', `#${address}`);
-    });
-
-    this.#resting = false;
-    this.#think();
-    this.#scene.start(async (signal) => {
-      if (events.length > 0 && slowness > 0) await new Playback(this.#board, slowness, signal).play(events, state);
-      else this.#board.effects.replaceChildren();
-      this.#board.rest(state);
-      if (this.#mode !== 'auto' || state.end) byId('narration').textContent = narrate(state, events);
-      this.#resting = true;
-      this.#think();
-    });
-  }
-
-  /** Ends the search and any move that it was about to make, and starts another if one is due. */
-  #think() {
+  #think({ state, ticket, hint }) {
+    const [analysis, excuse] = [this.#analysis, this.#whyIdle()];
+    if (hint !== null || this.#drawn.search === `${ticket} ${excuse}`) return;
+    this.#drawn.search = `${ticket} ${excuse}`;
     this.#search.cancel();
-    const [{ state }, analysis] = [this.#game, this.#analysis];
-    const excuse = this.#whyIdle();
     analysis.reset(excuse ? 'idle' : 'thinking', excuse || 'Thinking…');
-    this.#drawControls();
-    if (excuse || !this.#resting) return;
+    if (excuse || ticket === null) return;
 
+    const answer = (/** @type {import('./engine.js').Decision} */ { column, kind }) => {
+      if (column !== null) this.#show(this.#session.answer(ticket, column, kind === 'result'));
+    };
     const search = async (/** @type {AbortSignal} */ signal) => {
       await wait(SEARCH_DELAY, signal);
       const result = await this.#engine.search(setupOf(state), signal, {
         onStatus: (status) => analysis.tell('thinking', status),
         onDepth: (decision) => {
           analysis.addDepth(decision);
-          this.#drawControls();
+          answer(decision);
         },
       });
       analysis.finish(result, this.#engine.millis);
-      this.#drawControls();
-      if (this.#mode !== 'auto' || result.column === null) return;
-      this.#board.aimAt(result.column);
-      await wait(AUTO_DELAY * Number(this.#pace.value), signal);
-      this.#drop(result.column);
+      answer(result);
     };
     this.#search.start(search, (error) => {
       const advice = state.floating && error.message === state.floating.cause ? ' Choose the exact engine.' : '';
@@ -234,19 +254,46 @@ export class Drop7 {
   }
 
   #whyIdle() {
-    if (this.#game.state.end) return 'The game is over.';
-    if (this.#mode === 'play') return 'You are on your own. Evaluate shows what each column is worth.';
-    return this.#paused || !this.#shown || document.querySelector('dialog[open]') ? 'Paused.' : '';
+    const { state, mode, paused } = this.#frame;
+    if (state.end) return 'The game is over.';
+    if (mode === 'play') return 'You are on your own. Evaluate shows what each column is worth.';
+    return paused || !this.#shown || document.querySelector('dialog[open]') ? 'Paused.' : '';
   }
 
-  #drawControls() {
-    byId('drop7-view').dataset.mode = this.#mode;
-    for (const mode of MODES) byId(`mode-${mode}`).ariaPressed = String(mode === this.#mode);
-    byId('best').hidden = this.#mode !== 'evaluate';
-    byId('best').ariaDisabled = String(this.#analysis.best === null);
-    byId('pause').hidden = this.#mode !== 'auto';
-    byId('pause').textContent = this.#paused ? 'Resume' : 'Pause';
+  #drawHistory() {
+    const { score, canUndo, later } = this.#history;
+    byId('notice').hidden = true;
+    byId('seed').textContent = seedText(score.seed);
+    byId('undo').ariaDisabled = String(!canUndo);
+    byId('redo').ariaDisabled = String(!later);
+    const address = (byId('drop7-tab', HTMLAnchorElement).hash = writeAddress(score));
+    this.#addressing.start(async (signal) => {
+      await wait(ADDRESS_DELAY, signal);
+      history.replaceState(null, '', `#${address}`);
+    });
+  }
+
+  /** @param {Frame} frame */
+  #drawScene({ state, stage, score, due, mode }) {
+    byId('score').textContent = grouped(score);
+    if (stage) {
+      this.#board.unsettle(state);
+      new Playback(this.#board, Number(this.#pace.value)).play(stage, due ?? 0);
+    } else {
+      this.#board.rest(state);
+      if (mode !== 'auto' || state.end) byId('narration').textContent = narrate(state, this.#events);
+    }
+  }
+
+  /** @param {Frame} frame */
+  #drawControls({ mode, paused, hint }) {
+    byId('drop7-view').dataset.mode = mode;
+    for (const other of MODES) byId(`mode-${other}`).ariaPressed = String(other === mode);
+    byId('best').hidden = mode !== 'evaluate';
+    byId('best').ariaDisabled = String(hint === null);
+    byId('pause').hidden = mode !== 'auto';
+    byId('pause').textContent = paused ? 'Resume' : 'Pause';
     // The bot's own moves come too fast to be read out.
-    byId('thought').ariaLive = this.#mode === 'auto' ? 'off' : 'polite';
+    byId('thought').ariaLive = mode === 'auto' ? 'off' : 'polite';
   }
 }

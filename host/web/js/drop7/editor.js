@@ -4,10 +4,10 @@ import { Refusal } from '../core.js';
 import { byId, make, onClick, say } from '../dom.js';
 import { sentence } from '../format.js';
 import { SIZE, cellName, disc, locate, paint } from './discs.js';
-import { replay, setupOf } from './game.js';
-import { BadText, addressIn, readAddress, readSetup, writeSetup } from './notation.js';
+import { BadText, addressIn, readAddress } from './links.js';
+import { setupOf } from './session.js';
 
-/** @typedef {import('./notation.js').Setup} Setup */
+/** @typedef {import('./links.js').Setup} Setup */
 
 /** @type {Record<string, number | undefined>} */
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -SIZE, ArrowDown: SIZE };
@@ -15,7 +15,7 @@ const ARROWS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -SIZE, ArrowDown: SIZE }
 const CODE_KEYS = { '.': '0', Backspace: '0', Delete: '0', '#': '8', '+': '9' };
 
 export class Editor {
-  #core;
+  #session;
   #board = '';
   #brush = '1';
   #discs = Array.from({ length: SIZE * SIZE }, () => disc());
@@ -26,11 +26,11 @@ export class Editor {
   dialog = byId('editor', HTMLDialogElement);
 
   /**
-   * @param {import('../core.js').Core} core
+   * @param {import('./session.js').Session} session
    * @param {(setup: Setup) => void} onUse
    */
-  constructor(core, onUse) {
-    this.#core = core;
+  constructor(session, onUse) {
+    this.#session = session;
     byId('brushes').append(...[...'1234567890'].map((code) => this.#brushButton(code)));
     byId('edit-cells').append(...this.#cells);
     for (const [place, cell] of this.#cells.entries()) {
@@ -50,7 +50,7 @@ export class Editor {
   }
 
   /**
-   * @param {import('./game.js').State} state
+   * @param {import('./session.js').State} state
    * @param {string} [pasted]
    */
   open(state, pasted) {
@@ -98,25 +98,23 @@ export class Editor {
 
   /** @param {Setup} parts */
   #change(parts) {
-    this.#show({ seed: 0, start: { ...this.#setup(), ...parts }, moves: '' });
-    this.#text.value = writeSetup(this.#setup());
+    const state = this.#session.replay({ seed: 0, start: { ...this.#setup(), ...parts }, moves: '' });
+    this.#show(state);
+    this.#text.value = `${state.picture}\nnext ${state.next} rise ${state.rise}`;
   }
 
   #read() {
     try {
       const [text, address] = [this.#text.value, addressIn(this.#text.value)];
-      this.#show(
-        address ? readAddress(address) : { seed: 0, start: { ...this.#setup(), ...readSetup(text) }, moves: '' },
-      );
+      this.#show(address ? this.#session.replay(readAddress(address)) : this.#session.read(text, this.#setup()));
     } catch (error) {
       if (!(error instanceof BadText || error instanceof Refusal)) throw error;
       this.#judge(sentence(error.message), false);
     }
   }
 
-  /** @param {import('./notation.js').Score} score */
-  #show(score) {
-    const { board, next, rise, levelMoves, floating } = replay(this.#core, score).state;
+  /** @param {import('./session.js').State} state */
+  #show({ board, next, rise, levelMoves, floating }) {
     [this.#board, this.#next.value, this.#rise.value] = [board, String(next), String(rise || levelMoves)];
     for (const [place, cell] of this.#cells.entries()) {
       const { row, column } = locate(place);

@@ -3,7 +3,6 @@
 import { byId } from '../dom.js';
 import { Job } from '../job.js';
 import { remembered } from '../preferences.js';
-import { positionLine } from './notation.js';
 
 /**
  * @typedef {object} Decision
@@ -66,18 +65,18 @@ export class Engine {
 
   /**
    * Searches in a worker that belongs to this position alone.
-   * @param {import('./notation.js').Setup} setup
+   * @param {import('./links.js').Setup} setup
    * @param {AbortSignal} signal
    * @param {{ onStatus: (status: string) => void, onDepth: (decision: Decision) => void }} listeners
    * @returns {Promise<Decision>}
    */
-  async search(setup, signal, { onStatus, onDepth }) {
+  async search({ board, next, rise }, signal, { onStatus, onDepth }) {
     const { engine, preset, depth, millis } = this.#settings();
     onStatus('Loading the model…');
     const model = engine === 'learned' ? await this.#assets.model(preset) : undefined;
     const job = new Job(this.#assets.module, signal);
     onStatus('Thinking…');
-    const lines = [engine, preset, positionLine(setup)];
+    const lines = [engine, preset, `${board} next ${next} rise ${rise}`];
     const onMessage = (/** @type {Decision} */ decision) => decision.kind === 'depth' && onDepth(decision);
     try {
       return await job.run({ name: 'drop7_search', numbers: [depth, 0, millis], lines, model }, onMessage);
@@ -88,7 +87,7 @@ export class Engine {
 
   /**
    * The command that gives the same values, if time does not run out here.
-   * @param {import('./notation.js').Setup} setup
+   * @param {import('./links.js').Setup} setup
    */
   command({ board, next, rise }) {
     const { engine, preset, depth } = this.#settings();

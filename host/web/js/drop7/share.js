@@ -1,8 +1,8 @@
 /** The dialog that gives links to a position and a game. */
 
 import { byId, onClick } from '../dom.js';
-import { setupOf } from './game.js';
-import { writeAddress } from './notation.js';
+import { writeAddress } from './links.js';
+import { setupOf } from './session.js';
 
 const KINDS = /** @type {const} */ (['position', 'game', 'command']);
 
@@ -14,10 +14,11 @@ export class Share {
   }
 
   /**
-   * @param {import('./game.js').Game} game
+   * @param {import('./links.js').Score} score
+   * @param {import('./session.js').State} state
    * @param {import('./engine.js').Engine} engine
    */
-  open({ score, state }, engine) {
+  open(score, state, engine) {
     const link = (/** @type {Partial<typeof score>} */ what) =>
       String(new URL(`#${writeAddress(what)}`, location.href));
     const start = setupOf(state);
