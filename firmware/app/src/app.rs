@@ -15,7 +15,7 @@ use crate::self_test::SelfTest;
 use crate::stacker::{Pace, Solo, Versus, Watch};
 use crate::{Button, Event, GameKind, Screen, theme};
 
-#[expect(clippy::large_enum_variant, reason = "there is only one, and no heap")]
+#[allow(clippy::large_enum_variant, reason = "there is only one, and no heap")]
 enum Open {
     Menu,
     Usb,

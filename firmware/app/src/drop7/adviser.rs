@@ -4,16 +4,15 @@
 //! next disc.
 
 use pocketply_core::drop7::{
-    Board, Cell, Column, Deal, Disc, Game, Luck, Mode, Position, Reveal, Rise, Square,
+    Cell, Chance, Column, Deal, Disc, Game, Input, Pilot, Position, Stage,
 };
 
 use super::editor::{self, Editor, next_disc};
-use super::hint::Hint;
-use super::playback::{self, Playback};
-use super::view;
+use super::seat::Seat;
+use super::{stage, view};
 use crate::activity::{Activity, Tick};
 use crate::paint::Scene;
-use crate::{Button, Event, Purpose, Screen, theme};
+use crate::{Button, Screen, theme};
 
 const HELP: &[&str] = &[
     "Copy the board, the next disc and",
@@ -28,50 +27,13 @@ const HELP: &[&str] = &[
     "X\tCorrect the board",
 ];
 
-/// The numbers that the owner has given for this move's reveals. A move uncovers at most the 49
-/// cells and the seven of one rise.
-type Answers = heapless::Vec<Disc, 56>;
-
-/// Luck as the owner has told it. What has not been told yet is a 1, which is never shown: the wave
-/// that reveals it is not followed until it has been told.
-struct Told<'a>(&'a [Disc]);
-
-impl Luck for Told<'_> {
-    fn deal(&mut self, _mode: Mode, _move_index: u32) -> Option<Deal> {
-        None
-    }
-
-    fn reveal(&mut self, reveal: Reveal) -> Option<Disc> {
-        Some(self.0.get(reveal.draw as usize).copied().unwrap_or(Disc::One))
-    }
-}
-
-enum Stage {
-    Editing(Editor),
-    Advising,
-    Showing(Playback),
-    /// Asks for the number of one of the last wave's reveals, of which `told` are known.
-    Revealing {
-        playback: Playback,
-        told: usize,
-    },
-    /// Asks for the next disc. There is no rise if the game has ended.
-    Dealing {
-        board: Board,
-        rise: Option<Rise>,
-    },
-}
+/// Each question opens on the middle number.
+const FIRST_OFFER: Disc = Disc::Four;
 
 pub struct Adviser {
-    stage: Stage,
-    position: Position,
-    /// The position before, to go back to.
-    previous: Option<Position>,
-    hint: Hint,
-    cursor: Column,
-    /// Whether the owner has moved the cursor. Until then it follows the advice.
-    steered: bool,
-    answers: Answers,
+    seat: Seat,
+    /// It covers the session while it is open.
+    editor: Option<Editor>,
     /// The number on offer as an answer.
     offer: Disc,
 }
@@ -79,125 +41,25 @@ pub struct Adviser {
 impl Adviser {
     pub fn new() -> Self {
         let position = Position::opening(Disc::One);
-        Self {
-            stage: Stage::Editing(Editor::new(&position)),
-            position,
-            previous: None,
-            hint: Hint::default(),
-            cursor: Column::C3,
-            steered: false,
-            answers: Answers::new(),
-            offer: Disc::Four,
-        }
+        let mut seat = Seat::new(Game::resume(&position, Chance::Told));
+        seat.session.press(Input::Pilot(Pilot::Hint));
+        Self { seat, editor: Some(Editor::new(&position)), offer: FIRST_OFFER }
     }
 
-    fn game(&self) -> Game<Told<'_>> {
-        Game::resume(&self.position, Told(&self.answers))
-    }
-
-    fn advise(&mut self, tick: &mut Tick<'_, '_>, position: Position) -> Stage {
-        self.hint.forget(tick);
-        self.answers.clear();
-        (self.position, self.steered) = (position, false);
-        Stage::Advising
-    }
-
-    fn advising(&mut self, tick: &mut Tick<'_, '_>) -> Stage {
+    fn answer(&mut self, tick: &mut Tick<'_, '_>, question: Stage) {
         let input = tick.input;
-        self.steered |= input.across() != 0;
-        self.cursor = view::beside(self.cursor, input.across());
-        if input.pressed(Button::X) {
-            self.hint.forget(tick);
-            return Stage::Editing(Editor::new(&self.position));
-        } else if input.pressed(Button::B)
-            && let Some(previous) = self.previous.take()
-        {
-            return self.advise(tick, previous);
-        } else if input.pressed(Button::A)
-            && let Some(playback) = Playback::start(self.game(), self.cursor)
-        {
-            self.hint.forget(tick);
-            (tick.log)(Event::Dropped { column: self.cursor, auto: false });
-            return Stage::Showing(playback);
-        }
-        self.hint.update(tick, Purpose::Hint, self.position);
-        self.cursor = self.hint.column().filter(|_| !self.steered).unwrap_or(self.cursor);
-        Stage::Advising
-    }
-
-    fn showing(&mut self, tick: &mut Tick<'_, '_>, mut playback: Playback) -> Stage {
-        tick.redraw = true;
-        if tick.input.pressed(Button::A) {
-            playback.hurry();
-        }
-        if !playback.wait(tick.elapsed) {
-            Stage::Showing(playback)
-        } else {
-            self.ask_or_go_on(playback, 0)
-        }
-    }
-
-    fn ask_or_go_on(&mut self, mut playback: Playback, told: usize) -> Stage {
-        self.offer = Disc::Four;
-        if playback.fallen().is_some_and(|wave| told < wave.revealed.len()) {
-            return Stage::Revealing { playback, told };
-        }
-        if playback.next(self.game()) {
-            return Stage::Showing(playback);
-        }
-        let mut game = self.game();
-        let goes_on = game.play(playback.column()).is_ok() && game.end().is_none();
-        Stage::Dealing { board: *game.board(), rise: Rise::new(game.rise()).filter(|_| goes_on) }
-    }
-
-    /// A question's buttons, apart from its answer.
-    fn answering(&mut self, tick: &mut Tick<'_, '_>, stage: Stage) -> Stage {
-        let input = tick.input;
-        self.offer = next_disc(next_disc(self.offer, input.across()), -input.along());
+        let offer = next_disc(next_disc(self.offer, input.across()), -input.along());
         let (yes, no) = (input.pressed(Button::A), input.pressed(Button::B));
-        match stage {
-            Stage::Revealing { playback, told } if yes => {
-                let pushed = self.answers.push(self.offer);
-                debug_assert!(pushed.is_ok(), "a move reveals at most 56 covers");
-                self.ask_or_go_on(playback, told + 1)
-            }
-            Stage::Revealing { playback, told: told @ 1.. } if no => {
-                self.offer = self.answers.pop().unwrap_or(self.offer);
-                Stage::Revealing { playback, told: told - 1 }
-            }
-            Stage::Dealing { board, rise: Some(rise) } if yes => {
-                self.previous = Some(self.position);
-                self.advise(tick, Position::new(board, self.offer, rise))
-            }
-            Stage::Dealing { rise: None, .. } if yes => {
-                *self = Self::new();
-                Stage::Editing(Editor::new(&self.position))
-            }
-            _ if no => self.advise(tick, self.position),
-            _ => stage,
+        self.seat.update(tick, &[(yes, Input::Tell(Deal::Disc(offer))), (no && !yes, Input::Undo)]);
+        self.offer = if yes || no { FIRST_OFFER } else { offer };
+        // A number that is taken back is offered again.
+        if let Stage::Reveal { wave, told: told @ 1.. } = question
+            && (no && !yes)
+            && let Some(square) = wave.revealed.iter().nth(told - 1)
+            && let Cell::Disc(disc) = wave.struck.cell(square)
+        {
+            self.offer = disc;
         }
-    }
-
-    fn draw_reveals(&self, scene: &mut Scene, playback: &Playback, told: usize) {
-        let Some(wave) = playback.fallen() else { return };
-        let squares = wave.revealed.iter().map(|square| playback::landing(wave, square));
-        let mut known = wave.after;
-        squares.clone().for_each(|square| known.set(square, Cell::Empty));
-        view::draw_well(scene, None);
-        view::draw_board(scene, &known);
-        let answers = &self.answers[self.answers.len() - told..];
-        for (index, square) in squares.enumerate() {
-            match answers.get(index) {
-                Some(&disc) => view::draw_at(scene, view::place(square), Cell::Disc(disc)),
-                None if index == told => self.draw_offer(scene, square),
-                None => view::draw_unknown(scene, view::place(square)),
-            }
-        }
-    }
-
-    fn draw_offer(&self, scene: &mut Scene, square: Square) {
-        view::draw_at(scene, view::place(square), Cell::Disc(self.offer));
-        scene.outline(view::place(square).grown(2), 2, theme::GOLD);
     }
 
     /// The seven numbers above the board, with the one on offer marked.
@@ -213,56 +75,73 @@ impl Adviser {
 
 impl Activity for Adviser {
     fn update(&mut self, tick: &mut Tick<'_, '_>) {
-        self.stage = match core::mem::replace(&mut self.stage, Stage::Advising) {
-            Stage::Editing(mut editor) => match editor.update(tick.input) {
-                Some(position) => self.advise(tick, position),
-                None => Stage::Editing(editor),
-            },
-            Stage::Advising => self.advising(tick),
-            Stage::Showing(playback) => self.showing(tick, playback),
-            question => self.answering(tick, question),
-        };
+        let (input, session) = (tick.input, &mut self.seat.session);
+        let (yes, no) = (input.pressed(Button::A), input.pressed(Button::B));
+        if let Some(editor) = &mut self.editor {
+            let Some(position) = editor.update(input) else { return };
+            session.start(Game::resume(&position, Chance::Told));
+            self.editor = None;
+            return self.seat.update(tick, &[]);
+        }
+        match session.stage() {
+            Stage::Turn if input.pressed(Button::X) => {
+                tick.cancel();
+                self.editor = session.game().position().as_ref().map(Editor::new);
+            }
+            Stage::Turn => {
+                let inputs = [
+                    (input.across() < 0, Input::Left),
+                    (input.across() > 0, Input::Right),
+                    (no, Input::Undo),
+                    (yes && !no, Input::Drop),
+                ];
+                self.seat.update(tick, &inputs);
+            }
+            Stage::Over if yes => *self = Self::new(),
+            stage if stage.is_moving() => self.seat.update(tick, &[(yes, Input::Hurry)]),
+            question => self.answer(tick, question),
+        }
     }
 
     fn draw(&self, scene: &mut Scene) {
-        let (mut next, mut rise) = (None, self.position.rise());
-        match &self.stage {
-            Stage::Editing(editor) => return editor.draw(scene),
-            Stage::Advising => {
-                next = Some(self.position.next());
-                let disc = Cell::Disc(self.position.next());
-                view::draw_turn(scene, self.position.board(), self.cursor, disc);
-                self.hint.draw(scene, "Hint", self.cursor);
+        if let Some(editor) = &self.editor {
+            return editor.draw(scene);
+        }
+        let session = &self.seat.session;
+        let (mut next, mut rise) = (None, session.game().rise());
+        stage::draw(scene, session);
+        match session.stage() {
+            Stage::Turn => {
+                next = session.game().position().map(|position| position.next());
+                self.seat.draw_hint(scene, "Hint");
                 let keys = [("A", "Drop"), ("X", "Edit"), ("Y", "Pause"), ("B", "Undo")];
-                theme::footer(scene, &keys[..3 + usize::from(self.previous.is_some())]);
+                theme::footer(scene, &keys[..3 + usize::from(session.can_undo())]);
             }
-            Stage::Showing(playback) => {
-                playback.draw(scene, true);
-                theme::footer(scene, &[("A", "Hurry"), ("Y", "Pause")]);
-            }
-            Stage::Revealing { playback, told } => {
-                self.draw_reveals(scene, playback, *told);
+            Stage::Reveal { wave, told } => {
+                if let Some(square) = wave.revealed.iter().nth(told) {
+                    let place = view::place(wave.landing(square));
+                    view::draw_at(scene, place, Cell::Disc(self.offer));
+                    scene.outline(place.grown(2), 2, theme::GOLD);
+                }
                 self.draw_question(scene, "What was revealed here?");
             }
-            Stage::Dealing { board, rise: after } => {
-                view::draw_well(scene, None);
-                view::draw_board(scene, board);
-                rise = after.map_or(0, Rise::moves);
-                if after.is_some() {
-                    next = Some(self.offer);
-                    self.draw_question(scene, "Which disc comes next?");
-                } else {
-                    view::draw_prompt(scene, "That ends the game");
-                    theme::footer(scene, &[("A", "New game"), ("B", "Back")]);
-                }
+            Stage::Deal => {
+                next = Some(self.offer);
+                self.draw_question(scene, "Which disc comes next?");
             }
+            Stage::Over => {
+                rise = 0;
+                view::draw_prompt(scene, "That ends the game");
+                theme::footer(scene, &[("A", "New game"), ("B", "Back")]);
+            }
+            _ => theme::footer(scene, &[("A", "Hurry"), ("Y", "Pause")]),
         }
         editor::draw_next(scene, next);
         view::draw_rise(scene, 103, rise, 5);
     }
 
     fn screen(&self) -> Screen {
-        if matches!(self.stage, Stage::Editing(_)) { Screen::Editor } else { Screen::Adviser }
+        if self.editor.is_some() { Screen::Editor } else { Screen::Adviser }
     }
 
     fn help(&self) -> &'static [&'static str] {

@@ -2,10 +2,10 @@
 
 mod adviser;
 mod editor;
-mod hint;
 mod play;
-mod playback;
 mod remote;
+mod seat;
+mod stage;
 mod view;
 
 pub use adviser::Adviser;

@@ -1,17 +1,14 @@
 //! A game of Drop7, played by a person or by the search.
 
-use pocketply_core::drop7::{Cell, Column, Deal, End, Game, Mode, Seeded};
+use pocketply_core::drop7::{Chance, End, Game, Input, Mode, Pilot, Stage};
 
-use super::hint::Hint;
-use super::playback::Playback;
+use super::seat::Seat;
+use super::stage;
 use super::view::{self, side};
 use crate::activity::{Activity, Ending, Tick};
 use crate::paint::Scene;
 use crate::theme::{self, FIGURE_HEIGHT, Short};
-use crate::{Button, Event, GameKind, Purpose, Screen};
-
-/// Auto shows its choice for this long before playing it.
-const AUTO_MS: u32 = 520;
+use crate::{Button, GameKind, Screen};
 
 const HELP: &[&str] = &[
     "A disc pops when its number equals",
@@ -28,130 +25,47 @@ const HELP: &[&str] = &[
     "X\tAuto: the search plays",
 ];
 
-pub struct Play {
-    /// While a move is being shown, the game before that move.
-    game: Game<Seeded>,
-    cursor: Column,
-    playback: Option<Playback>,
-    /// [`Purpose::Hint`], [`Purpose::Auto`] or no search at all.
-    search: Option<Purpose>,
-    hint: Hint,
-    /// How long auto has shown its choice.
-    shown: u32,
-    helped: bool,
-    longest_chain: u8,
-}
+pub struct Play(Seat);
 
 impl Play {
     pub fn new(mode: Mode, seed: u32) -> Self {
-        Self {
-            game: Game::new(mode, Seeded::new(seed)),
-            cursor: Column::C3,
-            playback: None,
-            search: None,
-            hint: Hint::default(),
-            shown: 0,
-            helped: false,
-            longest_chain: 0,
-        }
+        Self(Seat::new(Game::new(mode, Chance::Seeded(seed))))
     }
 
     fn is_hardcore(&self) -> bool {
-        self.game.mode() == Mode::Hardcore
-    }
-
-    fn forget_search(&mut self, tick: &mut Tick<'_, '_>) {
-        self.hint.forget(tick);
-        self.shown = 0;
-    }
-
-    fn drop_disc(&mut self, tick: &mut Tick<'_, '_>) {
-        self.playback = Playback::start(self.game.clone(), self.cursor);
-        if self.playback.is_some() {
-            self.forget_search(tick);
-            (tick.log)(Event::Dropped { column: self.cursor, auto: self.plays_itself() });
-            tick.redraw = true;
-        }
-    }
-
-    fn animate(&mut self, tick: &mut Tick<'_, '_>, hurry: bool) {
-        let Some(playback) = &mut self.playback else { return };
-        tick.redraw = true;
-        if hurry {
-            playback.hurry();
-        }
-        if playback.wait(tick.elapsed) && !playback.next(self.game.clone()) {
-            if let Ok(played) = self.game.play(playback.column()) {
-                self.longest_chain = self.longest_chain.max(played.waves);
-            }
-            self.playback = None;
-        }
-    }
-
-    fn think(&mut self, tick: &mut Tick<'_, '_>) {
-        let position = self.game.position().filter(|position| !position.is_over());
-        let (Some(purpose), Some(position)) = (self.search, position) else { return };
-        self.helped = true;
-        self.hint.update(tick, purpose, position);
-        if let (Purpose::Auto, true, Some(column)) =
-            (purpose, self.hint.is_finished(), self.hint.column())
-        {
-            self.cursor = column;
-            self.shown += tick.elapsed;
-            if self.shown >= AUTO_MS {
-                self.drop_disc(tick);
-            }
-        }
+        self.0.session.game().mode() == Mode::Hardcore
     }
 }
 
 impl Activity for Play {
     fn update(&mut self, tick: &mut Tick<'_, '_>) {
-        let input = tick.input;
-        for (button, purpose) in [(Button::B, Purpose::Hint), (Button::X, Purpose::Auto)] {
-            if input.pressed(button) && self.is_hardcore() {
-                self.search = Some(purpose).filter(|_| self.search != Some(purpose));
-                self.forget_search(tick);
-            }
-        }
+        let (input, is_moving) = (tick.input, self.0.session.stage().is_moving());
+        let (searches, steers) = (self.is_hardcore(), !self.plays_itself());
         let drop = input.pressed(Button::A) || input.pressed(Button::Down);
-        if !self.plays_itself() {
-            self.cursor = view::beside(self.cursor, input.across());
-        }
-        if self.playback.is_some() {
-            self.animate(tick, drop);
-        } else if drop && !self.plays_itself() {
-            self.drop_disc(tick);
-        }
-        if self.playback.is_none() {
-            self.think(tick);
-        }
+        let inputs = [
+            (steers && input.across() < 0, Input::Left),
+            (steers && input.across() > 0, Input::Right),
+            (drop && is_moving, Input::Hurry),
+            (drop && !is_moving && steers, Input::Drop),
+            (searches && input.pressed(Button::B), Input::Toggle(Pilot::Hint)),
+            (searches && input.pressed(Button::X), Input::Toggle(Pilot::Auto)),
+        ];
+        self.0.update(tick, &inputs);
     }
 
     fn draw(&self, scene: &mut Scene) {
-        let game = &self.game;
-        match &self.playback {
-            Some(playback) => playback.draw(scene, false),
-            None => {
-                let next = game.next().filter(|_| game.end().is_none());
-                view::draw_turn(
-                    scene,
-                    game.board(),
-                    self.cursor,
-                    next.map_or(Cell::Empty, Deal::cell),
-                );
-            }
-        }
-        let score = game.score() + self.playback.as_ref().map_or(0, |it| it.points().into());
-        theme::figure(scene, side(27, FIGURE_HEIGHT), "SCORE", Short(score));
+        let session = &self.0.session;
+        let (game, stage) = (session.game(), session.stage());
+        stage::draw(scene, session);
+        theme::figure(scene, side(27, FIGURE_HEIGHT), "SCORE", Short(session.score()));
         theme::figure(scene, side(65, FIGURE_HEIGHT), "LEVEL", game.level());
         view::draw_rise(scene, 103, game.rise(), game.mode().level_moves(game.level()));
 
         let title = if self.plays_itself() { "Auto" } else { "Hint" };
-        match (self.search, &self.playback) {
-            (Some(_), None) if game.end().is_none() => self.hint.draw(scene, title, self.cursor),
-            (Some(_), _) => view::draw_standby(scene, title),
-            (None, _) => theme::figure(scene, side(151, FIGURE_HEIGHT), "MOVES", game.moves()),
+        match session.pilot() {
+            Pilot::Player => theme::figure(scene, side(151, FIGURE_HEIGHT), "MOVES", game.moves()),
+            _ if stage == Stage::Turn => self.0.draw_hint(scene, title),
+            _ => view::draw_standby(scene, title),
         }
         if let Some(end) = game.end() {
             let why = match end {
@@ -159,19 +73,19 @@ impl Activity for Play {
                 End::FullBoard => "Every column is full",
             };
             view::draw_note(scene, theme::BAD, why);
-        } else if self.search.is_none() {
-            match self.playback.is_some() || game.is_legal(self.cursor) {
+        } else if session.pilot() == Pilot::Player {
+            match stage.is_moving() || game.is_legal(session.cursor()) {
                 true if self.is_hardcore() => view::draw_note(scene, theme::MUTED, "Hardcore"),
                 true => view::draw_note(scene, theme::MUTED, "Classic"),
                 false => view::draw_note(scene, theme::BAD, "This column is full"),
             }
         }
         let (drop, pause) = (("A", "Drop"), ("Y", "Pause"));
-        match self.search {
+        match session.pilot() {
             _ if !self.is_hardcore() => theme::footer(scene, &[("◀▶", "Move"), drop, pause]),
-            Some(Purpose::Auto) => theme::footer(scene, &[("X", "Take over"), pause]),
-            Some(_) => theme::footer(scene, &[drop, ("B", "Hide"), ("X", "Auto"), pause]),
-            None => theme::footer(scene, &[drop, ("B", "Hint"), ("X", "Auto"), pause]),
+            Pilot::Auto => theme::footer(scene, &[("X", "Take over"), pause]),
+            Pilot::Hint => theme::footer(scene, &[drop, ("B", "Hide"), ("X", "Auto"), pause]),
+            Pilot::Player => theme::footer(scene, &[drop, ("B", "Hint"), ("X", "Auto"), pause]),
         }
     }
 
@@ -185,20 +99,21 @@ impl Activity for Play {
     }
 
     fn ending(&self) -> Option<Ending> {
-        self.game.end().map(|_| Ending {
+        let session = &self.0.session;
+        session.game().end().map(|_| Ending {
             title: "Game over",
             won: false,
             unit: "POINTS",
-            score: self.game.score(),
-            earned: !self.helped,
+            score: session.score(),
+            earned: !session.was_helped(),
             details: [
-                ("MOVES", self.game.moves().into()),
-                ("BEST CHAIN", self.longest_chain.into()),
+                ("MOVES", session.game().moves().into()),
+                ("BEST CHAIN", session.longest_chain().into()),
             ],
         })
     }
 
     fn plays_itself(&self) -> bool {
-        self.search == Some(Purpose::Auto)
+        self.0.is_auto()
     }
 }

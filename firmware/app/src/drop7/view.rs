@@ -5,7 +5,6 @@ use core::fmt::Display;
 use embedded_graphics::pixelcolor::Rgb565;
 use pocketply_core::drop7::{Board, Cell, Column, Disc, Square};
 
-use crate::buttons::wrap;
 use crate::link::Advice;
 use crate::paint::{Area, Font, Scene, Sprite, mix};
 use crate::theme::{self, GOLD, INK, WELL, rgb};
@@ -50,11 +49,6 @@ pub fn place(square: Square) -> Area {
 /// The place of a disc that waits above `column`.
 pub fn waiting(column: Column) -> Area {
     Area::new(column_left(column) + 1, LANE.top + 1, DISC, DISC)
-}
-
-/// The column `step` to the right, round the edges.
-pub fn beside(column: Column, step: i32) -> Column {
-    Column::ALL[wrap(column.index(), step, Column::ALL.len())]
 }
 
 /// Draws `cell` with its top left corner at (`x`, `y`).

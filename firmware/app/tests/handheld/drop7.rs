@@ -52,6 +52,22 @@ fn a_game_scores_what_the_core_scores_for_the_same_columns() {
 }
 
 #[test]
+fn the_shared_inputs_give_the_shared_game() {
+    let shared = include_str!("../../../../seeds/drop7-inputs.txt");
+    let field = |name| shared.lines().find_map(|line| line.strip_prefix(name)).unwrap().trim();
+    let mut handheld = open(Entry::Hardcore, 1);
+    handheld.speed = 1;
+    assert_eq!(format!("{:08x}", seed(&handheld)), field("seed"));
+    for input in field("inputs").chars() {
+        handheld.press(&[[Left, Right, Down, B]["<>v?".find(input).unwrap()]]);
+        // Here a drop does not cut the last move short.
+        handheld.wait(if input == 'v' { 4_000 } else { 0 });
+    }
+    assert_eq!(String::from_iter(drops(&handheld).iter().map(Column::to_string)), field("columns"));
+    assert!(handheld.events.contains(&Event::GameOver { score: field("score").parse().unwrap() }));
+}
+
+#[test]
 fn auto_plays_the_presets_moves_however_slow_the_chip() {
     for (speed, moves) in [(64, 20), (1, 6)] {
         let mut handheld = open(Entry::Hardcore, 5);

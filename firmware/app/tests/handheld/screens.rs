@@ -100,8 +100,6 @@ fn adviser() {
     handheld.press(&[A]);
     handheld.wait(2_000);
     handheld.press(&[Right, Right, Right, A]);
-    handheld.wait(50);
-    check(&mut handheld, "chain");
     handheld.wait(2_000);
     check(&mut handheld, "adviser-reveal");
     for _ in 0..2 {
@@ -109,6 +107,17 @@ fn adviser() {
     }
     handheld.wait(2_000);
     check(&mut handheld, "adviser-next");
+}
+
+#[test]
+fn chain() {
+    let mut handheld = open(Entry::Adviser, 1);
+    // With no advice, the cursor stays in the middle.
+    handheld.speed = 0;
+    enter_position(&mut handheld, &format!("{:0>49}", "0001300"), 2, 5);
+    handheld.press(&[X, A]);
+    handheld.wait(640);
+    check(&mut handheld, "chain");
 }
 
 #[test]
