@@ -20,7 +20,7 @@ fn types(lines: &[Value]) -> Vec<&str> {
 
 #[test]
 fn the_manuals_transcript_gives_the_moves_that_it_shows() {
-    let manual = include_str!("../docs/stacker-matches.md");
+    let manual = include_str!("../docs/bots.md");
     let (_, rest) = manual.split_once("pocketply stacker tbp --preset handheld <<'END'\n").unwrap();
     let (input, rest) = rest.split_once("END\n").unwrap();
     let shown = json_lines(rest.split_once("```json\n").unwrap().1.split_once("```").unwrap().0);

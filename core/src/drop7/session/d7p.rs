@@ -4,7 +4,7 @@
 //!
 //! ```
 //! use pocketply_core::drop7::d7p::{Reply, Request, Session};
-//! use pocketply_core::drop7::{Column, Engine<'static>, Preset};
+//! use pocketply_core::drop7::{Column, Engine, Preset};
 //!
 //! let mut session = Session::new(Engine::Fair(Preset::HANDHELD.fair));
 //! assert_eq!(session.read("position startpos next 3 rise 5"), Request::Nothing);

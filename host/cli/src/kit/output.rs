@@ -25,6 +25,10 @@ macro_rules! note {
 pub(crate) use {note, outln};
 
 pub(crate) fn write_note(line: fmt::Arguments<'_>) {
+    if cfg!(test) {
+        // The test harness captures only this.
+        return eprint!("{}", printable_lines(line));
+    }
     // If this fails there is nobody left to tell.
     let _ = io::stderr().write_all(printable_lines(line).as_bytes());
 }

@@ -87,7 +87,7 @@ pub fn speeds(findings: &[Findings]) -> Vec<(&str, Speed)> {
     targets.filter_map(|target| Some((target.what.as_str(), target.speed?))).collect()
 }
 
-/// Prints the tables of `docs/handheld.md`, and fails if an image is too large.
+/// Prints the measurements, and fails if an image is too large.
 pub fn print(images: &[Image], findings: &[Findings]) -> Result<()> {
     let of = |board| findings.iter().filter(move |findings| findings.board == board);
     let mut columns = Vec::new();
