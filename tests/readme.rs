@@ -35,7 +35,10 @@ fn anchor(heading: &str) -> String {
 fn every_link_between_pages_leads_somewhere() {
     let docs = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let mut links = 0;
-    for page in docs.chain(["README.md", "CONTRIBUTING.md", "CHANGELOG.md"].map(|name| root().join(name))).filter(|path| path.is_file()) {
+    for page in docs
+        .chain(["README.md", "CONTRIBUTING.md", "CHANGELOG.md"].map(|name| root().join(name)))
+        .filter(|path| path.is_file())
+    {
         let text = fs::read_to_string(&page).unwrap();
         let targets = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
         // A fumen quiz is written like a link, but names no file or heading.

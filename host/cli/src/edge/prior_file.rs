@@ -81,7 +81,8 @@ fn parse(text: &str, puzzle: &Puzzle) -> Result<Box<Tally>> {
         bail!("not a whole prior, such as `pocketply edge prior PIECES CORPUS --out FILE` writes")
     };
     input::check_version(&value["version"], VERSION).map_err(Error::input)?;
-    let File { points } = serde_path_to_error::deserialize(value).map_err(Error::input)?;
+    let File { points } =
+        serde_path_to_error::deserialize(input::with_whole_numbers(value)).map_err(Error::input)?;
     let (mut tally, rows) = (Box::new(Tally::EMPTY), puzzle.size().height());
     for (piece, to) in puzzle.pieces().iter().zip(&mut tally.points) {
         match points.get(&piece.canonical().to_string()) {
@@ -107,6 +108,7 @@ mod tests {
         tally.add(&puzzle, &solution);
         let text = text(&puzzle, &tally, 1);
         assert!(*tally != Tally::EMPTY && parse(&text, &puzzle) == Ok(tally));
+        assert_eq!(parse(&text.replace("0,", "0.0,"), &puzzle), parse(&text, &puzzle));
         let refusal = |text: &str, puzzle| parse(text, puzzle).unwrap_err().to_string();
         let other = recipe.generate(2).unwrap().0;
         assert!(refusal(&text, &other).contains("another puzzle"));

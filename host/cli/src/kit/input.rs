@@ -72,6 +72,21 @@ pub(crate) fn check_version(found: &Value, known: u64) -> Result<(), String> {
     Ok(())
 }
 
+/// Tools that rewrite JSON may spell 4 as 4.0.
+pub(crate) fn with_whole_numbers(mut value: Value) -> Value {
+    let mend = |inner: &mut Value| *inner = with_whole_numbers(inner.take());
+    match &mut value {
+        Value::Array(items) => items.iter_mut().for_each(mend),
+        Value::Object(members) => members.values_mut().for_each(mend),
+        Value::Number(number) if number.is_f64() => {
+            let whole = number.as_f64().filter(|it| it.fract() == 0.0 && it.abs() < 1e15);
+            return whole.map_or(value, |whole| (whole as i64).into());
+        }
+        _ => {}
+    }
+    value
+}
+
 /// One line from [`Lines`].
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Line {

@@ -12,6 +12,7 @@ use serde_json::Value;
 use super::Record;
 use super::header::Header;
 use crate::kit::error::{Context, Error, Result};
+use crate::kit::input::with_whole_numbers;
 use crate::kit::output::note;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
@@ -135,19 +136,4 @@ fn read_line(reader: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> 
         }
     }
     Ok(false)
-}
-
-/// Tools that rewrite JSON may spell 4 as 4.0.
-fn with_whole_numbers(mut value: Value) -> Value {
-    let mend = |inner: &mut Value| *inner = with_whole_numbers(inner.take());
-    match &mut value {
-        Value::Array(items) => items.iter_mut().for_each(mend),
-        Value::Object(members) => members.values_mut().for_each(mend),
-        Value::Number(number) if number.is_f64() => {
-            let whole = number.as_f64().filter(|it| it.fract() == 0.0 && it.abs() < 1e15);
-            return whole.map_or(value, |whole| (whole as i64).into());
-        }
-        _ => {}
-    }
-    value
 }
