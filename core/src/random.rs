@@ -66,7 +66,7 @@ impl SeedableRng for Mulberry32 {
 /// Sebastiano Vigna's SplitMix64.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct SplitMix64(u64);
+pub struct SplitMix64(pub(crate) u64);
 
 impl SplitMix64 {
     /// The stream of `seed`.

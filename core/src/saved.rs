@@ -3,8 +3,6 @@
 //! Users keep these bytes, so a layout never changes. A new one takes a new version, and the old
 //! ones stay readable.
 
-#![expect(dead_code, reason = "no session is saved yet")]
-
 use core::fmt;
 
 use crc::{CRC_32_ISO_HDLC, Crc, NoTable};

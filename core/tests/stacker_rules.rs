@@ -219,7 +219,7 @@ proptest! {
 
     #[test]
     fn cells_and_garbage_are_conserved(seed: u64, packets in prop::collection::vec(0..40u32, 60)) {
-        let (mut player, mut paint) = (Player::new(seed), Paint::new(&Board::EMPTY));
+        let mut player = Player::new(seed);
         let mut memory = FixedStorage::<4>::new();
         for rows in packets {
             player.receive(rows.saturating_sub(35));
@@ -237,14 +237,6 @@ proptest! {
             prop_assert_eq!(player.packets().sum::<u32>(), after.incoming);
             let cells = cell_count(&before.board) + 4 + 9 * turn.risen - 10 * lock.lines;
             prop_assert_eq!(cell_count(&after.board), cells);
-
-            paint.follow(&lock, turn.risen, &after.board);
-            prop_assert_eq!(Board::from_fn(|x, y| paint.tile(x, y).is_some()), after.board);
-            for (x, y) in lock.placement.cells().into_iter().filter(|&(_, y)| lock.cleared_rows >> y & 1 == 0) {
-                let fallen = (lock.cleared_rows & ((1 << y) - 1)).count_ones() as i32;
-                let tile = paint.tile(x, y - fallen + turn.risen as i32);
-                prop_assert_eq!(tile, Some(Tile::Piece(lock.placement.piece())));
-            }
         }
     }
 }

@@ -3,9 +3,10 @@
 //! | Layer | Types |
 //! |---|---|
 //! | Cells and pieces | [`Board`], [`Piece`], [`Placement`], [`Placements`] |
-//! | A piece under a player's hands | [`Falling`], [`Key`], [`Keys`], [`Paint`] |
+//! | A piece under a player's hands | [`Falling`], [`Key`], [`Keys`] |
 //! | What a player sees | [`Position`], [`Queue`], [`Lock`] |
 //! | Seeded games | [`Player`], [`Versus`] |
+//! | A game in real time | [`Session`], [`Input`], [`Event`], [`Request`], [`Well`] |
 //! | The bot | [`Bot`], [`Theta`], [`Settings`], [`Preset`], [`Storage`], [`Plan`], [`BagTracker`] |
 //!
 //! ```
@@ -36,11 +37,14 @@ pub use movegen::{Key, Keys, MAX_PERFT_DEPTH, Placements, QueueTooLong, Spins, p
 #[cfg(any(test, feature = "gates"))]
 pub use proof::inspect;
 pub use rules::{
-    Bag, Board, Facing, Falling, IllegalMove, Lock, Paint, ParseBoardError, ParseQueueError, Piece,
-    PieceSet, Placement, Position, Queue, Spin, Step, Tile,
+    Bag, Board, Facing, Falling, IllegalMove, Lock, ParseBoardError, ParseQueueError, Piece,
+    PieceSet, Placement, Position, Queue, Spin, Step,
 };
 pub use search::{
     BagTracker, Bot, Candidate, FixedStorage, HandheldStorage, Plan, Preset, Refinement, Settings,
     Storage, Survivor, Theta, Variant, Weight, WeightOutOfRange,
 };
-pub use session::{Outcome, Player, Seat, TopOut, Totals, Turn, Versus, seed_pair};
+pub use session::{
+    Event, Input, Outcome, Player, Request, Seat, Session, Tile, TopOut, Totals, Turn, Versus,
+    Well, seed_pair,
+};

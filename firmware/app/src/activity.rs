@@ -1,6 +1,6 @@
 //! What the menu opens, and what it may ask of the rest of the handheld.
 
-use crate::buttons::{Input, Repeat};
+use crate::buttons::Input;
 use crate::link::{Finding, Job, Lane};
 use crate::paint::Scene;
 use crate::{Event, Purpose, Screen, Stop};
@@ -27,10 +27,6 @@ pub trait Activity {
     /// Whether there is something to watch with no button pressed.
     fn plays_itself(&self) -> bool {
         false
-    }
-
-    fn repeat(&self) -> Repeat {
-        Repeat::CURSOR
     }
 }
 

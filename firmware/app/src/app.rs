@@ -5,14 +5,13 @@ use pocketply_core::random::SplitMix64;
 use rand_core::RngCore;
 
 use crate::activity::{Activity, Tick};
-use crate::buttons::Repeat;
 use crate::dialog::{Choice, Dialog};
 use crate::drop7::{self, Adviser, Play};
 use crate::menu::{Entry, Menu};
 use crate::paint::{Area, Scene};
 use crate::remote::Status;
 use crate::self_test::SelfTest;
-use crate::stacker::{Pace, Solo, Versus, Watch};
+use crate::stacker::{self, Pace};
 use crate::{Button, Event, GameKind, Screen, theme};
 
 #[expect(clippy::large_enum_variant, reason = "there is only one, and no heap")]
@@ -21,9 +20,7 @@ enum Open {
     Usb,
     Drop7(Play),
     Adviser(Adviser),
-    Solo(Solo),
-    Watch(Watch),
-    Versus(Versus),
+    Stacker(stacker::Game),
     SelfTest(SelfTest),
 }
 
@@ -34,9 +31,7 @@ macro_rules! activity {
             Open::Menu | Open::Usb => None,
             Open::Drop7(it) => Some(it as $as),
             Open::Adviser(it) => Some(it as $as),
-            Open::Solo(it) => Some(it as $as),
-            Open::Watch(it) => Some(it as $as),
-            Open::Versus(it) => Some(it as $as),
+            Open::Stacker(it) => Some(it as $as),
             Open::SelfTest(it) => Some(it as $as),
         }
     };
@@ -74,10 +69,6 @@ impl App {
             (.., Open::Usb) => Screen::Usb,
             _ => Screen::Menu,
         }
-    }
-
-    pub fn repeat(&self) -> Repeat {
-        self.running().map_or(Repeat::CURSOR, Activity::repeat)
     }
 
     pub fn plays_itself(&self) -> bool {
@@ -141,9 +132,9 @@ impl App {
                 match kind {
                     GameKind::Hardcore => Open::Drop7(Play::new(Mode::Hardcore, seed)),
                     GameKind::Classic => Open::Drop7(Play::new(Mode::Classic, seed)),
-                    GameKind::Stacker => Open::Solo(Solo::new(seed.into())),
-                    GameKind::Watch => Open::Watch(Watch::new(seed.into())),
-                    GameKind::Versus => Open::Versus(Versus::new(seed.into(), self.pace)),
+                    GameKind::Stacker | GameKind::Watch | GameKind::Versus => {
+                        Open::Stacker(stacker::Game::new(kind, seed.into(), self.pace))
+                    }
                 }
             }
         };

@@ -27,17 +27,9 @@ impl Button {
 /// A change counts at once, and the contact is then ignored for this long while it bounces.
 const SETTLE_MS: u32 = 20;
 
-/// When a held direction acts again, in milliseconds.
-#[derive(Clone, Copy)]
-pub struct Repeat {
-    pub delay: u32,
-    pub period: u32,
-}
-
-impl Repeat {
-    pub const CURSOR: Self = Self { delay: 300, period: 100 };
-    pub const PIECE: Self = Self { delay: 170, period: 40 };
-}
+/// A held direction moves a cursor again after the delay, and then once a period.
+const REPEAT_DELAY_MS: u32 = 300;
+const REPEAT_PERIOD_MS: u32 = 100;
 
 /// What the buttons did in one tick. Each field is a set of [`Button::bit`]s.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -110,7 +102,7 @@ impl Debouncer {
     }
 
     /// `contacts` is the set of buttons whose pins read as pressed.
-    pub fn update(&mut self, contacts: u8, elapsed: u32, repeat: Repeat) -> Input {
+    pub fn update(&mut self, contacts: u8, elapsed: u32) -> Input {
         let mut changed = 0;
         for (button, settling) in Button::ALL.into_iter().zip(&mut self.settling) {
             *settling = settling.saturating_sub(elapsed);
@@ -132,12 +124,12 @@ impl Debouncer {
                 }
                 (None, Some((button, _))) if input.held(button) => {
                     input.repeated |= button.bit();
-                    Some((button, repeat.period))
+                    Some((button, REPEAT_PERIOD_MS))
                 }
                 // When the later of two is let go, the earlier takes over.
                 _ => fresh
                     .or(axis.into_iter().find(|&button| input.held(button)))
-                    .map(|button| (button, repeat.delay)),
+                    .map(|button| (button, REPEAT_DELAY_MS)),
             };
         }
         input
@@ -154,7 +146,7 @@ mod tests {
     fn fired(contacts: impl Fn(i32) -> u8) -> Vec<i32> {
         let mut buttons = Debouncer::default();
         let times = (5..600).step_by(5);
-        let fired = times.map(|ms| ms * buttons.update(contacts(ms), 5, Repeat::CURSOR).across());
+        let fired = times.map(|ms| ms * buttons.update(contacts(ms), 5).across());
         fired.filter(|&ms| ms != 0).collect()
     }
 

@@ -88,7 +88,7 @@ where
     pub fn tick(&mut self, micros: u64, log: &mut dyn FnMut(Event)) {
         let elapsed = self.advance(micros);
         let contacts = contacts(&mut self.parts.buttons);
-        let input = self.debouncer.update(contacts, elapsed, self.app.repeat());
+        let input = self.debouncer.update(contacts, elapsed);
 
         let (redraw, awaited, leave) = (false, false, false);
         let mut tick = Tick { input, elapsed, redraw, awaited, leave, log, desk: &mut self.desk };

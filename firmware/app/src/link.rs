@@ -77,7 +77,6 @@ pub(crate) struct Advice {
 }
 
 /// A move of the stacker's bot.
-#[derive(Clone)]
 pub(crate) struct Route {
     pub placement: Placement,
     /// The presses to show. Empty if there are too many, and then the piece jumps to its place.

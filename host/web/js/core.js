@@ -2,7 +2,8 @@
 
 /**
  * @typedef {'drop7_game' | 'drop7_search' | 'list_gates' | 'run_gates' | 'bench_leaves'
- *   | 'stacker_shapes' | 'stacker_start' | 'stacker_move'} Export
+ *   | 'stacker_shapes' | 'stacker_start' | 'stacker_press' | 'stacker_advance'
+ *   | 'stacker_decide' | 'stacker_answer'} Export
  */
 
 /**

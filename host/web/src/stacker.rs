@@ -1,10 +1,11 @@
-//! A solo game of the stacker's bot, a move at a time.
+//! A session of the stacker. The page holds it, and a worker searches for it.
 
 use core::array;
+use core::time::Duration;
 
 use pocketply_core::stacker::{
-    Board, Bot, Facing, Falling, FixedStorage, Key, Lock, Paint, Piece, Placement, Plan, Player,
-    Position, Preset, Queue, Spin, Tile,
+    Board, Bot, Event, Facing, FixedStorage, Input, Key, Lock, Piece, Placement, Plan, Player,
+    Position, Preset, Queue, Session, Spin, Step, Tile, Well,
 };
 
 use crate::global::Global;
@@ -18,13 +19,7 @@ static STORAGE: Global<FixedStorage<{ Preset::Desktop.width() }>> =
     Global::new(FixedStorage::new());
 static HANDHELD_STORAGE: Global<FixedStorage<{ Preset::Handheld.width() }>> =
     Global::new(FixedStorage::new());
-static GAME: Global<Option<Solo>> = Global::new(None);
-
-struct Solo {
-    player: Player,
-    bot: Bot,
-    paint: Paint,
-}
+static SESSION: Global<Option<Session>> = Global::new(None);
 
 /// Sends the field's size, and each piece's cells as it spawns.
 #[unsafe(no_mangle)]
@@ -40,103 +35,167 @@ pub extern "C" fn stacker_shapes() {
     .put();
 }
 
-/// Starts a game.
+/// Starts a game for a person, the bot or both, who are dealt the same pieces.
 #[unsafe(no_mangle)]
-pub extern "C" fn stacker_start(seed: u32) {
-    let (player, mut bot) = (Player::new(seed.into()), Bot::default());
-    bot.settings.whole_line = true;
-    bot.bag.start_game(player.position());
-    bot.bag.observe(player.position(), false);
-    *GAME.borrow_mut() = Some(Solo { paint: Paint::new(&player.position().board), player, bot });
+pub extern "C" fn stacker_start(seed: u32, person: u32, bot: u32) {
+    let [person, bot] = [person, bot].map(|plays| (plays != 0).then(|| Player::new(seed.into())));
+    *SESSION.borrow_mut() = Some(Session::new(person, bot));
 }
 
-/// Adds `garbage` rows to those on their way, then searches with the preset that the request names.
-/// Plays the move, and sends all that it takes to show it.
+/// Gives the session the input that the request names. `value` is its flag, rows or milliseconds;
+/// for a key it is 0 to tap, 1 to hold down and 2 to let go.
 #[unsafe(no_mangle)]
-pub extern "C" fn stacker_move(garbage: u32) {
-    answer(|| {
-        let preset =
-            request::lines(|[name]| request::named("preset", Preset::ALL, Preset::name, name))?;
-        let mut game = GAME.borrow_mut();
-        let game = game.as_mut().ok_or_else(|| refuse("no game has started"))?;
-        game.player.receive(garbage);
-        let start = host::now();
-        let plan = game.search(preset);
-        game.play(&plan, host::now() - start)
+pub extern "C" fn stacker_press(value: u32) {
+    let key = [Input::Tap, Input::KeyDown, Input::KeyUp][value.min(2) as usize];
+    let input = |[name]: [&str; 1]| {
+        Ok(match name {
+            "left" => key(Key::Step(Step::Left)),
+            "right" => key(Key::Step(Step::Right)),
+            "down" => key(Key::Step(Step::Down)),
+            "clockwise" => key(Key::Step(Step::Clockwise)),
+            "anticlockwise" => key(Key::Step(Step::Anticlockwise)),
+            "hold" => key(Key::Hold),
+            "drop" => key(Key::HardDrop),
+            "pause" => Input::Pause(value != 0),
+            "one-move" => Input::OneMove,
+            "hints" => Input::Hints(value != 0),
+            "garbage" => Input::Garbage(value),
+            "pace" => Input::Pace(Duration::from_millis(value.into())),
+            _ => return Err(refuse(format_args!("no input is called \"{name}\""))),
+        })
+    };
+    update(|session| request::lines(input).map(|input| session.press(input, &mut tell)));
+}
+
+/// Lets time pass.
+#[unsafe(no_mangle)]
+pub extern "C" fn stacker_advance(millis: u32) {
+    update(|session| {
+        session.advance(millis, &mut tell);
+        Ok(())
     });
 }
 
-impl Solo {
-    fn search(&self, preset: Preset) -> Plan {
+/// Searches for what a session asks, and sends the plan and the numbers for [`stacker_answer`]. The
+/// request is a preset, and the bytes of `asking` joined by commas.
+#[unsafe(no_mangle)]
+pub extern "C" fn stacker_decide() {
+    answer(|| {
+        let (preset, session) = request::lines(|[name, saved]| {
+            let bytes =
+                saved.split(',').map_while(|byte| byte.parse().ok()).take(Session::MAX_SAVED);
+            let session =
+                Session::restore(&bytes.collect::<heapless::Vec<u8, { Session::MAX_SAVED }>>());
+            Ok((
+                request::named("preset", Preset::ALL, Preset::name, name)?,
+                session.map_err(refuse)?,
+            ))
+        })?;
+        let asked = session.request().ok_or_else(|| refuse("no search is wanted"))?;
+        let mut bot = Bot::default();
+        (bot.bag, bot.settings.whole_line) = (asked.bag, true);
         let (mut large, mut small) = (STORAGE.borrow_mut(), HANDHELD_STORAGE.borrow_mut());
         let storage = if preset == Preset::Handheld { small.storage() } else { large.storage() };
-        self.bot.decide(self.player.position(), storage, preset.budget())
-    }
-
-    fn play(&mut self, plan: &Plan, millis: f64) -> Result<(), Refused> {
-        let before = self.player.position().clone();
-        let placement = plan.best().ok_or_else(|| refuse("the game is over"))?;
-        let keys = before.keys(placement).ok_or_else(|| refuse("the move cannot be reached"))?;
-        let planning = self.view(self.bot.bag.deduced());
-        let held = keys.contains(&Key::Hold).then(|| {
-            self.player.hold();
-            // The first hold deals a piece, which is the one that was deduced.
-            self.view(self.bot.bag.deduced().filter(|_| before.hold.is_some()))
-        });
-        let turn = self.player.play(placement).map_err(refuse)?;
-        self.paint.follow(&turn.lock, turn.risen, &self.player.position().board);
-        self.bot.bag.observe(self.player.position(), true);
-
+        let start = host::now();
+        let plan = bot.decide(&asked.position, storage, preset.budget());
+        let best = plan.best().ok_or_else(|| refuse("the game is over"))?;
+        let (piece, facing, spin) = (best.piece() as u32, best.facing() as u32, best.spin() as u32);
         record! {
-            before: planning,
-            line: line(&before.board, plan),
+            millis: host::now() - start,
             nodes: plan.nodes,
-            millis: millis,
-            held: held,
-            route: route(&before.board, placement, &keys),
-            lock: lock(&turn.lock),
-            after: self.view(self.bot.bag.deduced()),
-            lost: turn.top_out.is_some(),
+            line: line(&asked.position.board, &plan),
+            answer: List([asked.ticket, piece, facing, best.x() as u32, best.y() as u32, spin]),
         }
         .put();
         Ok(())
-    }
-
-    fn view(&self, deduced: Option<Piece>) -> impl Value + use<> {
-        let (position, totals) = (self.player.position(), self.player.totals());
-        let letter = |x, y| match self.paint.tile(x, y) {
-            Some(Tile::Piece(piece)) => piece.letter(),
-            Some(Tile::Garbage) => '#',
-            None => '.',
-        };
-        let squares = (0..SHOWN_ROWS).flat_map(|y| (0..Board::WIDTH).map(move |x| (x, y)));
-        let tiles: heapless::String<{ (SHOWN_ROWS * Board::WIDTH) as usize }> =
-            squares.map(|(x, y)| letter(x, y)).collect();
-        let active =
-            position.queue.first().and_then(|&piece| Falling::spawn(&position.board, piece));
-        record! {
-            tiles: Text(tiles),
-            queue: Text(position.queue),
-            active: active.map(|piece| List(piece.cells())),
-            hold: position.hold.map(Text),
-            deduced: deduced.map(Text),
-            incoming: position.incoming,
-            pieces: totals.pieces,
-            lines: totals.lines,
-            attack: totals.attack,
-        }
-    }
+    });
 }
 
-/// The piece's cells at its spawn and after each step.
-fn route(board: &Board, placement: Placement, keys: &[Key]) -> impl Value {
-    let mut steps = keys.iter().filter_map(|key| match key {
-        Key::Step(step) => Some(*step),
-        _ => None,
+/// Gives the session the move that [`stacker_decide`] found.
+#[unsafe(no_mangle)]
+pub extern "C" fn stacker_answer(
+    ticket: u32,
+    piece: usize,
+    facing: usize,
+    x: i32,
+    y: i32,
+    spin: usize,
+) {
+    let placement = || {
+        Placement::new(
+            *Piece::ALL.get(piece)?,
+            *Facing::ALL.get(facing)?,
+            x,
+            y,
+            *Spin::ALL.get(spin)?,
+        )
+    };
+    update(|session| {
+        let placement = placement().ok_or_else(|| refuse("that is no placement"))?;
+        if let Some(asked) = session.requests().into_iter().flatten().find(|it| it.ticket == ticket)
+        {
+            session.answer(ticket, placement, &asked.position.keys(placement).unwrap_or_default());
+        }
+        Ok(())
     });
-    let spawn = Falling::spawn(board, placement.piece());
-    let stops = core::iter::successors(spawn, move |piece| piece.step(board, steps.next()?));
-    List(stops.map(|piece| List(piece.cells())))
+}
+
+/// Changes the session, and then sends all that it takes to draw it. While it wants a search,
+/// `asking` is its saved bytes.
+fn update(change: impl FnOnce(&mut Session) -> Result<(), Refused>) {
+    answer(|| {
+        let mut session = SESSION.borrow_mut();
+        let session = session.as_mut().ok_or_else(|| refuse("no game has started"))?;
+        change(session)?;
+        record! {
+            person: session.person().map(sight),
+            bot: session.bot().map(sight),
+            asking: session.request().map(|_| List(session.save())),
+            over: session.is_over(),
+        }
+        .put();
+        Ok(())
+    });
+}
+
+/// Sends each lock as it happens.
+fn tell(event: Event) {
+    let Event::Locked { bot, turn } = event else { return };
+    let Lock { placement, lines, back_to_back, combo, perfect_clear, attack, .. } = turn.lock;
+    record! {
+        bot: bot,
+        lines: lines,
+        spin: spin(placement),
+        backToBack: back_to_back,
+        combo: combo,
+        perfect: perfect_clear,
+        attack: attack,
+    }
+    .put();
+}
+
+fn sight(well: &Well) -> impl Value {
+    let letter = |x, y| match well.tile(x, y) {
+        Some(Tile::Piece(piece)) => piece.letter(),
+        Some(Tile::Garbage) => '#',
+        None => '.',
+    };
+    let squares = (0..SHOWN_ROWS).flat_map(|y| (0..Board::WIDTH).map(move |x| (x, y)));
+    let tiles: heapless::String<{ (SHOWN_ROWS * Board::WIDTH) as usize }> =
+        squares.map(|(x, y)| letter(x, y)).collect();
+    let (totals, (cleared, _)) = (well.player().totals(), well.clearing().unwrap_or_default());
+    record! {
+        tiles: Text(tiles),
+        cleared: List((0..Board::HEIGHT).filter(move |y| cleared >> y & 1 != 0)),
+        active: well.falling().map(|it| record! { piece: Text(it.piece()), cells: List(it.cells()) }),
+        previews: List(well.previews().iter().map(Text)),
+        hold: well.player().position().hold.map(Text),
+        deduced: well.deduced().map(Text),
+        incoming: well.incoming(),
+        pieces: totals.pieces,
+        lines: totals.lines,
+        attack: totals.attack,
+    }
 }
 
 fn spin(placement: Placement) -> Option<&'static str> {
@@ -144,19 +203,6 @@ fn spin(placement: Placement) -> Option<&'static str> {
         Spin::None => None,
         Spin::Mini => Some("mini"),
         Spin::Full => Some("full"),
-    }
-}
-
-fn lock(lock: &Lock) -> impl Value {
-    record! {
-        piece: Text(lock.placement.piece()),
-        cells: List(lock.placement.cells()),
-        spin: spin(lock.placement),
-        rows: List((0..Board::HEIGHT).filter(|y| lock.cleared_rows >> y & 1 != 0)),
-        backToBack: lock.back_to_back,
-        combo: lock.combo,
-        perfect: lock.perfect_clear,
-        attack: lock.attack,
     }
 }
 

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFile } from 'node:fs/promises';
 import { describe, test } from 'node:test';
 
 import { MIDGAME_ADDRESS, figure, hint, open, outwait, pocketplyJson, until } from './harness.js';
@@ -60,6 +61,33 @@ describe('the other views', () => {
     await until(page, '#stacker-reason:has-text("topped out")');
     await page.getByRole('button', { name: 'Again' }).click();
     await page.locator('#stacker-over').waitFor({ state: 'hidden' });
+  });
+
+  test('the stacker’s session plays the game that every front end plays', async (t) => {
+    const rows = (await readFile(new URL('../../../tests/stacker-game.txt', import.meta.url), 'utf8')).split('\n');
+    const fields = (/** @type {string} */ name) =>
+      rows.filter((row) => row.startsWith(`${name} `)).map((row) => row.slice(name.length + 1));
+    const page = await open(t, { address: 'self-test' });
+    const { tiles, pieces, lines, attack } = await page.evaluate(
+      async ({ seed, words, modules }) => {
+        const [{ Core }, { Assets }] = await Promise.all(modules.map((path) => import(path)));
+        const core = await Core.start((await Assets.load()).module);
+        core.call({ name: 'stacker_start', numbers: [seed, 1, 0] });
+        for (const word of words) {
+          core.call({ name: 'stacker_advance', numbers: [Number(word) || 50] });
+          if (!Number(word)) core.call({ name: 'stacker_press', numbers: [0], lines: [word] });
+        }
+        return core.call({ name: 'stacker_advance', numbers: [0] })[0].person;
+      },
+      {
+        seed: Number(fields('seed')),
+        words: fields('keys').join(' ').split(' '),
+        modules: ['./js/core.js', './js/assets.js'],
+      },
+    );
+    const board = fields('board')[0].replaceAll('/', '').padEnd(tiles.length, '.');
+    assert.equal(tiles.replaceAll(/[A-Z]/g, '#'), board);
+    assert.deepEqual([`${pieces} pieces, ${lines} lines, ${attack} attack`], fields('totals'));
   });
 
   test('the self-test shows the command line’s signature, and times the leaves', async (t) => {

@@ -86,7 +86,13 @@ impl Board {
             self.columns[x as usize] |= 1 << y;
         }
         let full = self.columns.iter().fold(FIELD, |rows, column| rows & column);
-        let mut left = full;
+        self.remove(full);
+        full
+    }
+
+    /// Removes the rows that are bits of `left`, and moves those above them down.
+    #[inline(always)]
+    pub(crate) fn remove(&mut self, mut left: u64) {
         while left != 0 {
             let below = !left & (left - 1);
             for column in &mut self.columns {
@@ -94,7 +100,6 @@ impl Board {
             }
             left = (left & (left - 1)) >> 1;
         }
-        full
     }
 
     /// Pushes the board up by `rows` rows that are full but for column `hole`. Returns whether a

@@ -27,7 +27,8 @@ pub enum Step {
     Anticlockwise,
 }
 
-/// A piece between spawning and locking. Gravity and lock delay are the caller's.
+/// A piece between spawning and locking. A [`Session`](crate::stacker::Session) adds gravity and
+/// lock delay.
 ///
 /// ```
 /// use pocketply_core::stacker::{Board, Falling, Piece, Step};

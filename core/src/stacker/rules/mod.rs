@@ -3,7 +3,6 @@
 pub(super) mod attack;
 pub(super) mod board;
 pub(super) mod falling;
-pub(super) mod paint;
 pub(super) mod piece;
 pub(super) mod placement;
 pub(super) mod position;
@@ -12,7 +11,6 @@ pub(super) mod queue;
 pub use attack::Lock;
 pub use board::{Board, ParseBoardError};
 pub use falling::{Falling, Step};
-pub use paint::{Paint, Tile};
 pub use piece::{Facing, Piece, PieceSet, Spin};
 pub use placement::Placement;
 pub use position::{IllegalMove, Position};

@@ -127,9 +127,9 @@ impl core::error::Error for ParseQueueError {}
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Bag<R> {
-    rng: R,
-    order: [Piece; 7],
-    dealt: u8,
+    pub(crate) rng: R,
+    pub(crate) order: [Piece; 7],
+    pub(crate) dealt: u8,
 }
 
 impl<R: RngCore> Bag<R> {

@@ -56,18 +56,18 @@ pub struct Totals {
 /// A position with its hidden pieces and pending garbage. On its own it is a solo game.
 ///
 /// A bot calls [`Self::play`] with any legal move. A person's turn is [`Self::spawn`], steps of the
-/// [`Falling`] piece, perhaps [`Self::hold`], and then `play` with [`Falling::landing`]. For a match
-/// in real time, pass each turn's [`Turn::sent`] to the other player's [`Self::receive`].
+/// [`Falling`] piece, perhaps [`Self::hold`], and then `play` with [`Falling::landing`]. A
+/// [`Session`](super::Session) does that in real time.
 #[derive(Clone, Debug)]
 pub struct Player<R = SplitMix64> {
-    position: Position,
-    previews: u8,
-    bag: Bag<R>,
-    holes: R,
-    packets: heapless::Deque<u16, MAX_PACKETS>,
-    held_this_turn: bool,
-    top_out: Option<TopOut>,
-    totals: Totals,
+    pub(super) position: Position,
+    pub(super) previews: u8,
+    pub(super) bag: Bag<R>,
+    pub(super) holes: R,
+    pub(super) packets: heapless::Vec<u16, MAX_PACKETS>,
+    pub(super) held_this_turn: bool,
+    pub(super) top_out: Option<TopOut>,
+    pub(super) totals: Totals,
 }
 
 impl Player {
@@ -81,26 +81,38 @@ impl Player {
 
     /// A new game that shows `previews` pieces after the active one, or as many as a [`Queue`] holds.
     pub fn with_previews(seed: u64, previews: usize) -> Self {
+        Self::from_position(Position::default(), seed, previews)
+    }
+
+    /// A game that goes on from `position`. Fresh bags follow its queue, and its incoming garbage is
+    /// one packet.
+    pub fn from_position(position: Position, seed: u64, previews: usize) -> Self {
         let mut seeds = SplitMix64::new(seed);
         let [pieces, holes] = [(); 2].map(|()| SplitMix64::new(seeds.next_u64()));
-        Self::with_generators(pieces, holes, previews)
+        Self::deal(position, pieces, holes, previews)
     }
 }
 
 impl<R: RngCore + Clone> Player<R> {
     /// A new game in which any generators shuffle the bags and place the holes of garbage.
     pub fn with_generators(pieces: R, holes: R, previews: usize) -> Self {
+        Self::deal(Position::default(), pieces, holes, previews)
+    }
+
+    fn deal(position: Position, pieces: R, holes: R, previews: usize) -> Self {
         let mut player = Self {
-            position: Position::default(),
+            position,
             previews: previews.min(Queue::CAPACITY - 1) as u8,
             bag: Bag::new(pieces),
             holes,
-            packets: heapless::Deque::new(),
+            packets: heapless::Vec::new(),
             held_this_turn: false,
             top_out: None,
             totals: Totals::default(),
         };
         player.refill();
+        player.receive(player.position.incoming);
+        player.top_out = player.position.is_blocked_out().then_some(TopOut::BlockOut);
         player
     }
 
@@ -133,8 +145,8 @@ impl<R: RngCore + Clone> Player<R> {
     pub fn receive(&mut self, rows: u32) {
         let rows = u16::try_from(rows).unwrap_or(u16::MAX);
         if rows > 0
-            && self.packets.push_back(rows).is_err()
-            && let Some(newest) = self.packets.back_mut()
+            && self.packets.push(rows).is_err()
+            && let Some(newest) = self.packets.last_mut()
         {
             *newest = newest.saturating_add(rows);
         }
@@ -175,8 +187,13 @@ impl<R: RngCore + Clone> Player<R> {
     /// # Errors
     /// Why the move is illegal.
     pub fn check(&self, placement: Placement) -> Result<(), IllegalMove> {
-        self.check_turn(placement)?;
-        self.position.check(placement)
+        if self.top_out.is_some() {
+            Err(IllegalMove::GameOver)
+        } else if self.held_this_turn && placement.piece() != self.position.queue[0] {
+            Err(IllegalMove::NotPlayable(placement.piece()))
+        } else {
+            self.position.check(placement)
+        }
     }
 
     /// Plays a turn: locks the piece, cancels garbage, raises the rest if no row was cleared, deals
@@ -185,8 +202,13 @@ impl<R: RngCore + Clone> Player<R> {
     /// # Errors
     /// An illegal move changes nothing.
     pub fn play(&mut self, placement: Placement) -> Result<Turn, IllegalMove> {
-        self.check_turn(placement)?;
-        let mut lock = self.position.play(placement)?;
+        self.check(placement)?;
+        Ok(self.lock(placement))
+    }
+
+    /// As [`Self::play`], for a move that is known to be legal.
+    pub(super) fn lock(&mut self, placement: Placement) -> Turn {
+        let mut lock = self.position.place(placement);
         lock.used_hold |= core::mem::take(&mut self.held_this_turn);
         self.totals.pieces += 1;
         self.totals.lines += u64::from(lock.lines);
@@ -202,35 +224,25 @@ impl<R: RngCore + Clone> Player<R> {
         } else {
             self.position.is_blocked_out().then_some(TopOut::BlockOut)
         };
-        Ok(Turn { lock, sent, risen, top_out: self.top_out })
-    }
-
-    fn check_turn(&self, placement: Placement) -> Result<(), IllegalMove> {
-        if self.top_out.is_some() {
-            Err(IllegalMove::GameOver)
-        } else if self.held_this_turn && placement.piece() != self.position.queue[0] {
-            Err(IllegalMove::NotPlayable(placement.piece()))
-        } else {
-            Ok(())
-        }
+        Turn { lock, sent, risen, top_out: self.top_out }
     }
 
     /// Spends `attack` on the oldest packets, and returns what is left of it.
     fn cancel(&mut self, mut attack: u32) -> u32 {
-        while let Some(oldest) = self.packets.front_mut() {
+        while let Some(oldest) = self.packets.first_mut() {
             if u32::from(*oldest) > attack {
                 *oldest -= attack as u16;
                 return 0;
             }
             attack -= u32::from(*oldest);
-            self.packets.pop_front();
+            self.packets.remove(0);
         }
         attack
     }
 
     fn take_garbage(&mut self) -> (u32, bool) {
         let mut overflowed = false;
-        while let Some(rows) = self.packets.pop_front() {
+        for rows in self.packets.drain(..) {
             let hole = (self.holes.next_u64() % COLUMNS as u64) as usize;
             overflowed |= self.position.board.raise(rows.into(), hole);
         }

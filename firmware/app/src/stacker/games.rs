@@ -1,14 +1,10 @@
 //! The three ways to play the stacker: alone, by watching the bot, and against it.
 
-use pocketply_core::stacker::Totals;
+use pocketply_core::stacker::{Player, Request, Session, Totals, Well};
 
-use super::Pace;
-use super::autopilot::Autopilot;
-use super::hands::Hands;
 use super::view::{self, Field};
-use super::well::Well;
+use super::{Pace, controls};
 use crate::activity::{Activity, Ending, Tick};
-use crate::buttons::Repeat;
 use crate::paint::{Area, Font, Scene};
 use crate::theme::{self, CAPTION, FIGURE_HEIGHT, GOLD, INK, Short};
 use crate::{GameKind, Screen};
@@ -44,176 +40,131 @@ const WATCH_HELP: &[&str] = &[
 const KEYS: &[(&str, &str)] = &[("▲", "Drop"), ("A B", "Turn"), ("X", "Hold"), ("Y", "Pause")];
 const CENTRED: Field = Field { left: 70, bottom: 217, size: 10 };
 
+pub struct Game {
+    kind: GameKind,
+    session: Session,
+    asked: Option<Request>,
+    pace: Pace,
+}
+
+impl Game {
+    /// In a match the bot plays at `pace`, and both are dealt the same pieces.
+    pub fn new(kind: GameKind, seed: u64, pace: Pace) -> Self {
+        let player_unless = |absent| (kind != absent).then(|| Player::new(seed));
+        let mut session =
+            Session::new(player_unless(GameKind::Watch), player_unless(GameKind::Stacker));
+        let pace = if kind == GameKind::Watch { Pace::FIERCE } else { pace };
+        session.press(pace.input(), &mut drop);
+        Self { kind, session, asked: None, pace }
+    }
+}
+
+impl Activity for Game {
+    fn update(&mut self, tick: &mut Tick<'_, '_>) {
+        if self.plays_itself() && tick.input.across() != 0 {
+            self.pace = self.pace.faster(tick.input.across());
+            self.session.press(self.pace.input(), &mut drop);
+        }
+        controls::update(&mut self.session, &mut self.asked, tick);
+    }
+
+    fn draw(&self, scene: &mut Scene) {
+        match (self.session.person(), self.session.bot()) {
+            (Some(well), None) => draw_solo(scene, well, self.session.level().unwrap_or(1)),
+            (None, Some(bot)) => draw_watch(scene, bot, self.pace),
+            (Some(well), Some(bot)) => draw_versus(scene, well, bot, self.pace),
+            (None, None) => {}
+        }
+    }
+
+    fn screen(&self) -> Screen {
+        Screen::Game(self.kind)
+    }
+
+    fn help(&self) -> &'static [&'static str] {
+        match self.kind {
+            GameKind::Watch => WATCH_HELP,
+            GameKind::Versus => HELP,
+            // The last three lines are about garbage.
+            _ => &HELP[..HELP.len() - 3],
+        }
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        let player = self.session.wells().next().filter(|_| self.session.is_over())?.player();
+        let (won, earned) = (player.top_out().is_none(), !self.plays_itself());
+        let title = match self.kind {
+            GameKind::Watch => "Topped out",
+            GameKind::Versus if won => "You win!",
+            GameKind::Versus => "The bot wins",
+            _ => "Game over",
+        };
+        let Totals { pieces, lines, attack, .. } = player.totals();
+        let details = [("PIECES", pieces), ("ATTACK", attack)];
+        Some(Ending { title, won, unit: "LINES", score: lines, earned, details })
+    }
+
+    fn plays_itself(&self) -> bool {
+        self.kind == GameKind::Watch
+    }
+}
+
 /// The layout of a game with one field: the hold and three figures, the field, the previews.
 fn draw_alone(scene: &mut Scene, well: &Well, third: (&str, u64)) {
     view::draw_hold(scene, Area::new(5, 16, 57, 46), 10, well);
     view::draw_previews(scene, Area::new(177, 16, 58, 151), 10, well);
-    let Totals { lines, attack, .. } = well.player.totals();
+    let Totals { lines, attack, .. } = well.player().totals();
     let figures = [third, ("LINES", lines), ("ATTACK", attack)];
     for ((caption, value), top) in figures.into_iter().zip([109, 147, 185]) {
         theme::figure(scene, Area::new(5, top, 57, FIGURE_HEIGHT), caption, Short(value));
     }
 }
 
-fn ending(well: &Well, title: &'static str, won: bool, earned: bool) -> Ending {
-    let Totals { pieces, lines, attack, .. } = well.player.totals();
-    let details = [("PIECES", pieces), ("ATTACK", attack)];
-    Ending { title, won, unit: "LINES", score: lines, earned, details }
+fn draw_solo(scene: &mut Scene, well: &Well, level: u32) {
+    CENTRED.draw(scene, well, well.ghost());
+    draw_alone(scene, well, ("LEVEL", level.into()));
+    let pieces = Short(well.player().totals().pieces);
+    theme::figure(scene, Area::new(177, 185, 58, FIGURE_HEIGHT), "PIECES", pieces);
+    theme::footer(scene, KEYS);
 }
 
-pub struct Solo(Hands);
-
-impl Solo {
-    pub fn new(seed: u64) -> Self {
-        Self(Hands::new(seed))
+fn draw_watch(scene: &mut Scene, well: &Well, pace: Pace) {
+    CENTRED.draw(scene, well, well.target());
+    draw_alone(scene, well, ("PIECES", well.player().totals().pieces));
+    let card = Area::new(177, 173, 58, 46);
+    let slot = Area { top: card.top + 12, ..card };
+    let deduced = well.deduced();
+    if deduced.is_some() {
+        scene.round(card.grown(2), 7, GOLD);
     }
+    theme::card(scene, card, "DEDUCED");
+    match deduced {
+        Some(piece) => view::draw_piece(scene, slot, 10, piece),
+        None => scene.label(Font::Large.pen(theme::EDGE), slot, "?"),
+    }
+    theme::footer(scene, &[("◀▶", pace.rate()), ("Y", "Pause")]);
 }
 
-impl Activity for Solo {
-    fn update(&mut self, tick: &mut Tick<'_, '_>) {
-        self.0.update(tick);
+fn draw_versus(scene: &mut Scene, well: &Well, bot: &Well, pace: Pace) {
+    let own = Field { left: 46, ..CENTRED };
+    own.draw(scene, well, well.ghost());
+    own.draw_incoming(scene, well.incoming());
+    view::draw_hold(scene, Area::new(2, 16, 37, 38), 7, well);
+    let Totals { lines, attack, .. } = well.player().totals();
+    for (caption, value, top) in [("LINES", lines, 147), ("SENT", attack, 185)] {
+        theme::figure(scene, Area::new(2, top, 37, FIGURE_HEIGHT), caption, value.min(9_999));
     }
+    view::draw_previews(scene, Area::new(151, 16, 33, 96), 6, well);
 
-    fn draw(&self, scene: &mut Scene) {
-        let well = &self.0.well;
-        CENTRED.draw(scene, well, well.ghost());
-        draw_alone(scene, well, ("LEVEL", self.0.level().into()));
-        let pieces = Short(well.player.totals().pieces);
-        theme::figure(scene, Area::new(177, 185, 58, FIGURE_HEIGHT), "PIECES", pieces);
-        theme::footer(scene, KEYS);
-    }
-
-    fn screen(&self) -> Screen {
-        Screen::Game(GameKind::Stacker)
-    }
-
-    fn help(&self) -> &'static [&'static str] {
-        // The last three lines are about garbage.
-        &HELP[..HELP.len() - 3]
-    }
-
-    fn ending(&self) -> Option<Ending> {
-        self.0.well.is_lost().then(|| ending(&self.0.well, "Game over", false, true))
-    }
-
-    fn repeat(&self) -> Repeat {
-        Repeat::PIECE
-    }
-}
-
-pub struct Watch(Autopilot);
-
-impl Watch {
-    pub fn new(seed: u64) -> Self {
-        Self(Autopilot::new(seed, Pace::FIERCE))
-    }
-}
-
-impl Activity for Watch {
-    fn update(&mut self, tick: &mut Tick<'_, '_>) {
-        self.0.pace = self.0.pace.faster(tick.input.across());
-        self.0.update(tick);
-    }
-
-    fn draw(&self, scene: &mut Scene) {
-        let bot = &self.0;
-        CENTRED.draw(scene, &bot.well, bot.target());
-        draw_alone(scene, &bot.well, ("PIECES", bot.well.player.totals().pieces));
-        let card = Area::new(177, 173, 58, 46);
-        let slot = Area { top: card.top + 12, ..card };
-        // While rows clear the previews are one behind, and this would not be the next after them.
-        let deduced = bot.deduced.filter(|_| bot.well.clearing.is_none());
-        if deduced.is_some() {
-            scene.round(card.grown(2), 7, GOLD);
-        }
-        theme::card(scene, card, "DEDUCED");
-        match deduced {
-            Some(piece) => view::draw_piece(scene, slot, 10, piece),
-            None => scene.label(Font::Large.pen(theme::EDGE), slot, "?"),
-        }
-        theme::footer(scene, &[("◀▶", bot.pace.rate()), ("Y", "Pause")]);
-    }
-
-    fn screen(&self) -> Screen {
-        Screen::Game(GameKind::Watch)
-    }
-
-    fn help(&self) -> &'static [&'static str] {
-        WATCH_HELP
-    }
-
-    fn ending(&self) -> Option<Ending> {
-        self.0.is_lost().then(|| ending(&self.0.well, "Topped out", false, false))
-    }
-
-    fn plays_itself(&self) -> bool {
-        true
-    }
-}
-
-pub struct Versus {
-    person: Hands,
-    bot: Autopilot,
-}
-
-impl Versus {
-    /// Both are dealt the same pieces.
-    pub fn new(seed: u64, pace: Pace) -> Self {
-        Self { person: Hands::new(seed), bot: Autopilot::new(seed, pace) }
-    }
-}
-
-impl Activity for Versus {
-    fn update(&mut self, tick: &mut Tick<'_, '_>) {
-        self.bot.receive(self.person.update(tick));
-        let sent = self.bot.update(tick);
-        self.person.well.player.receive(sent);
-    }
-
-    fn draw(&self, scene: &mut Scene) {
-        let (well, bot) = (&self.person.well, &self.bot);
-        let own = Field { left: 46, ..CENTRED };
-        own.draw(scene, well, well.ghost());
-        own.draw_incoming(scene, well.player.position().incoming);
-        view::draw_hold(scene, Area::new(2, 16, 37, 38), 7, well);
-        let Totals { lines, attack, .. } = well.player.totals();
-        for (caption, value, top) in [("LINES", lines, 147), ("SENT", attack, 185)] {
-            theme::figure(scene, Area::new(2, top, 37, FIGURE_HEIGHT), caption, value.min(9_999));
-        }
-        view::draw_previews(scene, Area::new(151, 16, 33, 96), 6, well);
-
-        let other = Field { left: 187, bottom: 217, size: 5 };
-        other.draw(scene, &bot.well, None);
-        other.draw_incoming(scene, bot.incoming());
-        let card = Area::new(187, 16, 51, 80);
-        scene.round(card, 5, theme::CARD);
-        scene.text(Font::Body.pen(INK).centred(), card.middle(), 23, "Bot");
-        scene.text(Font::Small.pen(GOLD).centred(), card.middle(), 40, bot.pace.name());
-        scene.text(CAPTION.centred(), card.middle(), 60, "SENT");
-        let sent = Short(bot.well.player.totals().attack.min(9_999));
-        scene.text(Font::Body.pen(INK).centred(), card.middle(), 74, sent);
-        theme::footer(scene, KEYS);
-    }
-
-    fn screen(&self) -> Screen {
-        Screen::Game(GameKind::Versus)
-    }
-
-    fn help(&self) -> &'static [&'static str] {
-        HELP
-    }
-
-    fn ending(&self) -> Option<Ending> {
-        let (title, won) = match (self.person.well.is_lost(), self.bot.is_lost()) {
-            (false, false) => return None,
-            (false, true) => ("You win!", true),
-            (true, false) => ("The bot wins", false),
-            (true, true) => ("A tie", false),
-        };
-        Some(ending(&self.person.well, title, won, true))
-    }
-
-    fn repeat(&self) -> Repeat {
-        Repeat::PIECE
-    }
+    let other = Field { left: 187, bottom: 217, size: 5 };
+    other.draw(scene, bot, None);
+    other.draw_incoming(scene, bot.incoming());
+    let card = Area::new(187, 16, 51, 80);
+    scene.round(card, 5, theme::CARD);
+    scene.text(Font::Body.pen(INK).centred(), card.middle(), 23, "Bot");
+    scene.text(Font::Small.pen(GOLD).centred(), card.middle(), 40, pace.name());
+    scene.text(CAPTION.centred(), card.middle(), 60, "SENT");
+    let sent = Short(bot.player().totals().attack.min(9_999));
+    scene.text(Font::Body.pen(INK).centred(), card.middle(), 74, sent);
+    theme::footer(scene, KEYS);
 }

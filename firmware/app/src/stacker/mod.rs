@@ -1,12 +1,10 @@
 //! The stacker's screens.
 
-mod autopilot;
+mod controls;
 mod games;
-mod hands;
 mod pace;
 mod view;
-mod well;
 
-pub use games::{Solo, Versus, Watch};
+pub use games::Game;
 pub use pace::Pace;
 pub use view::draw_piece;

@@ -1,7 +1,11 @@
 //! How fast the bot plays. It searches as much at every pace.
 
+use core::time::Duration;
+
+use pocketply_core::stacker::Input;
+
 /// Each pace's name, its rate in words, and the least time from one piece to the next.
-const PACES: [(&str, &str, u32); 5] = [
+const PACES: [(&str, &str, u64); 5] = [
     ("Gentle", "1 piece in 4 s", 4_000),
     ("Steady", "1 piece in 2 s", 2_000),
     ("Brisk", "1 a second", 1_000),
@@ -34,7 +38,7 @@ impl Pace {
         PACES[self.0].1
     }
 
-    pub fn millis(self) -> u32 {
-        PACES[self.0].2
+    pub fn input(self) -> Input {
+        Input::Pace(Duration::from_millis(PACES[self.0].2))
     }
 }

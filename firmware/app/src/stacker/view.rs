@@ -2,9 +2,8 @@
 
 use embedded_graphics::pixelcolor::Rgb565;
 use embedded_graphics::prelude::*;
-use pocketply_core::stacker::{Board, Facing, Lock, Paint, Piece, Placement, Spin, Tile};
+use pocketply_core::stacker::{Board, Facing, Lock, Piece, Placement, Spin, Tile, Well};
 
-use super::well::{CLEAR_MS, Clearing, Well};
 use crate::paint::{Area, Font, Scene, mix};
 use crate::theme::{self, GOLD, INK, WELL, rgb};
 
@@ -45,18 +44,16 @@ fn draw_shape(scene: &mut Scene, area: Area, size: i32, piece: Piece, colour: Rg
 /// The hold, greyed once it has been used this turn.
 pub fn draw_hold(scene: &mut Scene, area: Area, size: i32, well: &Well) {
     theme::card(scene, area, "HOLD");
-    if let Some(piece) = well.player.position().hold {
-        let colour = if well.player.can_hold() { colour(piece) } else { theme::EDGE };
+    if let Some(piece) = well.player().position().hold {
+        let colour = if well.player().can_hold() { colour(piece) } else { theme::EDGE };
         draw_shape(scene, Area { top: area.top + 12, ..area }, size, piece, colour);
     }
 }
 
 pub fn draw_previews(scene: &mut Scene, area: Area, size: i32, well: &Well) {
     theme::card(scene, area, "NEXT");
-    // While rows clear, the first of the queue has not left the previews yet.
-    let queue = well.player.position().queue.iter().skip(usize::from(well.clearing.is_none()));
     let pitch = (area.height() - 16) / 5;
-    for (&piece, slot) in queue.zip(0..5) {
+    for (&piece, slot) in well.previews().iter().zip(0..5) {
         let slot = Area::new(area.left, area.top + 14 + slot * pitch, area.width(), pitch);
         draw_piece(scene, slot, size, piece);
     }
@@ -85,7 +82,7 @@ impl Field {
     /// Draws `well`, with an outline at `target`. One row above the field is shown too.
     pub fn draw(self, scene: &mut Scene, well: &Well, target: Option<Placement>) {
         let area = self.area();
-        let roof = well.player.position().board.roof();
+        let roof = well.player().position().board.roof();
         let edge = if roof > ROWS - 4 { theme::BAD } else { theme::EDGE };
         scene.fill(Area { top: area.top, ..area.grown(2) }, edge);
         scene.fill(area, WELL);
@@ -95,14 +92,17 @@ impl Field {
             }
         }
         scene.clipped(Area { top: area.top - self.size, ..area }, |scene| {
-            match &well.clearing {
-                Some(clearing) => self.draw_clearing(scene, clearing, roof),
-                None => self.draw_rows(scene, &well.paint, roof),
+            let (cleared_rows, age) = well.clearing().unwrap_or_default();
+            self.draw_rows(scene, well, roof + cleared_rows.count_ones() as i32);
+            if cleared_rows != 0 {
+                self.draw_clearing(scene, cleared_rows, age);
             }
-            if let (Some((lock, _)), 6..) = (&well.banner, self.size) {
-                draw_banner(scene, area, lock);
+            if let (Some(lock), 6..) = (well.recent_clear(), self.size)
+                && (lock.attack > 0 || lock.combo > 0 || lock.placement.spin() != Spin::None)
+            {
+                draw_banner(scene, area, &lock);
             }
-            let Some(falling) = well.falling else { return };
+            let Some(falling) = well.falling() else { return };
             if let Some(target) = target {
                 let tint = colour(target.piece());
                 for cell in target.cells().map(|cell| self.cell(cell)) {
@@ -110,21 +110,17 @@ impl Field {
                     scene.fill(cell.grown(-1), mix(WELL, tint, 5));
                 }
             }
-            self.draw_cells(scene, falling.cells(), falling.piece());
+            for cell in falling.cells().map(|cell| self.cell(cell)) {
+                scene.blocks(cell.left, cell.top, self.size, &[colour(falling.piece())]);
+            }
         });
     }
 
-    fn draw_cells(self, scene: &mut Scene, cells: [(i32, i32); 4], piece: Piece) {
-        for cell in cells.map(|cell| self.cell(cell)) {
-            scene.blocks(cell.left, cell.top, self.size, &[colour(piece)]);
-        }
-    }
-
-    fn draw_rows(self, scene: &mut Scene, paint: &Paint, roof: i32) {
+    fn draw_rows(self, scene: &mut Scene, well: &Well, roof: i32) {
         for y in 0..roof.min(ROWS + 1) {
             let mut row = [Rgb565::BLACK; Board::WIDTH as usize];
             for (cell, x) in row.iter_mut().zip(0..) {
-                match paint.tile(x, y) {
+                match well.tile(x, y) {
                     Some(Tile::Piece(piece)) => *cell = colour(piece),
                     Some(Tile::Garbage) => *cell = rgb(0x788090),
                     None => {}
@@ -135,12 +131,9 @@ impl Field {
     }
 
     /// Full rows flash white, then part from the middle.
-    fn draw_clearing(self, scene: &mut Scene, clearing: &Clearing, roof: i32) {
-        let Lock { placement, cleared_rows, lines, .. } = clearing.lock;
-        self.draw_rows(scene, &clearing.paint, roof + lines as i32);
-        self.draw_cells(scene, placement.cells(), placement.piece());
-        let (area, flash) = (self.area(), CLEAR_MS / 4);
-        let gap = clearing.age.saturating_sub(flash) as i32 * area.width() / (2 * 3 * flash as i32);
+    fn draw_clearing(self, scene: &mut Scene, cleared_rows: u64, age: u32) {
+        let (area, flash) = (self.area(), Well::CLEAR_MILLIS / 4);
+        let gap = age.saturating_sub(flash) as i32 * area.width() / (2 * 3 * flash as i32);
         for y in (0..=ROWS).filter(|y| cleared_rows as u32 >> y & 1 != 0) {
             let row = Area::new(area.left, self.cell((0, y)).top, area.width(), self.size - 1);
             scene.fill(row, INK);

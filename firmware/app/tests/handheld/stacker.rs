@@ -3,7 +3,7 @@
 use pocketply_app::Button::*;
 use pocketply_app::desktop::Handheld;
 use pocketply_app::{Event, Screen};
-use pocketply_core::stacker::{Bot, HandheldStorage, Placement, Player, Preset};
+use pocketply_core::stacker::{Bot, HandheldStorage, Placement, Player, Preset, Totals};
 
 use crate::script::*;
 
@@ -113,4 +113,30 @@ fn the_bots_garbage_buries_a_person_who_only_waits() {
         locks(&handheld).iter().filter(|(bot, _)| !bot).count()
     });
     assert!(facing < alone, "{facing} pieces against the bot, {alone} alone");
+}
+
+#[test]
+fn it_plays_the_game_that_every_front_end_plays() {
+    let text = include_str!("../../../../tests/stacker-game.txt");
+    let field = |name| text.lines().find_map(|line| line.strip_prefix(name)).unwrap();
+    let mut handheld = open(Entry::Marathon, field("handheld-entropy ").parse().unwrap());
+    for word in
+        text.lines().filter_map(|line| line.strip_prefix("keys ")).flat_map(|keys| keys.split(' '))
+    {
+        match word {
+            "left" => handheld.press(&[Left]),
+            "right" => handheld.press(&[Right]),
+            "down" => handheld.press(&[Down]),
+            "clockwise" => handheld.press(&[A]),
+            "anticlockwise" => handheld.press(&[B]),
+            "hold" => handheld.press(&[X]),
+            "drop" => handheld.press(&[Up]),
+            millis => handheld.wait(millis.parse().unwrap()),
+        }
+    }
+    let mut player = Player::new(field("seed ").parse().unwrap());
+    locks(&handheld).into_iter().for_each(|(_, placement)| _ = player.play(placement).unwrap());
+    let Totals { pieces, lines, attack, .. } = player.totals();
+    assert_eq!(player.position().board.to_string(), field("board "));
+    assert_eq!(format!("{pieces} pieces, {lines} lines, {attack} attack"), field("totals "));
 }

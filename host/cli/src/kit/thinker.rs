@@ -1,7 +1,5 @@
 //! A search on a thread of its own, so that the screen never waits for it.
 
-#![expect(dead_code, reason = "the terminal games still have their own")]
-
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};

@@ -1,6 +1,6 @@
 /** The stacker's field, hold and queue. Cells are [x, y], with y counted up from the floor. */
 
-import { byId, make } from '../dom.js';
+import { animate, byId, make } from '../dom.js';
 import { grouped } from '../format.js';
 
 /** @typedef {[number, number][]} Cells */
@@ -8,8 +8,9 @@ import { grouped } from '../format.js';
 /**
  * @typedef {object} Sight
  * @property {string} tiles a letter a cell from the floor up: a piece's, `#` for garbage or `.`
- * @property {string} queue the active piece, then the previews
- * @property {Cells | null} active
+ * @property {number[]} cleared the rows that are going
+ * @property {{ piece: string, cells: Cells } | null} active
+ * @property {string[]} previews
  * @property {string | null} hold
  * @property {string | null} deduced
  * @property {number} incoming
@@ -113,23 +114,18 @@ export class Field {
         )
       );
     this.#layers.stack.replaceChildren(...kinds.map((kind) => tiles(kind, cellsOf(kind))));
-    this.#layers.cleared.replaceChildren();
-    this.drawPiece(sight.queue[0], sight.active ?? []);
+    this.#layers.piece.replaceChildren(sight.active ? tiles(sight.active.piece, sight.active.cells) : '');
+    const bars = sight.cleared.map((y) => svg('rect', { x: 0, y: -y - 1, width: this.#width, height: 1 }));
+    this.#layers.cleared.replaceChildren(...bars);
+    if (bars.length > 0) animate(this.#layers.cleared, { opacity: [1, 0.6] }, 200);
 
     byId('hold').replaceChildren(sight.hold ? this.icon(sight.hold) : '');
-    byId('queue').replaceChildren(...[...sight.queue.slice(1)].map((piece) => make('li', 'slot', this.icon(piece))));
+    byId('queue').replaceChildren(...sight.previews.map((piece) => make('li', 'slot', this.icon(piece))));
     byId('deduced').replaceChildren(sight.deduced ? this.icon(sight.deduced) : '?');
     byId('deduced').classList.toggle('known', sight.deduced !== null);
-    for (const figure of /** @type {const} */ (['pieces', 'lines', 'attack']))
+    byId('garbage-meter').style.setProperty('--rows', String(sight.incoming));
+    for (const figure of /** @type {const} */ (['pieces', 'lines', 'attack', 'incoming']))
       byId(figure).textContent = grouped(sight[figure]);
-  }
-
-  /**
-   * @param {string} piece
-   * @param {Cells} cells
-   */
-  drawPiece(piece, cells) {
-    this.#layers.piece.replaceChildren(tiles(piece, cells));
   }
 
   /** @param {Planned[]} line */
@@ -140,13 +136,6 @@ export class Field {
       return svg('g', { class: 'planned', 'data-piece': piece }, wash, svg('path', { d: outline(cells) }), ...numbers);
     });
     this.#layers.plan.replaceChildren(...steps);
-  }
-
-  /** @param {number[]} rows those that are full, and about to go */
-  drawCleared(rows) {
-    const bars = rows.map((y) => svg('rect', { x: 0, y: -y - 1, width: this.#width, height: 1 }));
-    this.#layers.cleared.replaceChildren(...bars);
-    return this.#layers.cleared;
   }
 
   /** @param {string} piece */

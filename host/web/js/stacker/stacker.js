@@ -1,6 +1,6 @@
 /** The stacker view: the bot plays, and shows its plan before each move. */
 
-import { animate, banner, byId, isGameKey, make, onClick, prefersStillness } from '../dom.js';
+import { banner, byId, isGameKey, make, onClick, prefersStillness } from '../dom.js';
 import { counted, duration, grouped, sentence } from '../format.js';
 import { Job } from '../job.js';
 import { remembered } from '../preferences.js';
@@ -8,14 +8,11 @@ import { Task, wait } from '../task.js';
 import { Field } from './field.js';
 
 /** @typedef {import('./field.js').Sight} Sight */
-/** @typedef {import('./field.js').Cells} Cells */
 
 /**
  * @typedef {object} Lock
- * @property {string} piece
- * @property {Cells} cells
  * @property {'mini' | 'full' | null} spin
- * @property {number[]} rows those cleared
+ * @property {number} lines
  * @property {boolean} backToBack
  * @property {number} combo
  * @property {boolean} perfect
@@ -23,19 +20,17 @@ import { Field } from './field.js';
  */
 
 /**
- * @typedef {object} Move
- * @property {Sight} before
+ * @typedef {object} Plan
  * @property {import('./field.js').Planned[]} line
  * @property {number} nodes
  * @property {number} millis
- * @property {Sight | null} held what is seen after the hold, if the move uses it
- * @property {Cells[]} route
- * @property {Lock} lock
- * @property {Sight} after
- * @property {boolean} lost
+ * @property {number[]} answer
  */
 
 const GARBAGE_ROWS = 4;
+const FRAME_MILLIS = 16;
+/** A longer gap between frames means that the page was asleep, and is not game time. */
+const LONGEST_FRAME_MILLIS = 250;
 
 /**
  * @param {number} lines
@@ -48,56 +43,71 @@ function clearName(lines, spin) {
 }
 
 export class Stacker {
+  #core;
   #module;
   #field;
-  #game = new Task();
+  #frames = new Task();
+  #searches = new Task();
   #preset = remembered(byId('stacker-preset', HTMLSelectElement));
   #speed = remembered(byId('stacker-speed', HTMLSelectElement));
   #started = false;
-  #shown = false;
   #playing = !prefersStillness();
-  /** Moves asked for while paused. */
-  #steps = 0;
-  /** Rows of garbage that the bot has been told of, and rows that it will learn of with its next piece. */
-  #garbage = { known: 0, unseen: 0 };
-  #wake = () => {};
+  /**
+   * For the piece on the screen, and then for the next.
+   * @type {Plan[]}
+   */
+  #plans = [];
+  #drawn = '';
+  /** @type {(saved: number[]) => void} starts a search of a saved session, unless one is under way */
+  #ask = () => {};
 
   /**
    * @param {import('../core.js').Core} core
    * @param {import('../assets.js').Assets} assets
    */
   constructor(core, assets) {
+    this.#core = core;
     this.#module = assets.module;
     this.#field = new Field(core);
     for (const [name, action] of Object.entries(this.#actions)) onClick(`stacker-${name}`, action);
     onClick('stacker-again', this.#actions.new);
+    this.#speed.addEventListener('change', () => this.#setPace());
   }
 
   #actions = {
     pause: () => this.#setPlaying(!this.#playing),
     step: () => {
-      this.#steps++;
       this.#setPlaying(false);
+      this.#input('one-move');
     },
-    garbage: () => {
-      this.#garbage.unseen += GARBAGE_ROWS;
-      this.#drawGarbage();
-    },
-    new: () =>
-      this.#game.start(
-        (signal) => this.#play(signal),
+    garbage: () => this.#input('garbage', GARBAGE_ROWS),
+    new: () => {
+      [this.#started, this.#plans] = [true, []];
+      byId('stacker-over').hidden = true;
+      this.#core.call({ name: 'stacker_start', numbers: [...crypto.getRandomValues(new Uint32Array(1)), 0, 1] });
+      this.#searches.start(
+        (signal) => this.#search(signal),
         (error) => this.#end(sentence(error.message)),
-      ),
+      );
+      this.#setPace();
+      this.#setPlaying(this.#playing);
+    },
   };
 
   enter() {
-    this.#shown = true;
-    this.#setPlaying(this.#playing);
     if (!this.#started) this.#actions.new();
+    this.#frames.start(async (signal) => {
+      for (let last = Math.floor(performance.now()); ; ) {
+        await wait(FRAME_MILLIS, signal);
+        const passed = Math.floor(performance.now()) - last;
+        last += passed;
+        this.#update({ name: 'stacker_advance', numbers: [Math.min(passed, LONGEST_FRAME_MILLIS)] });
+      }
+    });
   }
 
   leave() {
-    this.#shown = false;
+    this.#frames.cancel();
   }
 
   /** @param {KeyboardEvent} event */
@@ -115,45 +125,52 @@ export class Stacker {
   #setPlaying(playing) {
     this.#playing = playing;
     byId('stacker-pause').textContent = playing ? 'Pause' : 'Play';
-    this.#wake();
+    this.#input('pause', Number(!playing));
+  }
+
+  #setPace() {
+    this.#input('pace', 1000 / Number(this.#speed.value));
+  }
+
+  /** @param {string} name */
+  #input(name, value = 0) {
+    this.#update({ name: 'stacker_press', numbers: [value], lines: [name] });
   }
 
   /** @param {AbortSignal} signal */
-  async #play(signal) {
-    [this.#started, this.#steps, this.#garbage] = [true, 0, { known: 0, unseen: 0 }];
-    byId('stacker-over').hidden = true;
+  async #search(signal) {
     const job = new Job(this.#module, signal);
-    await job.run({ name: 'stacker_start', numbers: [...crypto.getRandomValues(new Uint32Array(1))] });
     for (;;) {
-      const [start, told] = [performance.now(), this.#garbage.unseen];
-      /** @type {Move} */
-      const move = await job.run({ name: 'stacker_move', numbers: [told], lines: [this.#preset.value] });
-      this.#garbage = { known: move.before.incoming, unseen: this.#garbage.unseen - told };
-      this.#showPlan(move);
-      await wait(this.#period() * 0.45 - (performance.now() - start), signal);
-      while (!this.#shown || !(this.#playing || this.#steps > 0)) {
-        await new Promise((resolve) => (this.#wake = () => resolve(undefined)));
-        signal.throwIfAborted();
-      }
-      this.#steps = Math.max(0, this.#steps - 1);
-      await this.#showMove(move, signal);
-      if (move.lost) {
-        job.end();
-        return this.#end(`It topped out after ${counted(move.after.pieces, 'piece')}.`);
-      }
+      const saved = await new Promise((resolve) => (this.#ask = resolve));
+      /** @type {Plan} */
+      const plan = await job.run({ name: 'stacker_decide', lines: [this.#preset.value, saved.join()] });
+      this.#plans.push(plan);
+      this.#update({ name: 'stacker_answer', numbers: plan.answer });
     }
   }
 
-  /** The time for one piece. */
-  #period() {
-    return 1000 / Number(this.#speed.value);
+  /**
+   * Changes the session, and draws it if it looks different.
+   * @param {import('../core.js').Call} call
+   */
+  #update(call) {
+    const messages = this.#core.call(call);
+    /** @type {{ bot: Sight, asking: number[] | null, over: boolean }} */
+    const { bot, asking, over } = messages.pop();
+    for (const lock of messages) this.#showLock(lock);
+    if (asking) this.#ask(asking);
+    const plan = bot.active ? this.#plans.at(0) : undefined;
+    const picture = JSON.stringify([bot, plan]);
+    if (picture === this.#drawn) return;
+    this.#drawn = picture;
+    this.#field.draw(bot);
+    this.#field.drawPlan(plan?.line ?? []);
+    if (plan) this.#listPlan(plan);
+    if (over) this.#end(`It topped out after ${counted(bot.pieces, 'piece')}.`);
   }
 
-  /** @param {Move} move */
-  #showPlan({ before, line, nodes, millis }) {
-    this.#field.draw(before);
-    this.#field.drawPlan(line);
-    this.#drawGarbage();
+  /** @param {Plan} plan */
+  #listPlan({ line, nodes, millis }) {
     const items = line.map(({ piece, lines, spin }) =>
       make('li', '', this.#field.icon(piece), make('span', '', clearName(lines, spin))),
     );
@@ -161,45 +178,18 @@ export class Stacker {
     byId('plan-cost').textContent = `${grouped(nodes)} placements weighed in ${duration(millis)}`;
   }
 
-  /**
-   * @param {Move} move
-   * @param {AbortSignal} signal
-   */
-  async #showMove({ held, route, lock, after }, signal) {
-    const period = this.#period();
-    if (held) this.#field.draw(held);
-    // A timer cannot keep up with every step of a fast piece, so some are left out.
-    const frames = Math.min(route.length, Math.floor((period * 0.4) / 16));
-    for (let frame = 1; frame <= frames; frame++) {
-      this.#field.drawPiece(lock.piece, route[Math.ceil((frame * route.length) / frames) - 1]);
-      await wait((period * 0.4) / frames, signal);
-    }
-    this.#field.drawPiece(lock.piece, lock.cells);
-    if (lock.rows.length > 0) {
-      animate(this.#field.drawCleared(lock.rows), { opacity: [0, 1, 0.6] }, period * 0.4);
-      const name = lock.perfect ? 'All clear' : clearName(lock.rows.length, lock.spin);
-      const extras = [
-        lock.backToBack && 'back to back',
-        lock.combo > 0 && `combo ${lock.combo}`,
-        `sends ${lock.attack}`,
-      ];
-      if (lock.attack > 0) banner(byId('field-effects'), name, extras.filter(Boolean).join(' · '), 1300);
-    }
-    await wait(period * (lock.rows.length > 0 ? 0.4 : 0.1), signal);
-    this.#field.draw(after);
-    this.#field.drawPlan([]);
-    this.#garbage.known = after.incoming;
-    this.#drawGarbage();
-  }
-
-  #drawGarbage() {
-    const rows = this.#garbage.known + this.#garbage.unseen;
-    byId('incoming').textContent = grouped(rows);
-    byId('garbage-meter').style.setProperty('--rows', String(rows));
+  /** @param {Lock} lock */
+  #showLock({ lines, spin, backToBack, combo, perfect, attack }) {
+    this.#plans.shift();
+    if (attack === 0) return;
+    const extras = [backToBack && 'back to back', combo > 0 && `combo ${combo}`, `sends ${attack}`];
+    const name = perfect ? 'All clear' : clearName(lines, spin);
+    banner(byId('field-effects'), name, extras.filter(Boolean).join(' · '), 1300);
   }
 
   /** @param {string} reason */
   #end(reason) {
+    this.#searches.cancel();
     byId('stacker-reason').textContent = reason;
     byId('stacker-over').hidden = false;
   }

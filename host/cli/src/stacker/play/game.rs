@@ -1,18 +1,18 @@
-//! A game in real time: who plays, what the keys mean, and who has won.
+//! The terminal's side of a session: what its keys mean, and the threads that search for it.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use pocketply_core::stacker::{Key, Step};
+use pocketply_core::stacker::{Input, Key, Keys, Request, Session, Step, Well};
 use ratatui::crossterm::event::KeyCode;
 
-use super::person::{self, Person};
-use super::pilot::Pilot;
-use super::thinker::Thinker;
-use super::well::Well;
+use super::Args;
+use crate::kit::error::Result;
+use crate::kit::thinker::Thinker;
 use crate::stacker::deal::Deal;
+use crate::stacker::engine::{Engine, Thought};
 
-/// In pieces a second. A frame places at most one.
+/// In pieces a second. A frame starts at most one search.
 pub(super) const PACES: RangeInclusive<f64> = 0.1..=50.0;
 /// Where `+` and `-` stop.
 const PACE_STEPS: [f64; 17] =
@@ -31,130 +31,110 @@ pub(super) enum Mode {
     Versus,
 }
 
-#[derive(Debug)]
-pub(super) struct Rules {
-    pub(super) deal: Deal,
-    /// `None` for the guideline's.
-    pub(super) gravity: Option<Duration>,
-    pub(super) lock_delay: Duration,
-}
+type Searcher = Thinker<Request, (Thought, Keys)>;
 
 pub(super) struct Game {
-    pub(super) rules: Rules,
-    pub(super) mode: Mode,
-    pub(super) pace: f64,
-    pub(super) paused: bool,
-    pub(super) yours: Well,
-    pub(super) bots: Well,
-    /// Games begun before this one. Each has its own seed pair.
-    round: u64,
-    person: Person,
-    pilot: Pilot,
+    pub(super) session: Session,
+    pub(super) args: Args,
+    /// Whether the search uses a deduced piece.
+    pub(super) deduces: bool,
+    pub(super) latest: Option<Thought>,
+    seed: u64,
+    /// Games begun. Each has its own seed pair.
+    rounds: u64,
+    /// One for hints and one for the bot, with the ticket that each works on.
+    thinkers: [(Searcher, Option<u32>); 2],
+}
+
+fn thinker(mut engine: Engine) -> Result<Searcher> {
+    Thinker::start(move |Request { position, bag, .. }, cancelled, tell| {
+        engine.bot.bag = bag;
+        let thought = engine.think(&position, cancelled);
+        let keys = thought.plan.best().and_then(|best| position.keys(best));
+        tell((thought, keys.unwrap_or_default()));
+    })
 }
 
 impl Game {
-    /// One thinker gives hints and the other plays.
-    pub(super) fn new(
-        rules: Rules,
-        mode: Mode,
-        pace: f64,
-        [adviser, opponent]: [Thinker; 2],
-    ) -> Self {
-        let (yours, bots) = (Well::new("you", adviser), Well::new("bot", opponent));
-        let (person, pilot) = Default::default();
-        let mut game =
-            Self { rules, mode, pace, paused: false, yours, bots, round: 0, person, pilot };
-        game.start();
-        game
+    pub(super) fn new(args: Args, seed: u64) -> Result<Self> {
+        let (adviser, opponent) = (args.engine.engine()?, args.engine.engine()?);
+        let (session, deduces) = (Session::new(None, None), opponent.bot.settings.deduction);
+        let thinkers = [(thinker(adviser)?, None), (thinker(opponent)?, None)];
+        let mut game = Self { session, args, deduces, latest: None, seed, rounds: 0, thinkers };
+        game.start(game.args.mode);
+        Ok(game)
     }
 
-    fn start(&mut self) {
-        let (_, [first, second]) = self.rules.deal.game(self.round);
-        let bots = if self.mode == Mode::Versus { second } else { first.clone() };
-        self.yours.start(first, self.yours.is_advised() && self.mode != Mode::Watch);
-        self.bots.start(bots, self.mode != Mode::Solo);
-        (self.person, self.pilot, self.paused) = Default::default();
-    }
-
-    /// Those in play, from left to right.
-    pub(super) fn wells(&self) -> impl Iterator<Item = &Well> {
-        let yours = (self.mode != Mode::Watch).then_some(&self.yours);
-        yours.into_iter().chain((self.mode != Mode::Solo).then_some(&self.bots))
-    }
-
-    pub(super) fn is_over(&self) -> bool {
-        self.wells().any(|well| well.player.top_out().is_some())
-    }
-
-    /// Only a person who plays alone under the guideline's gravity has levels.
-    pub(super) fn level(&self) -> Option<u64> {
-        (self.mode == Mode::Solo && self.rules.gravity.is_none())
-            .then(|| person::level(self.yours.player.totals().lines))
-    }
-
-    pub(super) fn advance(&mut self, passed: Duration) {
-        self.yours.listen();
-        self.bots.listen();
-        if self.mode != Mode::Watch && self.is_running() {
-            let gravity =
-                self.rules.gravity.unwrap_or(person::gravity_at(self.level().unwrap_or(1)));
-            self.person.advance(&mut self.yours, passed, gravity, &self.rules);
+    fn start(&mut self, mode: Mode) {
+        let Args { previews, pace, gravity, lock_delay, .. } = self.args;
+        let (_, [first, second]) = Deal { seed: self.seed, previews }.game(self.rounds);
+        let hints = Input::Hints(self.session.gives_hints());
+        self.session = match mode {
+            Mode::Solo => Session::new(Some(first), None),
+            Mode::Watch => Session::new(None, Some(first)),
+            Mode::Versus => Session::new(Some(first), Some(second)),
+        };
+        (self.args.mode, self.rounds, self.latest) = (mode, self.rounds + 1, None);
+        let inputs = [Some(hints), gravity.map(Input::Gravity), lock_delay.map(Input::LockDelay)];
+        for input in inputs.into_iter().flatten().chain(self.set_pace(Some(pace))) {
+            self.session.press(input, &mut drop);
         }
-        if self.mode != Mode::Solo && self.is_running() {
-            self.pilot.advance(&mut self.bots, passed, self.pace);
+        for (thinker, ticket) in &mut self.thinkers {
+            *ticket = None;
+            thinker.ask(None);
         }
-        self.deliver_attacks();
     }
 
-    fn is_running(&self) -> bool {
-        !self.paused && !self.is_over()
+    fn set_pace(&mut self, pace: Option<f64>) -> Option<Input> {
+        self.args.pace = pace?;
+        Some(Input::Pace(Duration::from_secs_f64(1.0 / self.args.pace)))
     }
 
-    fn deliver_attacks(&mut self) {
-        let [yours, bots] =
-            [&mut self.yours, &mut self.bots].map(|well| std::mem::take(&mut well.outgoing));
-        if self.mode == Mode::Versus {
-            yours.into_iter().for_each(|rows| self.bots.player.receive(rows));
-            bots.into_iter().for_each(|rows| self.yours.player.receive(rows));
+    /// Those in play from left to right, and their names.
+    pub(super) fn wells(&self) -> impl Iterator<Item = (&'static str, &Well)> {
+        let yours = self.session.person().map(|well| ("you", well));
+        yours.into_iter().chain(self.session.bot().map(|well| ("bot", well)))
+    }
+
+    pub(super) fn advance(&mut self, millis: u32) {
+        for (thinker, ticket) in &mut self.thinkers {
+            if let Some((thought, keys)) = thinker.news()
+                && let (Some(ticket), Some(best)) = (ticket.take(), thought.plan.best())
+            {
+                self.session.answer(ticket, best, &keys);
+                self.latest = Some(thought);
+            }
+        }
+        self.session.advance(millis, &mut drop);
+        for ((thinker, ticket), request) in self.thinkers.iter_mut().zip(self.session.requests()) {
+            let wanted = request.as_ref().map(|request| request.ticket);
+            if std::mem::replace(ticket, wanted) != wanted {
+                thinker.ask(request);
+            }
         }
     }
 
     pub(super) fn press(&mut self, code: KeyCode) {
-        let key = match code {
-            KeyCode::Left => Key::Step(Step::Left),
-            KeyCode::Right => Key::Step(Step::Right),
-            KeyCode::Down => Key::Step(Step::Down),
-            KeyCode::Up | KeyCode::Char('x') => Key::Step(Step::Clockwise),
-            KeyCode::Char('z' | 'y') => Key::Step(Step::Anticlockwise),
-            KeyCode::Char(' ') => Key::HardDrop,
-            KeyCode::Char('c') => Key::Hold,
-            KeyCode::Char(letter) => return self.command(letter),
-            _ => return,
-        };
-        if self.mode != Mode::Watch && self.is_running() {
-            self.person.press(&mut self.yours, key);
-            self.deliver_attacks();
-        }
-    }
-
-    fn command(&mut self, letter: char) {
-        let mut paces = PACE_STEPS.into_iter();
-        match letter {
-            'p' => self.paused = !self.paused,
-            'h' if self.mode != Mode::Watch => self.yours.set_advised(!self.yours.is_advised()),
-            '+' | '=' => self.pace = paces.find(|&pace| pace > self.pace).unwrap_or(self.pace),
-            '-' | '_' => self.pace = paces.rfind(|&pace| pace < self.pace).unwrap_or(self.pace),
-            'r' | 'm' => {
-                self.mode = match (letter, self.mode) {
-                    ('r', same) => same,
-                    (_, Mode::Solo) => Mode::Watch,
-                    (_, Mode::Watch) => Mode::Versus,
-                    (_, Mode::Versus) => Mode::Solo,
-                };
-                self.round += 1;
-                self.start();
+        let step = |step| Some(Input::Tap(Key::Step(step)));
+        let (mode, pace, mut paces) = (self.args.mode, self.args.pace, PACE_STEPS.into_iter());
+        let input = match code {
+            KeyCode::Left => step(Step::Left),
+            KeyCode::Right => step(Step::Right),
+            KeyCode::Down => step(Step::Down),
+            KeyCode::Up | KeyCode::Char('x') => step(Step::Clockwise),
+            KeyCode::Char('z' | 'y') => step(Step::Anticlockwise),
+            KeyCode::Char(' ') => Some(Input::Tap(Key::HardDrop)),
+            KeyCode::Char('c') => Some(Input::Tap(Key::Hold)),
+            KeyCode::Char('p') => Some(Input::Pause(!self.session.is_paused())),
+            KeyCode::Char('h') => Some(Input::Hints(!self.session.gives_hints())),
+            KeyCode::Char('+' | '=') => self.set_pace(paces.find(|&next| next > pace)),
+            KeyCode::Char('-' | '_') => self.set_pace(paces.rfind(|&next| next < pace)),
+            KeyCode::Char('r') => return self.start(mode),
+            KeyCode::Char('m') => {
+                return self.start([Mode::Watch, Mode::Versus, Mode::Solo][mode as usize]);
             }
-            _ => {}
-        }
+            _ => None,
+        };
+        input.into_iter().for_each(|input| self.session.press(input, &mut drop));
     }
 }

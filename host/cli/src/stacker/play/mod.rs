@@ -1,22 +1,17 @@
 //! `pocketply stacker play`: the game in a terminal.
 //!
-//! A [`game::Game`] is told the time and the keys and knows no terminal; [`view`] draws it. Searches
-//! run on the [`thinker`]'s thread, so keys and gravity never wait for one.
+//! The game is the core's session. [`game`] gives it the keys, and [`view`] draws it. Searches run on
+//! threads of their own, so keys and gravity never wait for one.
 
 mod game;
-mod person;
-mod pilot;
-mod thinker;
 mod view;
-mod well;
 
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
-use game::{Game, Mode, Rules};
+use game::{Game, Mode};
 use pocketply_core::stacker::Player;
 use ratatui::crossterm::event::KeyCode;
-use thinker::Thinker;
 
 use super::deal::{self, Deal};
 use super::engine::EngineArgs;
@@ -29,7 +24,7 @@ use crate::kit::units;
 
 const FRAME: Duration = Duration::from_millis(16);
 /// A longer gap between frames means that the process was suspended, and is not game time.
-const LONGEST_FRAME: Duration = Duration::from_millis(250);
+const LONGEST_FRAME_MILLIS: u128 = 250;
 
 /// Play in the terminal, watch the bot, or face it
 ///
@@ -54,8 +49,9 @@ pub(crate) struct Args {
     #[arg(long, value_name = "TIME", value_parser = units::duration)]
     gravity: Option<Duration>,
     /// How long your piece rests before it locks; moving it starts that again, up to 15 times
-    #[arg(long, value_name = "TIME", default_value = "500ms", value_parser = units::duration)]
-    lock_delay: Duration,
+    /// [default: 500ms]
+    #[arg(long, value_name = "TIME", value_parser = units::duration)]
+    lock_delay: Option<Duration>,
     /// Pieces shown after the active one
     #[arg(long, value_name = "N", default_value = "5", value_parser = deal::previews)]
     previews: usize,
@@ -81,21 +77,18 @@ impl Args {
         if terminal::is_interactive() { self.play(seed) } else { self.print_game(seed) }
     }
 
-    fn play(&self, seed: u64) -> Result {
-        let Self { mode, pace, gravity, lock_delay, previews, .. } = *self;
-        let rules = Rules { deal: Deal { seed, previews }, gravity, lock_delay };
-        let thinkers =
-            [Thinker::start(self.engine.engine()?)?, Thinker::start(self.engine.engine()?)?];
-        let mut game = Game::new(rules, mode, pace, thinkers);
+    fn play(self, seed: u64) -> Result {
+        let mut game = Game::new(self, seed)?;
         let mut screen = Screen::open()?;
-        let mut last = Instant::now();
+        let (began, mut last) = (Instant::now(), 0);
         loop {
             let mut visible = true;
             screen.draw(|frame| visible = view::draw(&game, frame.area(), frame.buffer_mut()))?;
             let input = screen.input(FRAME)?;
-            let passed = std::mem::replace(&mut last, Instant::now()).elapsed();
+            let now = began.elapsed().as_millis();
+            let passed = now - std::mem::replace(&mut last, now);
             if visible {
-                game.advance(passed.min(LONGEST_FRAME));
+                game.advance(passed.min(LONGEST_FRAME_MILLIS) as u32);
             }
             match input {
                 Some(Input::Quit | Input::Key(KeyCode::Char('q') | KeyCode::Esc)) => break,
@@ -105,7 +98,7 @@ impl Args {
         }
         drop(screen);
         outln!("seed {seed}")?;
-        game.wells().try_for_each(|well| outln!("{}: {}", well.name, totals(&well.player)))
+        game.wells().try_for_each(|(name, well)| outln!("{name}: {}", totals(well.player())))
     }
 
     fn print_game(&self, seed: u64) -> Result {

@@ -1,6 +1,6 @@
 //! Drawing a game. Everything fits 80 by 24, and shapes tell apart whatever colours do.
 
-use pocketply_core::stacker::{Board, Facing, Piece, Tile};
+use pocketply_core::stacker::{Board, Facing, Piece, Tile, Well};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
@@ -8,7 +8,6 @@ use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Widget, Wrap};
 
 use super::game::{Game, Mode};
-use super::well::Well;
 use crate::kit::output::grouped;
 use crate::stacker::notation::clear_name;
 
@@ -23,8 +22,6 @@ const WELL: i32 = PANEL + FIELD + PANEL;
 const GAP: i32 = 4;
 /// As many as leave room for the deduced piece below them.
 const MAX_PREVIEWS: usize = 5;
-/// A clear is named for this many pieces.
-const CLEAR_SHOWN: u64 = 3;
 
 const SOLID: &str = "██";
 const GARBAGE: &str = "▓▓";
@@ -92,9 +89,9 @@ pub(super) fn draw(game: &Game, area: Rect, buffer: &mut Buffer) -> bool {
         return false;
     }
     let (left, top) = (spare_width / 2, spare_height / 2);
-    for (well, place) in game.wells().zip(0..) {
+    for ((name, well), place) in game.wells().zip(0..) {
         let canvas = &mut Canvas { buffer, left: left + place * (WELL + GAP), top: top + 1 };
-        draw_field(canvas, well);
+        draw_field(canvas, name, well);
         draw_panels(canvas, game, well);
         draw_banner(canvas, game, well);
     }
@@ -105,7 +102,7 @@ pub(super) fn draw(game: &Game, area: Rect, buffer: &mut Buffer) -> bool {
             .find(|text| Line::raw(*text).width() <= area.width.into())
             .unwrap_or("q quit")
     };
-    let (commands, keys) = match game.mode {
+    let (commands, keys) = match game.args.mode {
         Mode::Watch => (
             "",
             fitting(&[
@@ -114,7 +111,7 @@ pub(super) fn draw(game: &Game, area: Rect, buffer: &mut Buffer) -> bool {
             ]),
         ),
         Mode::Solo | Mode::Versus => (
-            match game.mode {
+            match game.args.mode {
                 Mode::Solo => fitting(&[
                     "h hint  p pause  r again  m mode  q quit",
                     "h hint p pause r again m mode q quit",
@@ -128,7 +125,7 @@ pub(super) fn draw(game: &Game, area: Rect, buffer: &mut Buffer) -> bool {
         ),
     };
     let mut canvas = Canvas { buffer, left, top };
-    let status = game.bots.thought.as_ref().filter(|_| game.mode == Mode::Watch).map(|thought| {
+    let status = game.latest.as_ref().filter(|_| game.args.mode == Mode::Watch).map(|thought| {
         format!("depth {}, {} nodes", thought.plan.depth(), grouped(thought.nodes()))
     });
     canvas.centred(width / 2, 0, status.as_deref().unwrap_or(commands), FAINT);
@@ -136,8 +133,8 @@ pub(super) fn draw(game: &Game, area: Rect, buffer: &mut Buffer) -> bool {
     true
 }
 
-fn draw_field(canvas: &mut Canvas<'_>, well: &Well) {
-    let incoming = well.player.position().incoming;
+fn draw_field(canvas: &mut Canvas<'_>, name: &str, well: &Well) {
+    let (incoming, (cleared, _)) = (well.incoming(), well.clearing().unwrap_or_default());
     for y in 0..ROWS {
         if y < Board::VISIBLE_HEIGHT {
             let (wall, style) = if (y as u32) < incoming {
@@ -149,7 +146,8 @@ fn draw_field(canvas: &mut Canvas<'_>, well: &Well) {
             canvas.put(PANEL + FIELD - 1, ROWS - 1 - y, "│", FAINT);
         }
         for x in 0..Board::WIDTH {
-            match well.paint.tile(x, y) {
+            match well.tile(x, y) {
+                _ if cleared >> y & 1 != 0 => canvas.cells([(x, y)], GHOST, BOLD),
                 Some(Tile::Piece(piece)) => canvas.cells([(x, y)], SOLID, colour(piece)),
                 Some(Tile::Garbage) => canvas.cells([(x, y)], GARBAGE, FAINT),
                 None if y < Board::VISIBLE_HEIGHT => {
@@ -160,26 +158,26 @@ fn draw_field(canvas: &mut Canvas<'_>, well: &Well) {
         }
     }
     canvas.put(PANEL, ROWS, &format!("└{}┘", "─".repeat(FIELD as usize - 2)), FAINT);
-    canvas.centred(WELL / 2, ROWS, &format!(" {} ", well.name), BOLD);
+    canvas.centred(WELL / 2, ROWS, &format!(" {name} "), BOLD);
 
-    let Some(falling) = well.falling else { return };
-    canvas.cells(falling.landing(well.board()).cells(), GHOST, colour(falling.piece()));
-    if let Some(advice) = well.advice() {
+    let (Some(falling), Some(ghost)) = (well.falling(), well.ghost()) else { return };
+    canvas.cells(ghost.cells(), GHOST, colour(falling.piece()));
+    if let Some(advice) = well.target() {
         canvas.cells(advice.cells(), OUTLINE, colour(advice.piece()));
     }
     canvas.cells(falling.cells(), SOLID, colour(falling.piece()));
 }
 
 fn draw_panels(canvas: &mut Canvas<'_>, game: &Game, well: &Well) {
-    let (position, totals) = (well.player.position(), well.player.totals());
+    let (position, totals) = (well.player().position(), well.player().totals());
     canvas.put(2, 0, "hold", FAINT);
     if let Some(held) = position.hold {
-        canvas.icon(0, 1, held, if well.player.can_hold() { SOLID } else { GHOST }, colour(held));
+        canvas.icon(0, 1, held, if well.player().can_hold() { SOLID } else { GHOST }, colour(held));
     }
 
     let right = PANEL + FIELD;
     canvas.put(right + 2, 0, "next", FAINT);
-    let previews = position.queue.get(1..).unwrap_or_default();
+    let previews = well.previews();
     let mut top = 1;
     for &piece in previews.iter().take(MAX_PREVIEWS) {
         canvas.icon(right, top, piece, SOLID, colour(piece));
@@ -191,15 +189,17 @@ fn draw_panels(canvas: &mut Canvas<'_>, game: &Game, well: &Well) {
         canvas.put(right + at % PANEL, top - 1 + at / PANEL, &piece.to_string(), colour(piece));
     }
     top += further.len().saturating_sub(1) as i32 / PANEL;
-    if let Some(piece) = well.deduced() {
+    let is_bots = game.session.bot().is_some_and(|bots| std::ptr::eq(well, bots));
+    let advised = is_bots || game.session.gives_hints();
+    if let Some(piece) = well.deduced().filter(|_| advised && game.deduces) {
         canvas.put(right + 1, top, "deduced", BOLD);
         canvas.icon(right, top + 1, piece, OUTLINE, colour(piece));
     }
 
-    let speed = if std::ptr::eq(well, &game.bots) {
-        Some(("pace", format!("{}/s", game.pace)))
+    let speed = if is_bots {
+        Some(("pace", format!("{}/s", game.args.pace)))
     } else {
-        game.level().map(|level| ("level", level.to_string()))
+        game.session.level().map(|level| ("level", level.to_string()))
     };
     let per_piece = format!("{:.2}", totals.attack as f64 / totals.pieces.max(1) as f64);
     let counts = [("pieces", totals.pieces), ("lines", totals.lines), ("attack", totals.attack)];
@@ -212,8 +212,7 @@ fn draw_panels(canvas: &mut Canvas<'_>, game: &Game, well: &Well) {
     }
 
     let mut words = Vec::new();
-    if let Some((lock, _)) = well.last_clear.filter(|&(_, when)| totals.pieces < when + CLEAR_SHOWN)
-    {
+    if let Some(lock) = well.recent_clear() {
         words.extend(clear_name(lock.placement, lock.lines).split(' ').map(String::from));
         words.extend(lock.perfect_clear.then(|| "perfect".into()));
     }
@@ -225,10 +224,10 @@ fn draw_panels(canvas: &mut Canvas<'_>, game: &Game, well: &Well) {
 }
 
 fn draw_banner(canvas: &mut Canvas<'_>, game: &Game, well: &Well) {
-    let lines = match (well.player.top_out(), game.is_over()) {
+    let lines = match (well.player().top_out(), game.session.is_over()) {
         (Some(_), _) => ["TOPPED OUT", "r plays again"],
         (None, true) => ["WINNER", "r plays again"],
-        (None, false) if game.paused => ["PAUSED", "p goes on"],
+        (None, false) if game.session.is_paused() => ["PAUSED", "p goes on"],
         (None, false) => return,
     };
     for (text, y) in ["", lines[0], lines[1], ""].into_iter().zip(8..) {
