@@ -1,9 +1,10 @@
 /** The wasm module of `src/`, for a page, a worker or Node. */
 
 /**
- * @typedef {`drop7_${'game' | 'paste' | 'start' | 'press' | 'advance' | 'answer'}`
- *   | 'drop7_search' | 'list_gates' | 'run_gates' | 'bench_leaves'
- *   | 'stacker_shapes' | 'stacker_start' | 'stacker_move'} Export
+ * @typedef {'drop7_game' | 'drop7_paste' | 'drop7_start' | 'drop7_press' | 'drop7_advance'
+ *   | 'drop7_answer' | 'drop7_search' | 'list_gates' | 'run_gates' | 'bench_leaves'
+ *   | 'stacker_shapes' | 'stacker_start' | 'stacker_press' | 'stacker_advance'
+ *   | 'stacker_decide' | 'stacker_answer'} Export
  */
 
 /**
