@@ -21,7 +21,7 @@ fn resumed(rows: &str, next: Disc, rise: u8, luck: Chance) -> Game<Chance> {
 }
 
 fn press(session: &mut Session, inputs: &[Input]) {
-    inputs.iter().for_each(|&input| session.press(input));
+    inputs.iter().for_each(|&input| session.press(input, &mut |_| {}));
 }
 
 fn answer(session: &mut Session, column: Column, is_final: bool) -> bool {
@@ -32,13 +32,13 @@ fn answer(session: &mut Session, column: Column, is_final: bool) -> bool {
 fn a_move_is_shown_stage_by_stage_and_scores_as_it_goes() {
     let game = resumed("", Disc::One, 1, Chance::Seeded(1)).with_progress(500, 9, 44);
     let mut session = Session::new(game);
-    session.press(Input::Drop);
+    session.press(Input::Drop, &mut |_| {});
     let mut seen = Vec::new();
     while let Some(millis) = session.due() {
         seen.push((millis, session.score()));
-        session.advance(millis / 2);
+        session.advance(millis / 2, &mut |_| {});
         assert_eq!((session.progress(), session.game().moves()), (128, 44));
-        session.advance(millis / 2);
+        session.advance(millis / 2, &mut |_| {});
     }
     let (pop, clear, rise) = (507, 70_507, 87_507);
     assert_eq!(seen, [(184, 500), (170, pop), (170, pop), (40, pop), (1_100, clear), (380, rise)]);
@@ -64,21 +64,21 @@ fn pace_and_hurry_shorten_a_move() {
 #[test]
 fn the_bot_waits_for_the_last_word_and_then_for_520_ms() {
     let mut session = seeded(1);
-    session.press(Input::Toggle(Pilot::Auto));
+    session.press(Input::Toggle(Pilot::Auto), &mut |_| {});
     assert!(answer(&mut session, Column::C0, false));
-    session.advance(AGES);
+    session.advance(AGES, &mut |_| {});
     assert!(answer(&mut session, Column::C6, true) && session.request().is_none());
-    session.press(Input::Pause);
-    session.advance(AGES);
+    session.press(Input::Pause, &mut |_| {});
+    session.advance(AGES, &mut |_| {});
     press(&mut session, &[Input::Pause, Input::Left]);
-    session.advance(519);
+    session.advance(519, &mut |_| {});
     assert_eq!((session.stage(), session.due()), (Stage::Turn, Some(1)));
-    session.advance(1);
-    session.advance(AGES);
+    session.advance(1, &mut |_| {});
+    session.advance(AGES, &mut |_| {});
     assert_eq!(session.game().board().height(Column::C6), 2);
     assert!(session.was_helped());
 
-    session.press(Input::Undo);
+    session.press(Input::Undo, &mut |_| {});
     assert!(session.is_paused() && session.game().moves() == 0);
 }
 
@@ -89,7 +89,7 @@ fn a_stale_answer_or_a_full_column_is_ignored() {
         let mut session = Session::new(tower.clone());
         press(&mut session, &[Input::Pace(0), Input::Pilot(Pilot::Hint)]);
         let stale = session.request().unwrap().ticket;
-        session.press(change);
+        session.press(change, &mut |_| {});
         assert!(
             !session.answer(stale, Column::C1, true) && !answer(&mut session, Column::C0, true)
         );
@@ -106,12 +106,12 @@ fn undo_takes_back_numbers_then_moves_then_a_new_game() {
         _ => None,
     };
     let seven = Input::Tell(Deal::Disc(Disc::Seven));
-    session.press(Input::Pace(0));
+    session.press(Input::Pace(0), &mut |_| {});
     press(&mut session, &[Input::Drop, Input::Drop, Input::Tell(Deal::Cover), seven]);
     assert_eq!(told(&session), Some(1));
-    session.press(Input::Undo);
+    session.press(Input::Undo, &mut |_| {});
     assert_eq!(told(&session), Some(0));
-    session.press(Input::Undo);
+    session.press(Input::Undo, &mut |_| {});
     assert!(*session.game() == start && !session.can_undo());
 
     press(&mut session, &[Input::Drop, seven, seven, Input::Tell(Deal::Cover)]);
@@ -119,7 +119,7 @@ fn undo_takes_back_numbers_then_moves_then_a_new_game() {
     let played = session.game().clone();
     session.start(Game::new(Mode::Classic, Chance::Seeded(1)));
     for game in [played, start] {
-        session.press(Input::Undo);
+        session.press(Input::Undo, &mut |_| {});
         assert_eq!(*session.game(), game);
     }
 }
@@ -133,7 +133,7 @@ fn version_1_is_still_read() {
     let mut session =
         Session::restore(&Vec::from_iter((0..hex.len()).step_by(2).map(byte))).unwrap();
     assert_eq!((session.cursor(), session.due()), (Column::C2, Some(118)));
-    session.advance(AGES);
+    session.advance(AGES, &mut |_| {});
     let mut game = Game::new(Mode::Hardcore, Seeded::new(7));
     game.play(Column::C2).unwrap();
     assert_eq!((session.game().board(), session.game().next()), (game.board(), game.next()));
@@ -181,8 +181,8 @@ fn session() -> impl Strategy<Value = Session> {
 fn perform(session: &mut Session, act: Act) -> impl PartialEq + std::fmt::Debug + use<> {
     let mut events = Vec::new();
     match (act, session.request()) {
-        (Act::Press(input), _) => session.press_with(input, &mut |event| events.push(*event)),
-        (Act::Wait(millis), _) => session.advance_with(millis, &mut |event| events.push(*event)),
+        (Act::Press(input), _) => session.press(input, &mut |event| events.push(*event)),
+        (Act::Wait(millis), _) => session.advance(millis, &mut |event| events.push(*event)),
         (Act::Answer(column, last), Some(it)) => drop(session.answer(it.ticket, column, last)),
         (Act::Answer(..), None) => {}
     }
@@ -213,12 +213,12 @@ proptest! {
         let (mut expected, mut events) = (Vec::new(), Vec::new());
         for (column, millis) in moves {
             let _ = game.play_with(column, &mut |event| expected.push(*event));
-            session.press(Input::Aim(column));
-            session.press_with(Input::Drop, &mut |event| events.push(*event));
-            session.advance_with(millis, &mut |event| events.push(*event));
+            session.press(Input::Aim(column), &mut |_| {});
+            session.press(Input::Drop, &mut |event| events.push(*event));
+            session.advance(millis, &mut |event| events.push(*event));
             prop_assert_eq!(*session.outcome().board(), *game.board());
         }
-        session.advance_with(AGES, &mut |event| events.push(*event));
+        session.advance(AGES, &mut |event| events.push(*event));
         prop_assert_eq!(events, expected);
         prop_assert_eq!((session.score(), session.game().end()), (game.score(), game.end()));
     }
@@ -227,7 +227,7 @@ proptest! {
     fn it_follows_a_game_from_what_it_is_told(seed: u32, mode in mode(), columns in vec(column(), 60)) {
         let mut game = Game::new(mode, Seeded::new(seed));
         let mut session = Session::new(Game::new(mode, Chance::Told));
-        session.press(Input::Pace(0));
+        session.press(Input::Pace(0), &mut |_| {});
         for column in columns {
             let next = Input::Tell(game.next().unwrap());
             press(&mut session, &[next, Input::Aim(column), Input::Drop]);
@@ -235,7 +235,7 @@ proptest! {
                 let Event::Wave(wave) = event else { return };
                 for square in wave.revealed.iter() {
                     let Cell::Disc(disc) = wave.struck.cell(square) else { unreachable!() };
-                    session.press(Input::Tell(Deal::Disc(disc)));
+                    session.press(Input::Tell(Deal::Disc(disc)), &mut |_| {});
                 }
             });
             prop_assert_eq!((session.game().board(), session.score()), (game.board(), game.score()));

@@ -37,7 +37,7 @@ pub extern "C" fn drop7_press(value: u32) {
                 _ => return Err(refuse(format_args!("no input is called \"{name}\""))),
             })
         });
-        input.map(|input| session.press_with(input, &mut send_event))
+        input.map(|input| session.press(input, &mut send_event))
     });
 }
 
@@ -45,7 +45,7 @@ pub extern "C" fn drop7_press(value: u32) {
 #[unsafe(no_mangle)]
 pub extern "C" fn drop7_advance(millis: u32) {
     act(|session| {
-        session.advance_with(millis, &mut send_event);
+        session.advance(millis, &mut send_event);
         Ok(())
     });
 }

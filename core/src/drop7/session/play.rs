@@ -16,19 +16,20 @@ pub(super) const MAX_UNDOS: usize = 4;
 /// [`stage`](Self::stage), and answers its [`request`](Self::request).
 ///
 /// ```
-/// use pocketply_core::drop7::{Chance, Column, Game, Input, Mode, Pilot, Session, Stage};
+/// use pocketply_core::drop7::{Chance, Column, Event, Game, Input, Mode, Pilot, Session, Stage};
 ///
 /// let mut session = Session::new(Game::new(Mode::Hardcore, Chance::Seeded(7)));
-/// session.press(Input::Left);
-/// session.press(Input::Drop);
+/// let ignore = &mut |_: &Event| {};
+/// session.press(Input::Left, ignore);
+/// session.press(Input::Drop, ignore);
 /// while session.stage().is_moving() {
-///     session.advance(16);
+///     session.advance(16, ignore);
 /// }
 ///
-/// session.press(Input::Pilot(Pilot::Auto));
+/// session.press(Input::Pilot(Pilot::Auto), ignore);
 /// let request = session.request().expect("the bot wants a search");
 /// session.answer(request.ticket, Column::C5, true); // as a `Solver` decides `request.position`
-/// session.advance(520);
+/// session.advance(520, ignore);
 /// assert!(matches!(session.stage(), Stage::Drop { .. }));
 ///
 /// let restored = Session::restore(&session.save())?;
@@ -101,13 +102,8 @@ impl Session {
         (self.helped, self.longest_chain) = (false, 0);
     }
 
-    /// Takes an input.
-    pub fn press(&mut self, input: Input) {
-        self.press_with(input, &mut |_| {});
-    }
-
     /// Takes an input, and reports each event that begins to be shown or is cut short.
-    pub fn press_with(&mut self, input: Input, on_event: &mut dyn FnMut(&Event)) {
+    pub fn press(&mut self, input: Input, on_event: &mut dyn FnMut(&Event)) {
         let beside = |step| Column::ALL[(self.cursor.index() + step) % 7];
         match input {
             Input::Left => (self.cursor, self.steered) = (beside(6), true),
@@ -129,17 +125,12 @@ impl Session {
         self.show(0, on_event);
     }
 
-    /// Lets time pass.
-    pub fn advance(&mut self, millis: u32) {
-        self.advance_with(millis, &mut |_| {});
-    }
-
     /// Lets time pass, and reports each event that begins to be shown.
-    pub fn advance_with(&mut self, millis: u32, on_event: &mut dyn FnMut(&Event)) {
+    pub fn advance(&mut self, millis: u32, on_event: &mut dyn FnMut(&Event)) {
         let Some(column) = self.bots_choice() else { return self.show(millis, on_event) };
         (self.cursor, self.waited) = (column, self.waited.saturating_add(millis));
         if self.waited >= self.paced(BOT_MILLIS) {
-            self.press_with(Input::Drop, on_event);
+            self.press(Input::Drop, on_event);
         }
     }
 

@@ -22,7 +22,7 @@ const NO_COLUMN: u8 = 7;
 
 impl Session {
     /// The most bytes that a save takes.
-    pub const MAX_SAVE_BYTES: usize = MAX_BYTES;
+    pub const MAX_SAVED: usize = MAX_BYTES;
 
     /// All of the session, at any moment. Later releases will read these bytes too.
     pub fn save(&self) -> heapless::Vec<u8, MAX_BYTES> {

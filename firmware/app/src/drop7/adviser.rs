@@ -42,7 +42,7 @@ impl Adviser {
     pub fn new() -> Self {
         let position = Position::opening(Disc::One);
         let mut seat = Seat::new(Game::resume(&position, Chance::Told));
-        seat.session.press(Input::Pilot(Pilot::Hint));
+        seat.session.press(Input::Pilot(Pilot::Hint), &mut |_| {});
         Self { seat, editor: Some(Editor::new(&position)), offer: FIRST_OFFER }
     }
 

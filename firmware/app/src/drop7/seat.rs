@@ -35,9 +35,9 @@ impl Seat {
         };
         tick.redraw |= self.session.stage().is_moving();
         for &(_, input) in inputs.iter().filter(|(is_given, _)| *is_given) {
-            self.session.press_with(input, on_event);
+            self.session.press(input, on_event);
         }
-        self.session.advance_with(tick.elapsed, on_event);
+        self.session.advance(tick.elapsed, on_event);
         self.think(tick);
         if let Some(column) = dropped {
             (tick.log)(Event::Dropped { column, auto: self.is_auto() });

@@ -57,7 +57,7 @@ impl App {
             }
         })?;
         let mut session = Session::new(deal.session_game());
-        session.press(Input::Pilot(pilot));
+        session.press(Input::Pilot(pilot), &mut |_| {});
         Ok(Self {
             deal,
             session,
@@ -88,16 +88,16 @@ impl App {
         let confirmed = self.unconfirmed.take() == Some(key);
         self.message.clear();
         match key {
-            KeyCode::Left => self.session.press(Input::Left),
-            KeyCode::Right => self.session.press(Input::Right),
+            KeyCode::Left => self.give(Input::Left),
+            KeyCode::Right => self.give(Input::Right),
             KeyCode::Down | KeyCode::Enter | KeyCode::Char(' ') => self.drop_disc(),
             KeyCode::Char(digit @ '1'..='7') => {
-                self.session.press(Input::Aim(Column::ALL[usize::from(digit as u8 - b'1')]));
+                self.give(Input::Aim(Column::ALL[usize::from(digit as u8 - b'1')]));
                 self.drop_disc();
             }
-            KeyCode::Char('h') => self.session.press(Input::Toggle(Pilot::Hint)),
-            KeyCode::Char('a') => self.session.press(Input::Toggle(Pilot::Auto)),
-            KeyCode::Char('p') => self.session.press(Input::Pause),
+            KeyCode::Char('h') => self.give(Input::Toggle(Pilot::Hint)),
+            KeyCode::Char('a') => self.give(Input::Toggle(Pilot::Auto)),
+            KeyCode::Char('p') => self.give(Input::Pause),
             KeyCode::Char('+' | '=') => self.set_speed(self.speed + 1),
             KeyCode::Char('-') => self.set_speed(self.speed.saturating_sub(1)),
             KeyCode::Char('s') => {
@@ -120,7 +120,7 @@ impl App {
     /// Lets time pass and listens to the search. Returns whether there is something new to draw.
     pub(super) fn advance(&mut self, millis: u32) -> bool {
         let was_moving = self.session.stage().is_moving();
-        let dropped = self.watch(|session, on_event| session.advance_with(millis, on_event));
+        let dropped = self.watch(|session, on_event| session.advance(millis, on_event));
         let request = self.session.request();
         if std::mem::replace(&mut self.asked, request) != request {
             self.thinker.ask(request.map(|request| request.position));
@@ -140,12 +140,17 @@ impl App {
 
     fn set_speed(&mut self, speed: usize) {
         self.speed = speed.min(SPEEDS.len() - 1);
-        self.session.press(Input::Pace((1_000.0 / self.speed()) as u16));
+        self.give(Input::Pace((1_000.0 / self.speed()) as u16));
+    }
+
+    fn give(&mut self, input: Input) {
+        self.watch(|session, on_event| session.press(input, on_event));
     }
 
     fn drop_disc(&mut self) {
-        let dropped = self.watch(|session, on_event| session.press_with(Input::Drop, on_event));
-        if !dropped && self.is_under_way() {
+        let moves = self.columns.len();
+        self.give(Input::Drop);
+        if self.columns.len() == moves && self.is_under_way() {
             self.message = format!("column {} is full", self.session.cursor().index() + 1);
         }
     }

@@ -120,11 +120,11 @@ proptest! {
         let mut session = Session::new(Deal { seed, ..DEAL }.session_game());
         let discs = |board: &Board| Square::all().filter(|&at| board.cell(at) != Cell::Empty).count();
         for column in columns {
-            session.press(Aim(Column::ALL[column]));
-            session.press(Drop);
+            session.press(Aim(Column::ALL[column]), &mut |_| {});
+            session.press(Drop, &mut |_| {});
             while let Some(millis) = session.due() {
                 let first = well::Well::of(&session, true);
-                session.advance(millis - 1);
+                session.advance(millis - 1, &mut |_| {});
                 let last = well::Well::of(&session, true);
                 prop_assert_eq!(discs(&first.board), discs(&last.board));
                 match session.stage() {
@@ -133,7 +133,7 @@ proptest! {
                     Stage::Flash(wave) | Stage::Pop(wave) => prop_assert_eq!(last.flashing, wave.popped),
                     _ => {}
                 }
-                session.advance(1);
+                session.advance(1, &mut |_| {});
             }
         }
     }
