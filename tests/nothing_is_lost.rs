@@ -59,6 +59,7 @@ fn a_file_of_another_run_of_the_same_command_is_kept() {
         (&format!("{play} 1 --policy cycle"), &format!("{play} 2 --policy cycle")),
         (&format!("{play} 1 --policy cycle"), &format!("{play} 1 --policy centre")),
         (&format!("{play} 1 --policy cycle"), &format!("{play} 1 --policy cycle --max-moves 3")),
+        (&format!("{TUNE} --out kept"), &format!("{TUNE} --out kept").replace("12", "1")),
         (&"stacker theta --out kept".into(), &format!("{TUNE} --out kept")),
     ] {
         let folder = Folder::new();
@@ -67,6 +68,15 @@ fn a_file_of_another_run_of_the_same_command_is_kept() {
         assert_eq!(folder.run(second).fails(2, "not this run's own"), "");
         assert_eq!(folder.read("kept"), kept);
     }
+}
+
+#[test]
+fn part_of_a_run_does_not_replace_the_plot_of_all_of_it() {
+    let (folder, cohort) = (Folder::new(), "drop7 cohort --policy cycle --games 3 --plot kept");
+    folder.run(cohort).text();
+    let kept = folder.read("kept");
+    folder.run(&format!("{cohort} --shard 1/3")).fails(0, "keeps its plot");
+    assert_eq!(folder.read("kept"), kept);
 }
 
 #[test]

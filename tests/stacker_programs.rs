@@ -224,14 +224,16 @@ fn a_bot_that_leaves_its_time_or_nodes_unused_is_pointed_out() {
 #[test]
 fn games_of_a_changed_program_are_neither_resumed_nor_merged() {
     let folder = Folder::new();
-    let script = |nodes: u32| format!("exec '{POCKETPLY}' stacker tbp --nodes {nodes}");
+    let script =
+        |nodes: u32| format!("echo started >> $1; exec '{POCKETPLY}' stacker tbp --nodes {nodes}");
     let solo = |flags: &str| {
-        folder.run(&format!("stacker solo 'sh bot.sh' --games 2 --pieces 3 --nodes 99 {flags}"))
+        folder
+            .run(&format!("stacker solo 'sh bot.sh diary' --games 2 --pieces 3 --nodes 99 {flags}"))
     };
     folder.write("bot.sh", script(50));
     solo("--shard 1/2 --out a").text();
     let saved = folder.read("a");
-    assert!(saved.contains("the file `pocketply` of the bot") || !cfg!(target_os = "linux"));
+    assert!(saved.contains("a program that the bot runs") || !cfg!(target_os = "linux"));
 
     folder.write("bot.sh", script(2000));
     solo("--out a").fails(2, "the file `bot.sh` of the bot has changed");

@@ -168,8 +168,13 @@ impl ReportArgs {
         Plot::claim(self.plot.as_deref(), force, run, games)
     }
 
-    pub(super) fn draw(&self, mut plot: Plot, panels: impl FnOnce() -> Vec<Panel>) -> Result {
-        plot.draw(panels)?;
+    pub(super) fn draw(
+        &self,
+        mut plot: Plot,
+        games: usize,
+        panels: impl FnOnce() -> Vec<Panel>,
+    ) -> Result {
+        plot.draw(games as u64, panels)?;
         self.plot.iter().for_each(|path| note!("the plot is in {}", input::name(path)));
         Ok(())
     }
@@ -306,7 +311,7 @@ impl Args {
     fn summarise(&self, settings: &Settings, outcome: &Outcome<Score>, plot: Plot) -> Result {
         let summary = Summary::of(&settings.player, outcome.records.values());
         if let Some(Summary { scores, player, .. }) = &summary {
-            self.report.draw(plot, || {
+            self.report.draw(plot, scores.len(), || {
                 let title = "Mean score so far, with its 95% interval".into();
                 let curves = vec![Curve::running_mean(player.to_string(), scores)];
                 vec![

@@ -12,6 +12,7 @@ use super::identity::Description;
 use super::luck;
 use super::player::{PlayerArgs, Seat};
 use crate::kit::error::{Context, Result, bail};
+use crate::kit::input;
 use crate::kit::output::{grouped, json_line, note, outln};
 use crate::kit::plot::{Curve, Panel, Plot};
 use crate::kit::run::{Plan, RunArgs, Stop};
@@ -34,7 +35,7 @@ pub(crate) struct Args {
     cohorts: Vec<PathBuf>,
     /// B: engine flags in quotes, settings such as depth=2,strata=7, or a policy's name
     ///
-    /// B is A with these changes, unless they name an engine, a preset or a policy.
+    /// B is A with these changes, unless they name a preset, a policy, an engine or another engine's flag.
     #[arg(long, value_name = "ENGINE", allow_hyphen_values = true, conflicts_with = "merge")]
     against: Option<PlayerArgs>,
     #[command(flatten)]
@@ -161,7 +162,7 @@ impl Args {
     fn summarise(&self, Paired { settings, pairs, planned, .. }: &Paired, plot: Plot) -> Result {
         let comparison = Comparison::of(settings, pairs, *planned);
         if let Some(comparison) = &comparison {
-            self.report.draw(plot, || comparison.panels(pairs))?;
+            self.report.draw(plot, pairs.len(), || comparison.panels(pairs))?;
         }
         if self.report.json {
             return cohort::print_summary_json(pairs.len(), *planned, &comparison);
@@ -177,7 +178,7 @@ fn pair_cohorts(a: &PathBuf, b: &PathBuf) -> Result<Paired> {
         cohort::merge(&RunArgs { merge: vec![path.clone()], ..RunArgs::default() })
     };
     let ((ours, a_games), (theirs, b_games)) = (read(a)?, read(b)?);
-    let names = format!("{} and {}", a.display(), b.display());
+    let names = format!("{} and {}", input::name(a), input::name(b));
     if ours.max_moves != theirs.max_moves {
         bail!("{names} stop their games after {} and {} moves", ours.max_moves, theirs.max_moves);
     }

@@ -126,6 +126,11 @@ impl Search {
 }
 
 impl EngineArgs {
+    pub(super) fn exact(depth: u8, work: u64) -> Self {
+        let (engine, max_work) = (Some(EngineName::Exact), Some(WorkLimit(Some(work))));
+        Self { engine, depth: Some(depth), max_work, ..Self::default() }
+    }
+
     pub(super) fn any_given(&self) -> bool {
         *self != Self::default()
     }
@@ -287,7 +292,8 @@ mod tests {
             ("--engine fair --depth 2", "--preset handheld", "--preset handheld"),
             ("--strata 7 --depth 2", "--engine fair", "--engine fair"),
             ("--strata 7", "greedy", "greedy"),
-            ("greedy", "--depth 1", "--depth 1"),
+            ("cycle", "--depth 1", "--depth 1"),
+            ("expectimax-d2", "--depth 1", "greedy"),
         ] {
             let [a, b] = [a, b].map(|flags| flags.parse::<PlayerArgs>().unwrap());
             assert_eq!(b.over(&a).player().unwrap(), player(meant), "{meant}");

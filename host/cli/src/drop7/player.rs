@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use clap::{Parser, ValueEnum};
-use pocketply_core::drop7::{Column, Counters, Deal, Disc, Game, Luck, Position, Profile, Rise};
+use pocketply_core::drop7::{Column, Counters, Deal, Disc, Game, Luck, Position, Rise};
 
 use super::bot::Storage;
 use super::engine::{EngineArgs, Search};
@@ -34,17 +34,23 @@ impl Policy {
         self.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
     }
 
+    /// The depth and work of its exact search, if it has one.
+    fn limits(self) -> Option<(u8, u64)> {
+        match self {
+            Self::Cycle | Self::Centre => None,
+            Self::Greedy => Some((1, 100_000)),
+            Self::ExpectimaxD2 => Some((2, 100_000)),
+            Self::ExpectimaxD3 => Some((3, 400_000)),
+            Self::ExpectimaxD4 => Some((4, 3_200_000)),
+        }
+    }
+
     pub(super) fn player(self) -> Result<Player> {
-        let (depth, max_work) = match self {
-            Self::Cycle => return Ok(Player::Cycle),
-            Self::Centre => return Ok(Player::Centre),
-            Self::Greedy => (1, 100_000),
-            Self::ExpectimaxD2 => (2, 100_000),
-            Self::ExpectimaxD3 => (3, 400_000),
-            Self::ExpectimaxD4 => (4, 3_200_000),
-        };
-        let search = Search::exact(depth, Profile::Combined)?;
-        Ok(Player::Search(Search { max_work: Some(max_work), ..search }))
+        match self.limits() {
+            Some((depth, work)) => EngineArgs::exact(depth, work).search().map(Player::Search),
+            None if self == Self::Cycle => Ok(Player::Cycle),
+            None => Ok(Player::Centre),
+        }
     }
 }
 
@@ -59,11 +65,14 @@ pub(super) struct PlayerArgs {
 }
 
 impl PlayerArgs {
-    /// See [`EngineArgs::over`]. A policy takes nothing from `base`, and has nothing to give.
+    /// See [`EngineArgs::over`]. A policy takes nothing from `base`.
     pub(super) fn over(self, base: &Self) -> Self {
+        let limits = base.policy.and_then(Policy::limits);
+        let base =
+            limits.map_or(base.engine.clone(), |(depth, work)| EngineArgs::exact(depth, work));
         match self.policy {
             Some(_) => self,
-            None => Self { policy: None, engine: self.engine.over(&base.engine) },
+            None => Self { policy: None, engine: self.engine.over(&base) },
         }
     }
 

@@ -187,7 +187,9 @@ impl Args {
         let outcome = run.open(&plan)?.play(|| Memory::new(self.width), play, |_, _| Ok(()))?;
 
         let rows = rows(&arms, &outcome);
-        plot.draw(|| BEAMS.map(|beam| panel(beam, regime, &rows)).into())?;
+        plot.draw(outcome.records.len() as u64 / count, || {
+            BEAMS.map(|beam| panel(beam, regime, &rows)).into()
+        })?;
         self.print(&rows, regime, outcome.is_complete())?;
         outcome.status()
     }

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::error::{Context, Result};
 use super::files::{Destination, Force};
-use super::output::{grouped, printable};
+use super::output::{grouped, note, printable};
 use super::run::fingerprint;
 use super::stats::Estimate;
 
@@ -89,13 +89,15 @@ fn spread(len: usize, most: usize) -> impl Iterator<Item = usize> {
 #[derive(Debug)]
 pub(crate) struct Plot {
     file: Option<Destination>,
-    /// The comments that name the format and the run.
-    heading: String,
+    /// The start of the comments that name the format and the run.
+    opening: String,
+    /// The length of the run's earlier plot, which a shorter one does not replace.
+    earlier: u64,
 }
 
 impl Plot {
     /// `run` is the command and its settings. A plot of the same run is refreshed, unless its
-    /// `length`, in games or moves, was greater.
+    /// `length`, in games or steps, was greater.
     pub(crate) fn claim(
         path: Option<&Path>,
         force: Force,
@@ -107,14 +109,24 @@ impl Plot {
         let earlier_length = |found: &[u8]| {
             str::from_utf8(found).ok()?.strip_prefix(&opening)?.split(' ').next()?.parse().ok()
         };
-        let is_own = |found: &[u8]| Ok(earlier_length(found).is_some_and(|it: u64| it <= length));
+        let mut earlier = None;
+        let is_own = |found: &[u8]| {
+            earlier =
+                earlier_length(found).filter(|&earlier: &u64| earlier <= length && !force.force);
+            Ok(earlier.is_some())
+        };
         let file = path.map(|path| Destination::claim(path, force, is_own)).transpose()?;
-        Ok(Self { file, heading: format!("{opening}{length} -->\n") })
+        Ok(Self { file, opening, earlier: earlier.unwrap_or(0) })
     }
 
-    pub(crate) fn draw(&mut self, panels: impl FnOnce() -> Vec<Panel>) -> Result {
+    /// `length` is how far the run has come.
+    pub(crate) fn draw(&mut self, length: u64, panels: impl FnOnce() -> Vec<Panel>) -> Result {
         let Some(file) = &mut self.file else { return Ok(()) };
-        file.write((self.heading.clone() + &svg(&panels())?).as_bytes())
+        if length < self.earlier {
+            note!("{} keeps its plot, which shows more of this run", file.name());
+            return Ok(());
+        }
+        file.write(format!("{}{length} -->\n{}", self.opening, svg(&panels())?).as_bytes())
     }
 }
 

@@ -201,10 +201,11 @@ impl Header {
         }
         if let Some(rest) = cell(0).strip_prefix('#') {
             let is_whole = self.places.iter().all(|&place| !cell(place).is_empty());
+            let is_prose = self.separator == b' ' && cells.len() != self.names.len();
             let is_numbered = rest.trim_start().starts_with(|c: char| c.is_ascii_digit());
             // `#3` and `# 3` in a column of labels are labels, and `#N/A` is a spreadsheet's lost value.
             let is_comment = match is_numbered {
-                true => self.places.contains(&0) || !is_whole,
+                true => self.places.contains(&0) || cells.len() == 1 || is_prose,
                 false => rest.chars().next().is_none_or(char::is_whitespace) || cells.len() == 1,
             };
             if is_comment {
@@ -293,6 +294,7 @@ mod tests {
         assert_eq!(read("| a | b |\n|---|:-:|\n| 1 | 2 |").unwrap(), [(3, "1+2".into())]);
         assert_eq!(read("# a   b\n  1   2").unwrap(), [(2, "1+2".into())]);
         assert_eq!(read("a,b\n#1,2\n#N/A,2").unwrap(), [(3, "#N/A+2".into())]);
+        assert_eq!(read("id,a,b\n# 1,2,").unwrap(), [(2, "2+".into())]);
         let labelled = "id,a,b\n#1,1,2\n# 2,3,4\n# 3 more to come\n# old,5,6";
         assert_eq!(read(labelled).unwrap(), [(2, "1+2".into()), (3, "3+4".into())]);
     }

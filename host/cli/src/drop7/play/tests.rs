@@ -52,6 +52,7 @@ fn auto_plays_the_printed_game_and_saves_it_without_losing_it_to_the_next() {
     assert_eq!((app.game.score(), app.game.moves()), (140_047, 45));
 
     press(&mut app, "an4s");
+    drop(app);
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2);
     let record = Record::parse(&std::fs::read_to_string(path).unwrap()).unwrap();
     let mut game = record.opening();

@@ -21,7 +21,7 @@ use crate::kit::error::{Error, Result, bail};
 use crate::kit::files::Force;
 use crate::kit::output::{grouped, json_line, outln};
 use crate::kit::run::{Threads, progress_bar};
-use crate::kit::{interrupt, units};
+use crate::kit::{input, interrupt, units};
 
 /// Train a model for the learned search, by self-play at depth 1
 ///
@@ -116,7 +116,7 @@ impl Args {
         let checksum = format!("{:08x}", session.learner.model()?.checksum());
         match self.json {
             true => json_line(&json!({"summary": {"moves": session.moves(), "model": checksum}})),
-            false => outln!("model {checksum} is in {}", self.out.display()),
+            false => outln!("model {checksum} is in {}", input::name(&self.out)),
         }
     }
 

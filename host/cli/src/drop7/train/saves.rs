@@ -6,7 +6,7 @@ use pocketply_core::drop7::learned::Model;
 use super::session::{Point, Recipe, Session};
 use super::{Args, checkpoint};
 use crate::kit::error::{Context, Result};
-use crate::kit::files::{self, Destination, Lock};
+use crate::kit::files::{self, Destination};
 use crate::kit::input;
 use crate::kit::output::{grouped, note};
 use crate::kit::plot::{Curve, Panel, Plot};
@@ -17,7 +17,6 @@ pub(super) struct Saves {
     plot: Plot,
     /// Of the model in its file.
     checksum: Option<u32>,
-    _locks: [Lock; 2],
 }
 
 impl Saves {
@@ -34,16 +33,15 @@ impl Saves {
             ("--checkpoint", Some(&path)),
             ("--plot", plot.as_deref()),
         ])?;
-        let _locks = [Lock::take(out)?, Lock::take(&path)?];
 
-        let (mut saved, mut is_in_the_way) = (None, false);
+        let mut saved = None;
         let checkpoint = Destination::claim(&path, *force, |found| {
             match checkpoint::decode(found, recipe, steps) {
                 Ok(decoded) => saved = Some(decoded),
-                Err(_) if force.force => is_in_the_way = true,
+                Err(_) if force.force => {}
                 Err(cause) => return Err(files::in_the_way(cause)).context(input::name(&path)),
             }
-            Ok(true)
+            Ok(saved.is_some())
         })?;
         let mut checksum = None;
         let model = Destination::claim(out, *force, |found| {
@@ -53,15 +51,11 @@ impl Saves {
             checksum = Model::parse(&found).ok().map(|model| model.checksum());
             Ok(checksum.is_some() && ours.contains(&checksum))
         })?;
-        // A resumed run may be made shorter.
-        let plot = Plot::claim(plot.as_deref(), *force, ("drop7-train", recipe), 0)?;
+        let plot = Plot::claim(plot.as_deref(), *force, ("drop7-train", recipe), steps)?;
 
-        if is_in_the_way {
-            files::set_aside(&path)?;
-        }
         let saved = saved.map(|(session, _)| session);
         saved.iter().for_each(|it| note!("resuming after {} moves", grouped(it.moves())));
-        Ok((Self { checkpoint, model, plot, checksum, _locks }, saved))
+        Ok((Self { checkpoint, model, plot, checksum }, saved))
     }
 
     pub(super) fn save(&mut self, session: &Session) -> Result {
@@ -74,7 +68,7 @@ impl Saves {
             let curves = vec![Curve { label: "self-play at depth 1".into(), points, band: vec![] }];
             Panel { title: title.into(), x_label: "moves trained", y_label, curves, baseline: None }
         };
-        self.plot.draw(|| {
+        self.plot.draw(session.progress.step, || {
             vec![
                 panel("Length of a game", "moves", |point| point.moves_a_game),
                 panel("Root mean square of the error", "thousandths", |point| {

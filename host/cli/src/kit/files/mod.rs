@@ -9,7 +9,7 @@ mod roles;
 mod tests;
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -38,6 +38,9 @@ pub(crate) struct Destination {
     force: Force,
     /// The file as it was claimed or last written.
     known: Option<State>,
+    /// It holds another run's games or checkpoint, and `--force` was given.
+    is_in_the_way: bool,
+    _lock: Option<Lock>,
 }
 
 /// A length and a date, which are enough to notice another writer.
@@ -68,17 +71,17 @@ impl Destination {
         force: Force,
         is_own: impl FnOnce(&[u8]) -> Result<bool>,
     ) -> Result<Self> {
-        let mut claimed = Self { path: path.into(), force, known: None };
+        let mut claimed =
+            Self { path: path.into(), force, known: None, is_in_the_way: false, _lock: None };
         if is_standard_stream(path) {
             return Ok(claimed);
         }
-        let failure = claimed.failure();
         if path.is_dir() {
-            bail!("{failure}: it is a folder");
+            bail!("{}: it is a folder", claimed.failure());
         }
         if !is_device(path) {
             give_role(path, Role::Output)?;
-            tempfile::tempfile_in(folder_of(&real(path))).context(&failure)?;
+            claimed._lock = Some(Lock::take(path)?);
             claimed.known = state(path);
             claimed.refuse_foreign(is_own)?;
         }
@@ -91,7 +94,7 @@ impl Destination {
         Self::claim_finished(path, force, |found| Ok(found == bytes))
     }
 
-    fn refuse_foreign(&self, is_own: impl FnOnce(&[u8]) -> Result<bool>) -> Result {
+    fn refuse_foreign(&mut self, is_own: impl FnOnce(&[u8]) -> Result<bool>) -> Result {
         let Some((length, _)) = self.known else { return Ok(()) };
         let is_own =
             length <= MAX_OWN_BYTES && is_own(&fs::read(&self.path).context(self.failure())?)?;
@@ -101,6 +104,7 @@ impl Destination {
                 self.name()
             );
         }
+        self.is_in_the_way = !is_own && is_saved_work(&self.path);
         Ok(())
     }
 
@@ -129,6 +133,9 @@ impl Destination {
             return Ok(());
         }
         self.refuse_protected()?;
+        if std::mem::take(&mut self.is_in_the_way) {
+            set_aside(&self.path)?;
+        }
         replace(&self.path, bytes).context(self.failure())?;
         self.known = state(&self.path);
         Ok(())
@@ -169,6 +176,15 @@ pub(crate) fn in_the_way(cause: Error) -> Error {
     Error::input(format_args!("{cause}; name another file, or give --force to move this one aside"))
 }
 
+fn is_saved_work(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
+    let start = String::from_utf8_lossy(&start);
+    ["\"pocketply-run\"", "\"pocketply-drop7-checkpoint\""]
+        .iter()
+        .any(|format| start.contains(format))
+}
+
 /// Makes way for a new run. Hours of work are too much to lose to a flag that may be meant for a plot.
 pub(crate) fn set_aside(path: &Path) -> Result {
     let mut aside = real(path).with_added_extension("old");
@@ -198,7 +214,12 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// The one name of a file that may not exist yet.
 fn real(path: &Path) -> PathBuf {
-    let in_real_folder = || Some(fs::canonicalize(folder_of(path)).ok()?.join(path.file_name()?));
+    // A link may lead to no file yet, or round in a circle.
+    let follow = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
+    let target =
+        std::iter::successors(Some(path.into()), follow).take(40).last().unwrap_or_default();
+    let in_real_folder =
+        || Some(fs::canonicalize(folder_of(&target)).ok()?.join(target.file_name()?));
     fs::canonicalize(path).ok().or_else(in_real_folder).unwrap_or_else(|| path.into())
 }
 

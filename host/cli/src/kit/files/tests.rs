@@ -47,6 +47,7 @@ fn an_input_is_never_replaced_under_any_name_in_either_order() {
     assert!(write(&link, FORCED, b"new").unwrap_err().to_string().contains("named twice"));
 
     forget_roles();
+    fs::remove_file(&path).unwrap();
     Destination::claim_for(&link, FORCED, b"new").unwrap();
     assert!(input::read_bytes(&path, 99).unwrap_err().to_string().contains("named twice"));
 }
@@ -74,6 +75,18 @@ fn a_lock_excludes_a_second_run_but_no_reader() {
     drop(lock);
     drop(Lock::take(&path).unwrap());
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn force_takes_no_file_from_a_running_command_and_moves_saved_games_aside() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, games) = (folder.path().join("run"), r#"{"format":"pocketply-run"}"#);
+    fs::write(&path, games).unwrap();
+    let lock = Lock::take(&path).unwrap();
+    assert!(command(&path, FORCED, "a plot").unwrap_err().contains("in use"));
+    drop(lock);
+    command(&path, FORCED, "a plot").unwrap();
+    assert_eq!(fs::read_to_string(folder.path().join("run.old")).unwrap(), games);
 }
 
 #[test]

@@ -25,11 +25,30 @@ pub(super) struct Contents<'a, R> {
     /// With the most games that any header plans, and every player that any names.
     pub(super) header: Option<Header>,
     pub(super) records: BTreeMap<u64, R>,
-    /// The first game under each header that does not say who played, and under any that does.
-    pub(super) first_unnamed: Vec<u64>,
-    pub(super) first_named: Option<u64>,
-    /// Whether the latest header names its players, until a game has followed it.
-    fresh_header: Option<bool>,
+    pub(super) samples: Samples,
+    /// Whether the latest header names its players.
+    is_named: bool,
+}
+
+/// Saved games that can be played again to see who played them.
+#[derive(Default)]
+pub(super) struct Samples {
+    /// The first under a header that names its players.
+    pub(super) named: Option<u64>,
+    /// The first few under each header that does not, and that no later one adopts.
+    pub(super) unnamed: Vec<Vec<u64>>,
+}
+
+impl Samples {
+    /// The most that are played.
+    const MOST: usize = 16;
+
+    /// Some of the unnamed games, from each header in turn.
+    pub(super) fn strangers(&self) -> impl Iterator<Item = u64> {
+        let round =
+            |at| self.unnamed.iter().filter_map(move |games: &Vec<u64>| games.get(at).copied());
+        (0..Self::MOST).flat_map(round).take(Self::MOST)
+    }
 }
 
 /// How a file ended.
@@ -47,9 +66,8 @@ impl<'a, R: Record> Contents<'a, R> {
             wanted,
             header: None,
             records: BTreeMap::new(),
-            first_unnamed: Vec::new(),
-            first_named: None,
-            fresh_header: None,
+            samples: Samples::default(),
+            is_named: false,
         }
     }
 
@@ -88,7 +106,10 @@ impl<'a, R: Record> Contents<'a, R> {
         let header = Header::parse(line, self.kind)?;
         (self.wanted.into_iter().chain(&self.header))
             .try_for_each(|wanted| header.check_against(wanted))?;
-        self.fresh_header = Some(!header.players.is_empty());
+        let unnamed = &mut self.samples.unnamed;
+        unnamed.truncate(unnamed.len().saturating_sub(header.adopts.unwrap_or(0)));
+        self.is_named = !header.players.is_empty();
+        unnamed.extend((!self.is_named).then(Vec::new));
         let all = self.header.get_or_insert_with(|| header.clone());
         all.games = all.games.max(header.games);
         all.players.extend(header.players);
@@ -101,10 +122,9 @@ impl<'a, R: Record> Contents<'a, R> {
             .filter(|&index| index < planned)
             .ok_or("a game needs an `index` below the header's `games`")?;
         let record: R = serde_json::from_value(line).map_err(|cause| cause.to_string())?;
-        match self.fresh_header.take() {
-            Some(true) => drop(self.first_named.get_or_insert(index)),
-            Some(false) => self.first_unnamed.push(index),
-            None => {}
+        match self.samples.unnamed.last_mut().filter(|_| !self.is_named) {
+            Some(games) => games.extend((games.len() < Samples::MOST).then_some(index)),
+            None => drop(self.samples.named.get_or_insert(index)),
         }
         match self.records.entry(index) {
             Entry::Vacant(place) => drop(place.insert(record)),

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::Record;
-use super::contents::{Contents, Tail};
+use super::contents::{Contents, Samples, Tail};
 use super::header::Header;
 use crate::kit::error::{Context, Error, Result, bail};
 use crate::kit::files::{self, Force, Lock, Role};
@@ -24,6 +24,7 @@ struct GameLine<'a, R> {
 /// A run file that is locked against a second run and has been read, but is not yet touched.
 pub(super) struct Saved<R> {
     pub(super) records: BTreeMap<u64, R>,
+    pub(super) samples: Samples,
     pub(super) name: String,
     /// The file's own, if it has one.
     found: Option<Header>,
@@ -48,6 +49,7 @@ impl<R: Record> Saved<R> {
         let mut saved = Self {
             records: BTreeMap::new(),
             lock: Lock::take(path)?,
+            samples: Samples::default(),
             found: None,
             tail: Tail::default(),
             is_in_the_way: false,
@@ -60,8 +62,8 @@ impl<R: Record> Saved<R> {
             let mut contents = Contents::new(&header.kind, Some(header));
             match contents.read(&saved.name, BufReader::new(file)) {
                 Ok(tail) => {
-                    (saved.records, saved.found, saved.tail) =
-                        (contents.records, contents.header, tail);
+                    (saved.records, saved.samples) = (contents.records, contents.samples);
+                    (saved.found, saved.tail) = (contents.header, tail);
                 }
                 Err(cause) => saved.refuse(cause)?,
             }
@@ -69,22 +71,18 @@ impl<R: Record> Saved<R> {
         Ok(saved)
     }
 
-    /// Whether the file says who played its games.
-    pub(super) fn names_players(&self) -> bool {
-        self.found.as_ref().is_some_and(|header| !header.players.is_empty())
-    }
-
     /// Fails with `cause`, or under `--force` forgets the saved games.
     pub(super) fn refuse(&mut self, cause: Error) -> Result {
         if !self.force.force {
             return Err(files::in_the_way(cause));
         }
-        (self.records, self.found, self.tail) = Default::default();
+        (self.records, self.samples, self.found, self.tail) = Default::default();
         self.is_in_the_way = true;
         Ok(())
     }
 
-    /// Makes the file ready for more games under `header`, and hands over the saved ones.
+    /// Makes the file ready for more games under `header`, and hands over the saved ones. If that
+    /// names players, the saved games must have been checked against them.
     pub(super) fn open(self, header: &Header) -> Result<(RunFile, BTreeMap<u64, R>)> {
         if self.is_in_the_way {
             files::set_aside(&self.path)?;
@@ -98,13 +96,17 @@ impl<R: Record> Saved<R> {
         if self.tail.lacks_newline {
             file.write_all(b"\n").context(&failure)?;
         }
+        let unnamed = self.samples.unnamed.len();
+        let adopts = (unnamed > 0 && !header.players.is_empty()).then_some(unnamed);
         let says_more = |found: &Header| {
             let is_new = |name| !found.players.contains_key(name);
-            header.games > found.games || header.players.keys().any(is_new)
+            adopts.is_some() || header.games > found.games || header.players.keys().any(is_new)
         };
         let mut file = RunFile { file, failure, _lock: self.lock };
         if self.found.as_ref().is_none_or(says_more) {
-            file.write_line(header)?;
+            let mut header = header.clone();
+            header.adopts = adopts;
+            file.write_line(&header)?;
         }
         output::outlive_reader();
         Ok((file, self.records))

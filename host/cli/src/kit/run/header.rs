@@ -33,6 +33,9 @@ pub(super) struct Header {
     /// Empty in a file that does not say.
     #[serde(default, skip_serializing_if = "Players::is_empty")]
     pub(super) players: Players,
+    /// How many earlier headers named no players, and had their games checked against these.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) adopts: Option<usize>,
 }
 
 impl Header {
@@ -47,6 +50,7 @@ impl Header {
             games,
             settings: serde_json::to_value(settings).context("cannot record the settings")?,
             players: Players::new(),
+            adopts: None,
         })
     }
 
@@ -85,7 +89,7 @@ impl Header {
                 "this file is of another run, or its settings changed: {difference}"
             ));
         }
-        // A file that only one side names may be a program's log, which is no part of it.
+        // Only Linux shows what a program starts, so one side may name less.
         let is_changed =
             |(name, ours): &(_, &String)| wanted.players.get(*name).is_some_and(|it| it != *ours);
         match self.players.iter().find(is_changed) {

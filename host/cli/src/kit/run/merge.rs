@@ -25,29 +25,35 @@ impl RunArgs {
             contents.read(&input::name(path), input::open(path, Role::Games)?)?;
         }
         let names = Vec::from_iter(self.merge.iter().map(|path| input::name(path))).join(", ");
-        let Contents { header, records, first_named, first_unnamed, .. } = contents;
+        let Contents { header, records, samples, .. } = contents;
         let header = header.ok_or("empty, not a run file").context(&names)?;
         let settings = header.settings()?;
 
-        // Files that do not say who played can only be compared through this build's own games.
-        if self.merge.len() > 1 && first_unnamed.len() + usize::from(first_named.is_some()) > 1 {
-            let firsts = first_named.into_iter().chain(first_unnamed).take(Self::REPLAYS);
-            let firsts = Vec::from_iter(firsts);
+        let out =
+            self.out.as_ref().map(|path| Saved::read(path, &header, self.force)).transpose()?;
+
+        // Games that name no player can be compared with named ones only through this build.
+        let (mut named, mut strangers) = (None, Vec::new());
+        for (samples, records) in
+            out.iter().map(|it| (&it.samples, &it.records)).chain([(&samples, &records)])
+        {
+            named = named.or(samples.named.map(|index| (index, &records[&index])));
+            strangers.extend(samples.strangers().map(|index| (index, &records[&index])));
+        }
+        let repeat = |games: &[(u64, &R)]| -> Result<bool> {
+            let indices = Vec::from_iter(games.iter().map(|game| game.0));
             let replay = |(): &mut (), &index: &u64| replay(&settings, index);
-            let games = map_in_parallel(self.threads, &firsts, || Ok(()), replay)?;
-            let is_same = |(index, game): (_, &Option<R>)| game.as_ref() == records.get(index);
-            let repeats = Vec::from_iter(firsts.iter().zip(&games).map(is_same));
-            if !repeats.contains(&true) {
+            let again = map_in_parallel(self.threads, &indices, || Ok(()), replay)?;
+            Ok(games.iter().zip(again).all(|(saved, again)| again.as_ref() == Some(saved.1)))
+        };
+        if let Some(named) = named.filter(|_| !strangers.is_empty()) {
+            if !repeat(&[named])? {
                 note!("not every file says who played, so they are taken to be of one build");
-            } else if repeats.contains(&false) {
-                bail!(
-                    "{names}: the player changed between these files, since only some of their games repeat"
-                );
+            } else if !repeat(&strangers)? {
+                bail!("{names}: the player has changed, since only some of the games go as saved");
             }
         }
-        if let Some(path) = &self.out {
-            Saved::read(path, &header, self.force)?.absorb(&header, &records)?;
-        }
+        out.map_or(Ok(()), |out| out.absorb(&header, &records))?;
         let planned = header.games;
         let ending = match (0..planned).find(|index| !records.contains_key(index)) {
             Some(first) => Err(Error::check(format_args!(

@@ -32,8 +32,8 @@ use shard::Shard;
 
 use super::error::{Error, Result};
 use super::files::Force;
-use super::interrupt;
 use super::output::note;
+use super::{input, interrupt};
 
 /// Every result of a run is held in memory.
 pub(crate) const MAX_GAMES: u64 = 10_000_000;
@@ -111,9 +111,6 @@ impl<R> Outcome<R> {
 }
 
 impl RunArgs {
-    /// The most games that are played again to identify the player of a file that does not name it.
-    pub(crate) const REPLAYS: usize = 16;
-
     fn unit(&self) -> &'static str {
         self.unit.unwrap_or("games")
     }
@@ -131,7 +128,9 @@ impl RunArgs {
 
     fn interruption(&self, finished: usize, total: usize) -> Error {
         let advice = match &self.out {
-            Some(path) => format!("they are in {}, and the same command resumes", path.display()),
+            Some(path) => {
+                format!("they are in {}, and the same command resumes", input::name(path))
+            }
             None => "with --out FILE a run is saved and can be resumed".into(),
         };
         Error::Interrupted(format!("{finished} of {total} {} finished; {advice}", self.unit()))
@@ -163,7 +162,8 @@ impl<R: Record> Run<'_, R> {
         let wanted = || (0..games).filter(|&index| shard.holds(index));
         let (mut file, mut records) = (None, BTreeMap::new());
         if let Some(mut saved) = self.saved.take() {
-            if wanted().all(|index| saved.records.contains_key(&index)) {
+            let is_mixed = saved.samples.named.is_some() && !saved.samples.unnamed.is_empty();
+            if !is_mixed && wanted().all(|index| saved.records.contains_key(&index)) {
                 // With nothing to add, nothing is pooled and nothing is vouched for.
                 self.header.players.clear();
             } else {
@@ -215,10 +215,9 @@ impl<R: Record> Run<'_, R> {
         prepare: impl Fn() -> Result<W> + Sync,
         play: impl Fn(&mut W, u64, &Stop) -> Result<R> + Sync,
     ) -> Result {
-        let count = if saved.names_players() { 1 } else { RunArgs::REPLAYS };
-        let indices = saved.records.range(..self.repeatable).map(|(&index, _)| index);
-        let indices = Vec::from_iter(indices.take(count));
-        if indices.is_empty() && !saved.names_players() && !saved.records.is_empty() {
+        let indices = saved.samples.named.into_iter().chain(saved.samples.strangers());
+        let indices = Vec::from_iter(indices.filter(|&index| index < self.repeatable));
+        if indices.is_empty() && saved.samples.strangers().next().is_some() {
             note!("{} does not say who played, so it is taken to be of this build", saved.name);
         }
         let mut differing = None;

@@ -78,13 +78,35 @@ fn games_of_a_changed_player_are_never_pooled() {
             play_with(&RunArgs { shard: shard.parse().ok(), ..saving(path) }, build, 1, 4).unwrap();
         }
         let before = fs::read(&paths[0]).unwrap();
-        for refusal in [merge(&paths).err(), play(&saving(&paths[0]), 1, 4).err()] {
+        let joined = folder.path().join("joined");
+        fs::write(&joined, [fs::read(&paths[1]).unwrap(), before.clone()].concat()).unwrap();
+        let into_earlier = RunArgs { merge: paths[1..].into(), ..saving(&paths[0]) };
+        for refusal in [
+            merge(&paths).err(),
+            merge(std::slice::from_ref(&joined)).err(),
+            play(&saving(&joined), 1, 4).err(),
+            into_earlier.merge("test", |_: &Value, index| Ok(Some(game(BUILD, index)))).err(),
+            play(&saving(&paths[0]), 1, 4).err(),
+        ] {
             assert_eq!(
                 refusal.map(|it| it.to_string().contains("changed")),
                 (!is_same).then_some(true)
             );
         }
         assert_eq!(fs::read(&paths[0]).unwrap() == before, !is_same);
+    }
+}
+
+#[test]
+fn a_later_build_still_reports_on_games_that_were_pooled_rightly() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run");
+    for (build, games) in [(("", 7.0), 2), (("", 7.0), 3), (BUILD, 5)] {
+        play_with(&saving(&path), build, 1, games).unwrap();
+        let later =
+            |_: &Value, index| Ok(Some(game(if index == 0 { ("", 8.0) } else { BUILD }, index)));
+        let args = RunArgs { merge: vec![path.clone()], ..RunArgs::default() };
+        assert!(args.merge("test", later).unwrap().1.is_complete());
     }
 }
 

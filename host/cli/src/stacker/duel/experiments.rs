@@ -253,9 +253,6 @@ fn print(experiments: &Experiments, rows: &[Row], outcome: &Outcome<Game>) -> Re
             Verdict::FirstBetter => "better",
             Verdict::SecondBetter => "worse",
             Verdict::Undecided => "no difference shown",
-            Verdict::FirstWonAll | Verdict::SecondWonAll if !score.is_significant => {
-                "too few games"
-            }
             Verdict::FirstWonAll => "won every game",
             Verdict::SecondWonAll => "lost every game",
             Verdict::Forfeits => "forfeits",

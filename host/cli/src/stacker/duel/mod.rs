@@ -189,7 +189,7 @@ impl Args {
         let report = Report::of(&duel, &outcome);
         let printed =
             if self.json { json_line(&json!({"summary": report})) } else { report.print() };
-        plot.draw(|| {
+        plot.draw(outcome.records.len() as u64, || {
             vec![Panel {
                 title: format!("{} against {}", duel.first.name(), duel.second.name()),
                 x_label: "games",

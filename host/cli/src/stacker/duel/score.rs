@@ -37,9 +37,6 @@ pub(super) struct Score {
     pub(super) seat_mean: Option<f64>,
     pub(super) seat_adjusted_z: Option<f64>,
     pub(super) verdict: Verdict,
-    /// Whether equal players would be this far apart too seldom for it to be luck.
-    #[serde(skip)]
-    pub(super) is_significant: bool,
 }
 
 impl Score {
@@ -64,8 +61,8 @@ impl Score {
             _ if (games as u64) < planned => Verdict::Partial,
             _ if scores.len() < games => Verdict::Forfeits,
             _ if ties == games => Verdict::AllTied,
-            _ if wins == games => Verdict::FirstWonAll,
-            _ if losses == games => Verdict::SecondWonAll,
+            true if wins == games => Verdict::FirstWonAll,
+            true if losses == games => Verdict::SecondWonAll,
             true if wins > losses => Verdict::FirstBetter,
             true => Verdict::SecondBetter,
             false => Verdict::Undecided,
@@ -87,7 +84,6 @@ impl Score {
             seat_mean,
             seat_adjusted_z: seat_mean.and_then(z_against),
             verdict,
-            is_significant,
         }
     }
 
@@ -97,10 +93,7 @@ impl Score {
     }
 
     pub(super) fn verdict_text(&self) -> String {
-        let sweep = |seat| match self.is_significant {
-            true => format!("the {seat} seat won every game, and is better"),
-            false => format!("the {seat} seat won every game, but so few could be luck"),
-        };
+        let sweep = |seat| format!("the {seat} seat won every game, and is better");
         match self.verdict {
             Verdict::FirstBetter => "the first seat is better".into(),
             Verdict::SecondBetter => "the second seat is better".into(),
@@ -197,7 +190,7 @@ mod tests {
     fn results_with_no_spread_are_named_and_have_no_z() {
         for (found, verdict, text) in [
             (score(9, 0, 0, Some(0.5)), Verdict::FirstWonAll, "is better"),
-            (score(0, 0, 1, Some(0.5)), Verdict::SecondWonAll, "could be luck"),
+            (score(0, 0, 1, Some(0.5)), Verdict::Undecided, "no significant"),
             (score(0, 9, 0, Some(0.5)), Verdict::AllTied, "every game was a tie"),
             (Score::of(&[Some(1.0); 9], 10, None, ERROR_RATE), Verdict::Partial, "9 of 10"),
             (Score::of(&[], 10, None, ERROR_RATE), Verdict::Partial, "0 of 10"),

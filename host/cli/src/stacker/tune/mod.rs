@@ -22,12 +22,12 @@ use super::engine::{Clock, Engine, Limit, SearchArgs, Setup};
 use super::seat::{Seated, identify_engine};
 use super::theta;
 use crate::kit::error::{Result, bail};
-use crate::kit::files::{self, Destination, Force, Lock};
+use crate::kit::files::{self, Destination, Force};
 use crate::kit::output::{grouped, json_line, outln};
 use crate::kit::plot::Plot;
 use crate::kit::run::{MAX_GAMES, Plan, RunArgs, Stop, Threads};
 use crate::kit::stats::Estimate;
-use crate::kit::units;
+use crate::kit::{input, units};
 
 const KIND: &str = "stacker-tune";
 const USUAL_LIMIT: Limit = Limit { nodes: Some(2_000), time: None };
@@ -112,12 +112,13 @@ impl Tuning {
         Ok([seat()?, seat()?])
     }
 
-    /// Whether `file` holds the weights as they stood after some of the `saved` games, unedited.
+    /// Whether `file` holds the weights as they stood after at most `games` of the `saved` ones, unedited.
     fn has_written(
         &self,
         file: &[u8],
         mut course: Course,
         saved: &BTreeMap<u64, Battle>,
+        games: u64,
     ) -> Result<bool> {
         let weights = str::from_utf8(file).ok().and_then(|text| theta::parse("", text).ok());
         let Some(weights) = weights.filter(|weights| theta::text(weights).as_bytes() == file)
@@ -127,7 +128,7 @@ impl Tuning {
         let (mut seats, mut gaps) = (self.seats()?, 0..LAG);
         while course.best() != weights {
             let game = course.games;
-            let battle = match (saved.range(game..).next(), course.rivals(game)) {
+            let battle = match (saved.range(game..games).next(), course.rivals(game)) {
                 (Some((&next, &battle)), _) if next == game => battle,
                 // Its line was damaged, and has been deleted.
                 (Some(_), Some(rivals)) if gaps.next().is_some() => {
@@ -171,7 +172,6 @@ impl Args {
             ("--checkpoint", Some(&checkpoint)),
             ("--plot", self.plot.as_deref()),
         ])?;
-        let _lock = Lock::take(&self.out)?;
         let (threads, force) = (self.threads, self.force);
         let args = RunArgs { threads, out: Some(checkpoint), force, ..RunArgs::default() };
         let mut run = args.open(&Plan {
@@ -187,16 +187,17 @@ impl Args {
         let claim = if is_finished { Destination::claim_finished } else { Destination::claim };
         let mut out = claim(&self.out, force, |found: &[u8]| {
             let saved = run.saved().filter(|saved| !saved.is_empty());
-            saved.map_or(Ok(false), |saved| tuning.has_written(found, course.clone(), saved))
+            saved.map_or(Ok(false), |saved| {
+                tuning.has_written(found, course.clone(), saved, self.games)
+            })
         })?;
-        // A resumed run may be made shorter.
-        let mut plot = Plot::claim(self.plot.as_deref(), force, (KIND, &tuning), 0)?;
+        let mut plot = Plot::claim(self.plot.as_deref(), force, (KIND, &tuning), self.games)?;
         let mut save = |course: &Course| {
             if course.games == 0 {
                 return Ok(());
             }
             out.write(theta::text(&course.best()).as_bytes())?;
-            plot.draw(|| course.panels().into())
+            plot.draw(course.games, || course.panels().into())
         };
 
         let shared = Shared { course: Mutex::new(course), advanced: Condvar::new() };
@@ -227,8 +228,8 @@ impl Args {
         )?;
         let course = shared.course.into_inner().unwrap_or_else(PoisonError::into_inner);
         save(&course)?;
-        outcome.status()?;
-        self.summarise(&course)
+        let printed = self.summarise(&course);
+        outcome.status().and(printed)
     }
 
     fn prepare(&self) -> Result<(Tuning, Course)> {
@@ -277,7 +278,7 @@ impl Args {
         let changed = Weight::ALL.iter().filter(|&&w| best[w] != course.start()[w]).count();
         outln!(
             "{changed} of the weights in {} changed; confirm them with `pocketply stacker duel`",
-            self.out.display()
+            input::name(&self.out)
         )
     }
 }
