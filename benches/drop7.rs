@@ -4,9 +4,9 @@ use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
 use pocketply_core::drop7::inspect::{self, MemoLeaf};
+use pocketply_core::drop7::search::{Exact, Profile};
 use pocketply_core::drop7::{
-    Column, Disc, Engine, Exact, Fair, Instructions, LeafSlot, Position, Preset, Profile, Solver,
-    reference,
+    Column, Disc, Engine, Fair, Instructions, LeafSlot, Position, Preset, Solver, reference,
 };
 use pocketply_core::{Budget, TableSlot};
 

@@ -3,10 +3,9 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
-use pocketply_core::stacker::{
-    Board, Bot, Candidate, HandheldStorage, Keys, Piece, Placements, Player, Position, Preset,
-    Queue, Spins, Storage, Survivor, perft,
-};
+use pocketply_core::stacker::movegen::{Keys, Placements, Spins, perft};
+use pocketply_core::stacker::search::{Candidate, HandheldStorage, Storage, Survivor};
+use pocketply_core::stacker::{Board, Bot, Piece, Player, Position, Preset, Queue};
 
 /// Boards, with the placements of a T on each.
 const BOARDS: [(&str, &str, usize); 2] =

@@ -1,6 +1,7 @@
 //! Piece lists, clue files and boards in the forms that other programs write.
 
-use pocketply_core::edge::{Board, Cell, Recipe, Size, Tile};
+use pocketply_core::edge::rules::{Cell, Tile};
+use pocketply_core::edge::{Board, Recipe, Size};
 
 use crate::support::{Folder, summary};
 

@@ -1,9 +1,12 @@
 //! The edge-matching search, its puzzles and its prior, through the public interface.
 
 use pocketply_core::Budget;
+use pocketply_core::edge::rules::{PuzzleError, Tile};
+use pocketply_core::edge::search::{
+    Candidate, Credit, Prior, Survivor, Tables, Weights, pass_seed,
+};
 use pocketply_core::edge::{
-    Board, Candidate, Credit, Outcome, Potential, Prior, Puzzle, PuzzleError, Recipe, Settings,
-    Size, Solver, Survivor, Tables, Tile, Weights, inspect, pass_seed, verify,
+    Board, Outcome, Potential, Puzzle, Recipe, Settings, Size, Solver, inspect, verify,
 };
 use proptest::prelude::*;
 

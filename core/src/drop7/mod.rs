@@ -1,8 +1,8 @@
 //! Drop7: the rules of Hardcore and Classic, and three searches for Hardcore.
 //!
-//! A [`Game`] plays by the rules with some [`Luck`]. A [`Solver`] takes the game's [`Position`] and
-//! gives a [`Decision`], by the [`Learned`], the [`Fair`] or the [`Exact`] search. The rules and
-//! the last two follow keshavsaharia/drop7-bench to the last bit.
+//! A [`Solver`] takes a [`Position`] and an [`Engine`], and gives a [`Decision`]. A [`Game`] plays by the
+//! rules, and a [`Session`] runs one in real time. The layers below have the finer types. The rules
+//! and the fair and exact searches follow keshavsaharia/drop7-bench to the last bit.
 //!
 //! ```
 //! use pocketply_core::drop7::{Fair, Game, Mode, Seeded, Solver};
@@ -27,21 +27,14 @@ mod leaf;
 pub mod learned;
 #[cfg(any(test, feature = "gates"))]
 pub(crate) mod proof;
-mod rules;
-mod search;
-mod session;
+pub mod rules;
+pub mod search;
+pub mod session;
 
 pub use kernel::Instructions;
-pub use leaf::Profile;
 #[cfg(any(test, feature = "gates"))]
+#[doc(hidden)] // For our own benchmarks and vectors.
 pub use proof::{inspect, reference};
-pub use rules::{
-    Board, Cell, Chance, Column, Deal, Disc, End, Event, FloatingDisc, Game, Luck, Mode, MoveError,
-    Origin, ParseBoardError, Played, Position, Reveal, Rise, Script, Seeded, Square, Squares,
-    Stream, Wave, notation,
-};
-pub use search::{
-    Counters, Decision, Engine, Exact, Fair, LeafSlot, Learned, MAX_DEPTH, MAX_STRATA, Preset,
-    SettingError, Setup, Solver,
-};
-pub use session::{Input, Pilot, Request, Session, Stage, d7p};
+pub use rules::{Board, Column, Disc, Game, Mode, Position, Rise, Seeded, notation};
+pub use search::{Decision, Engine, Fair, LeafSlot, Preset, Solver};
+pub use session::{Session, d7p};

@@ -1,11 +1,7 @@
 //! Edge-matching puzzles such as Eternity II: a beam that fills the board, and a verifier.
 //!
-//! | Layer | Types |
-//! |---|---|
-//! | Pieces and boards | [`Tile`], [`Size`], [`Board`], [`Puzzle`], [`Recipe`] |
-//! | Checking | [`verify()`], [`Score`], [`Illegal`] |
-//! | The search | [`Solver`], [`Settings`], [`Potential`], [`Outcome`], [`FixedStorage`] |
-//! | The scarce-demand prior | [`Weights`], [`Prior`] |
+//! A [`Solver`] takes a [`Puzzle`] and gives an [`Outcome`], whose board [`verify()`] scores. A [`Recipe`]
+//! makes a puzzle. The layers below have the finer types.
 //!
 //! ```
 //! use pocketply_core::Budget;
@@ -23,15 +19,11 @@
 
 #[cfg(any(test, feature = "gates"))]
 pub(crate) mod proof;
-mod rules;
-mod search;
+pub mod rules;
+pub mod search;
 
 #[cfg(any(test, feature = "gates"))]
+#[doc(hidden)] // For our own benchmarks and vectors.
 pub use proof::inspect;
-pub use rules::{
-    Board, Cell, Fault, Illegal, Puzzle, PuzzleError, Recipe, Score, Side, Size, Tile, verify,
-};
-pub use search::{
-    Candidate, Credit, FixedStorage, Order, Outcome, Potential, Prior, Progress, Settings, Solver,
-    StorageTooSmall, Survivor, Tables, Weights, pass_seed,
-};
+pub use rules::{Board, Puzzle, Recipe, Size, verify};
+pub use search::{FixedStorage, Outcome, Potential, Settings, Solver};

@@ -1,16 +1,11 @@
 //! A guideline stacker: its rules, a move generator and a beam search.
 //!
-//! | Layer | Types |
-//! |---|---|
-//! | Cells and pieces | [`Board`], [`Piece`], [`Placement`], [`Placements`] |
-//! | A piece under a player's hands | [`Falling`], [`Key`], [`Keys`] |
-//! | What a player sees | [`Position`], [`Queue`], [`Lock`] |
-//! | Seeded games | [`Player`], [`Versus`] |
-//! | A game in real time | [`Session`], [`Input`], [`Event`], [`Request`], [`Well`] |
-//! | The bot | [`Bot`], [`Theta`], [`Settings`], [`Preset`], [`Storage`], [`Plan`], [`BagTracker`] |
+//! A [`Bot`] takes a [`Position`] and gives a [`Plan`]. A [`Player`] deals and plays a seeded game, and a
+//! [`Session`] runs one in real time. The layers below have the finer types.
 //!
 //! ```
-//! use pocketply_core::stacker::{Bot, HandheldStorage, Player, Preset};
+//! use pocketply_core::stacker::{Bot, Player, Preset};
+//! use pocketply_core::stacker::search::HandheldStorage;
 //!
 //! // On firmware this is a `static`: it is too large for a small stack.
 //! let mut memory = Box::new(HandheldStorage::new());
@@ -23,28 +18,19 @@
 //!     player.play(plan.best().expect("a piece can spawn"))?;
 //! }
 //! assert!(player.top_out().is_none() && player.totals().lines > 0);
-//! # Ok::<(), pocketply_core::stacker::IllegalMove>(())
+//! # Ok::<(), pocketply_core::stacker::rules::IllegalMove>(())
 //! ```
 
-mod movegen;
+pub mod movegen;
 #[cfg(any(test, feature = "gates"))]
 pub(crate) mod proof;
-mod rules;
-mod search;
-mod session;
+pub mod rules;
+pub mod search;
+pub mod session;
 
-pub use movegen::{Key, Keys, MAX_PERFT_DEPTH, Placements, QueueTooLong, Spins, perft};
 #[cfg(any(test, feature = "gates"))]
+#[doc(hidden)] // For our own benchmarks and vectors.
 pub use proof::inspect;
-pub use rules::{
-    Bag, Board, Facing, Falling, IllegalMove, Lock, ParseBoardError, ParseQueueError, Piece,
-    PieceSet, Placement, Position, Queue, Spin, Step,
-};
-pub use search::{
-    BagTracker, Bot, Candidate, FixedStorage, HandheldStorage, Plan, Preset, Refinement, Settings,
-    Storage, Survivor, Theta, Variant, Weight, WeightOutOfRange,
-};
-pub use session::{
-    Event, Input, Outcome, Player, Request, Seat, Session, Tile, TopOut, Totals, Turn, Versus,
-    Well, seed_pair,
-};
+pub use rules::{Board, Piece, Placement, Position, Queue};
+pub use search::{Bot, FixedStorage, Plan, Preset, Settings};
+pub use session::{Player, Session};

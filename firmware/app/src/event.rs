@@ -2,7 +2,8 @@
 
 use pocketply_core::drop7::Column;
 use pocketply_core::gate::Signature;
-use pocketply_core::stacker::{Facing, Piece, Spin};
+use pocketply_core::stacker::Piece;
+use pocketply_core::stacker::rules::{Facing, Spin};
 
 /// Something that happened during a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,9 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use critical_section::Mutex;
 use pocketply_core::drop7::{self, Column};
 use pocketply_core::gate::Report;
-use pocketply_core::stacker::{self, BagTracker, Key, Placement};
+use pocketply_core::stacker::movegen::Key;
+use pocketply_core::stacker::search::BagTracker;
+use pocketply_core::stacker::{self, Placement};
 
 use crate::{Purpose, Stop};
 

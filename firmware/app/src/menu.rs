@@ -1,6 +1,7 @@
 //! The first screen.
 
-use pocketply_core::drop7::{Cell, Disc};
+use pocketply_core::drop7::Disc;
+use pocketply_core::drop7::rules::Cell;
 use pocketply_core::stacker::Piece;
 
 use crate::buttons::{Input, wrap};

@@ -3,11 +3,11 @@
 use core::hint::black_box;
 
 use pocketply_core::drop7::learned::Model;
-use pocketply_core::drop7::{
-    self, Decision, Instructions, LeafSlot, Learned, Preset, Solver, inspect,
-};
+use pocketply_core::drop7::search::Learned;
+use pocketply_core::drop7::{self, Decision, Instructions, LeafSlot, Preset, Solver, inspect};
 use pocketply_core::gate::{self, Report, Scale, Workspace};
-use pocketply_core::stacker::{self, BagTracker, Bot, HandheldStorage};
+use pocketply_core::stacker::search::{BagTracker, HandheldStorage};
+use pocketply_core::stacker::{self, Bot};
 use pocketply_core::{Budget, TableSlot};
 
 use crate::link::{Advice, Finding, Job, Lane, Route, Tested};

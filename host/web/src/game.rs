@@ -1,7 +1,8 @@
 //! Drop7 games that links and pasted texts describe. Replaying one takes microseconds.
 
 use pocketply_core::drop7::notation::{self, Parts};
-use pocketply_core::drop7::{Chance, Column, End, Game, Mode, Square};
+use pocketply_core::drop7::rules::{Chance, End, Square};
+use pocketply_core::drop7::{Column, Game, Mode};
 
 use crate::reply::{List, Refused, Text, Value, answer, record, refuse};
 use crate::request;

@@ -1,9 +1,8 @@
 //! The page's Drop7 session. Each export sends the events that it causes, and then a frame to draw.
 
-use pocketply_core::drop7::{
-    Board, Cell, Chance, Column, Event, Game, Input, Mode, Pilot, Session, Square, Squares, Stage,
-    Wave,
-};
+use pocketply_core::drop7::rules::{Cell, Chance, Event, Square, Squares, Wave};
+use pocketply_core::drop7::session::{Input, Pilot, Stage};
+use pocketply_core::drop7::{Board, Column, Game, Mode, Session};
 
 use crate::game::{self, place};
 use crate::global::Global;

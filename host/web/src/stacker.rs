@@ -3,9 +3,11 @@
 use core::array;
 use core::time::Duration;
 
+use pocketply_core::stacker::movegen::Key;
+use pocketply_core::stacker::rules::{Facing, Lock, Spin, Step};
+use pocketply_core::stacker::session::{Event, Input, Tile, Well};
 use pocketply_core::stacker::{
-    Board, Bot, Event, Facing, FixedStorage, Input, Key, Lock, Piece, Placement, Plan, Player,
-    Position, Preset, Queue, Session, Spin, Step, Tile, Well,
+    Board, Bot, FixedStorage, Piece, Placement, Plan, Player, Position, Preset, Queue, Session,
 };
 
 use crate::global::Global;

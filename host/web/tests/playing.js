@@ -65,7 +65,7 @@ describe('playing Drop7', () => {
   });
 
   test('the shared inputs give the shared game', async (t) => {
-    const text = readFileSync(new URL('../../../seeds/drop7-inputs.txt', import.meta.url), 'utf8');
+    const text = readFileSync(new URL('../../../tests/drop7-game.txt', import.meta.url), 'utf8');
     const { seed, inputs, columns, score } = Object.fromEntries(text.split('\n').map((line) => line.split(' ')));
     const page = await open(t, { address: `seed=${seed}`, choices: { engine: 'fair', depth: '1' } });
     await boardAfter(page, 0);

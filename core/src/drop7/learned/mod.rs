@@ -11,7 +11,7 @@
 //!
 //! let value = Model::handheld().value(&Board::OPENING, Rise::ALL[4])?;
 //! assert!(0 < value && value < ONE);
-//! # Ok::<(), pocketply_core::drop7::FloatingDisc>(())
+//! # Ok::<(), pocketply_core::drop7::rules::FloatingDisc>(())
 //! ```
 
 mod model;

@@ -16,7 +16,7 @@ use super::{Cell, Column, Square};
 /// let board: Board = "0000000000000000000000000000000000000050008888888".parse()?;
 /// assert_eq!(board.height(Column::C3), 2);
 /// assert_eq!(board, board.mirrored());
-/// # Ok::<(), pocketply_core::drop7::ParseBoardError>(())
+/// # Ok::<(), pocketply_core::drop7::rules::ParseBoardError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

@@ -13,7 +13,8 @@ use crate::drop7::kernel::Portable;
 /// A game in progress: the board, the score, and the [`Luck`] that deals and reveals.
 ///
 /// ```
-/// use pocketply_core::drop7::{Column, Event, Game, Mode, Seeded};
+/// use pocketply_core::drop7::{Column, Game, Mode, Seeded};
+/// use pocketply_core::drop7::rules::Event;
 ///
 /// let mut game = Game::new(Mode::Hardcore, Seeded::new(7));
 /// let mut popped = 0;
@@ -25,7 +26,7 @@ use crate::drop7::kernel::Portable;
 ///     })?;
 /// }
 /// assert!(game.end().is_some() && popped > 0);
-/// # Ok::<(), pocketply_core::drop7::MoveError>(())
+/// # Ok::<(), pocketply_core::drop7::rules::MoveError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

@@ -16,3 +16,5 @@ pub use learned::Learned;
 pub use preset::{Preset, Setup};
 pub use settings::{Engine, Exact, Fair, MAX_DEPTH, MAX_STRATA, SettingError};
 pub use solver::Solver;
+
+pub use super::leaf::Profile;

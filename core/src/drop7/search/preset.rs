@@ -64,7 +64,7 @@ impl Preset {
     /// let (preset, fair) = (Preset::HANDHELD, Engine::Fair(Preset::HANDHELD.fair));
     /// assert_eq!(preset.setup(fair, None)?.max_work, Some(100_000));
     /// assert_eq!(preset.setup(fair, Some(5))?.max_work, None);
-    /// # Ok::<(), pocketply_core::drop7::SettingError>(())
+    /// # Ok::<(), pocketply_core::drop7::search::SettingError>(())
     /// ```
     ///
     /// # Errors

@@ -16,7 +16,9 @@ pub(super) const MAX_UNDOS: usize = 4;
 /// [`stage`](Self::stage), and answers its [`request`](Self::request).
 ///
 /// ```
-/// use pocketply_core::drop7::{Chance, Column, Event, Game, Input, Mode, Pilot, Session, Stage};
+/// use pocketply_core::drop7::{Column, Game, Mode, Session};
+/// use pocketply_core::drop7::rules::{Chance, Event};
+/// use pocketply_core::drop7::session::{Input, Pilot, Stage};
 ///
 /// let mut session = Session::new(Game::new(Mode::Hardcore, Chance::Seeded(7)));
 /// let ignore = &mut |_: &Event| {};

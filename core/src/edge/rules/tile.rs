@@ -33,7 +33,7 @@ impl Side {
 /// It prints as a letter a side, clockwise from the top, with `a` for grey.
 ///
 /// ```
-/// use pocketply_core::edge::Tile;
+/// use pocketply_core::edge::rules::Tile;
 ///
 /// let corner = Tile::new([0, 1, 2, 0]).unwrap();
 /// assert_eq!(corner.turned(1).to_string(), "aabc");

@@ -59,7 +59,8 @@ impl core::error::Error for StorageTooSmall {}
 /// The search, on borrowed memory. Nothing in that carries over from one pass to the next.
 ///
 /// ```
-/// use pocketply_core::edge::{Candidate, Solver, Survivor, Tables};
+/// use pocketply_core::edge::Solver;
+/// use pocketply_core::edge::search::{Candidate, Survivor, Tables};
 ///
 /// let width = 10_000;
 /// let mut tables = Box::new(Tables::EMPTY);

@@ -36,7 +36,8 @@ impl core::error::Error for QueueTooLong {}
 /// boards not merged.
 ///
 /// ```
-/// use pocketply_core::stacker::{Board, Piece, Spins, perft};
+/// use pocketply_core::stacker::{Board, Piece};
+/// use pocketply_core::stacker::movegen::{Spins, perft};
 ///
 /// assert_eq!(perft(&Board::EMPTY, &[Piece::I, Piece::O], Spins::Ignored), Ok(17 * 9));
 /// ```

@@ -10,13 +10,13 @@ use crate::stacker::search::{Bot, Plan, Storage};
 /// The width of the beam in [`reference_search`].
 pub const REFERENCE_WIDTH: usize = WIDTH;
 
-/// The placements of [`Placements::of`](crate::stacker::Placements::of), in another order.
+/// The placements of [`Placements::of`](crate::stacker::movegen::Placements::of), in another order.
 pub fn reference_placements(board: &Board, piece: Piece, visit: &mut dyn FnMut(Placement)) {
     let mut walk = Walk::EMPTY;
     walk.placements(&Grid::of(board, Board::HEIGHT), piece, visit);
 }
 
-/// What [`perft`](crate::stacker::movegen::perft()) gives with [`Spins::Counted`](crate::stacker::Spins::Counted) for two pieces.
+/// What [`perft`](crate::stacker::movegen::perft()) gives with [`Spins::Counted`](crate::stacker::movegen::Spins::Counted) for two pieces.
 pub fn reference_perft(board: &Board, [first, second]: [Piece; 2]) -> u64 {
     let (mut walk, mut total) = (Walk::EMPTY, 0);
     reference_placements(board, first, &mut |placement| {

@@ -22,7 +22,7 @@ pub(crate) const FIELD: u64 = (1 << ROWS) - 1;
 /// let board: Board = "####.#####/#.........".parse()?;
 /// assert!(board.is_solid(0, 1) && !board.is_solid(4, 0) && board.is_solid(-1, 5));
 /// assert_eq!(board.roof(), 2);
-/// # Ok::<(), pocketply_core::stacker::ParseBoardError>(())
+/// # Ok::<(), pocketply_core::stacker::rules::ParseBoardError>(())
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

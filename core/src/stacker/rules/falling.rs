@@ -31,7 +31,8 @@ pub enum Step {
 /// lock delay.
 ///
 /// ```
-/// use pocketply_core::stacker::{Board, Falling, Piece, Step};
+/// use pocketply_core::stacker::{Board, Piece};
+/// use pocketply_core::stacker::rules::{Falling, Step};
 ///
 /// let board = Board::EMPTY;
 /// let mut piece = Falling::spawn(&board, Piece::I).unwrap();

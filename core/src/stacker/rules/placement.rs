@@ -12,7 +12,8 @@ use super::{Board, Facing, Piece, Spin};
 /// It prints as its cell numbers (`10 * y + x`) in ascending order, a colon, and `n`, `m` or `f`.
 ///
 /// ```
-/// use pocketply_core::stacker::{Facing, Piece, Placement, Spin};
+/// use pocketply_core::stacker::{Piece, Placement};
+/// use pocketply_core::stacker::rules::{Facing, Spin};
 ///
 /// let flat = Placement::new(Piece::I, Facing::North, 1, 0, Spin::None).unwrap();
 /// assert_eq!(Placement::new(Piece::I, Facing::South, 2, 0, Spin::None), Some(flat));

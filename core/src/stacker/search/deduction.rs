@@ -19,12 +19,13 @@ const PARDON: u8 = 12 * 7;
 /// deduced until twelve bags in a row fit or a bag is declared.
 ///
 /// ```
-/// use pocketply_core::stacker::{BagTracker, Board, Piece, Position};
+/// use pocketply_core::stacker::{Board, Piece, Position};
+/// use pocketply_core::stacker::search::BagTracker;
 ///
 /// let mut tracker = BagTracker::new();
 /// tracker.start_game(&Position::new(Board::EMPTY, "TIOLJS".parse()?));
 /// assert_eq!(tracker.deduced(), Some(Piece::Z));
-/// # Ok::<(), pocketply_core::stacker::ParseQueueError>(())
+/// # Ok::<(), pocketply_core::stacker::rules::ParseQueueError>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

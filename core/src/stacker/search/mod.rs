@@ -68,7 +68,9 @@ impl Bot {
     /// nine tenths of what the time allows, going by the speed of earlier moves: no pass is wasted.
     ///
     /// ```
-    /// use pocketply_core::stacker::{Bot, HandheldStorage, Position, Preset, Spin};
+    /// use pocketply_core::stacker::{Bot, Position, Preset};
+    /// use pocketply_core::stacker::rules::Spin;
+    /// use pocketply_core::stacker::search::HandheldStorage;
     ///
     /// let position = Position::new("####.#####/###...####/####......".parse()?, "T".parse()?);
     /// let mut memory = Box::new(HandheldStorage::new());

@@ -31,7 +31,8 @@ impl crate::top_k::Slot for Candidate {
 /// Borrowed memory for one search. Nothing in it carries over to the next.
 ///
 /// ```
-/// use pocketply_core::stacker::{Candidate, Preset, Storage, Survivor};
+/// use pocketply_core::stacker::Preset;
+/// use pocketply_core::stacker::search::{Candidate, Storage, Survivor};
 ///
 /// let len = Storage::len_for(Preset::Desktop.width());
 /// let (mut survivors, mut candidates) = (vec![Survivor::EMPTY; len], vec![Candidate::EMPTY; len]);

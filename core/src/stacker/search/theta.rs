@@ -109,14 +109,14 @@ impl Weight {
 /// A value, within its range, for every [`Weight`]. Higher statuses are better.
 ///
 /// ```
-/// use pocketply_core::stacker::{Theta, Weight};
+/// use pocketply_core::stacker::search::{Theta, Weight};
 ///
 /// let mut theta = Theta::DEFAULT;
 /// let hole = Weight::from_name("hole").unwrap();
 /// theta.set(hole, -300)?;
 /// assert_eq!(theta[hole], -300);
 /// assert!(theta.set(hole, 1_000_000).is_err());
-/// # Ok::<(), pocketply_core::stacker::WeightOutOfRange>(())
+/// # Ok::<(), pocketply_core::stacker::search::WeightOutOfRange>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

@@ -16,7 +16,10 @@ use crate::stacker::search::BagTracker;
 /// draw its [`Well`]s.
 ///
 /// ```
-/// use pocketply_core::stacker::{Bot, HandheldStorage, Input, Key, Player, Preset, Session};
+/// use pocketply_core::stacker::{Bot, Player, Preset, Session};
+/// use pocketply_core::stacker::movegen::Key;
+/// use pocketply_core::stacker::search::HandheldStorage;
+/// use pocketply_core::stacker::session::Input;
 ///
 /// let mut session = Session::new(Some(Player::new(1)), Some(Player::new(2)));
 /// let (mut bot, mut memory) = (Bot::default(), Box::new(HandheldStorage::new()));

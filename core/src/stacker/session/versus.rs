@@ -9,7 +9,7 @@ use crate::stacker::rules::{IllegalMove, Placement};
 /// The seeds of game number `game` (from 0) of a run, first seat first.
 ///
 /// ```
-/// use pocketply_core::stacker::seed_pair;
+/// use pocketply_core::stacker::session::seed_pair;
 ///
 /// assert_eq!(seed_pair(1, 0), [0x910a_2dec_8902_5cc1, 0xbeeb_8da1_658e_ec67]);
 /// ```

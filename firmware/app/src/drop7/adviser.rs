@@ -3,9 +3,9 @@
 //! After the first position, the owner enters only what chance decides: revealed numbers and the
 //! next disc.
 
-use pocketply_core::drop7::{
-    Cell, Chance, Column, Deal, Disc, Game, Input, Pilot, Position, Stage,
-};
+use pocketply_core::drop7::rules::{Cell, Chance, Deal};
+use pocketply_core::drop7::session::{Input, Pilot, Stage};
+use pocketply_core::drop7::{Column, Disc, Game, Position};
 
 use super::editor::{self, Editor, next_disc};
 use super::seat::Seat;

@@ -1,6 +1,7 @@
 //! Entering the position of a game that is being played elsewhere.
 
-use pocketply_core::drop7::{Board, Cell, Column, Disc, Position, Rise, Square};
+use pocketply_core::drop7::rules::{Cell, Square};
+use pocketply_core::drop7::{Board, Column, Disc, Position, Rise};
 
 use super::view::{self, side};
 use crate::buttons::{Input, wrap};

@@ -1,6 +1,8 @@
 //! A game of Drop7, played by a person or by the search.
 
-use pocketply_core::drop7::{Chance, End, Game, Input, Mode, Pilot, Stage};
+use pocketply_core::drop7::rules::{Chance, End};
+use pocketply_core::drop7::session::{Input, Pilot, Stage};
+use pocketply_core::drop7::{Game, Mode};
 
 use super::seat::Seat;
 use super::stage;

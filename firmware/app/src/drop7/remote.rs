@@ -1,6 +1,7 @@
 //! The USB screen, which shows what a harness has asked.
 
-use pocketply_core::drop7::{Cell, Column};
+use pocketply_core::drop7::Column;
+use pocketply_core::drop7::rules::Cell;
 
 use super::view::{self, side};
 use crate::paint::{Font, Scene};

@@ -1,6 +1,8 @@
 //! A session, joined to the handheld's clock, log and worker.
 
-use pocketply_core::drop7::{self, Chance, Game, Input, Pilot, Request, Session};
+use pocketply_core::drop7::rules::Chance;
+use pocketply_core::drop7::session::{Input, Pilot, Request};
+use pocketply_core::drop7::{self, Game, Session};
 
 use super::view;
 use crate::activity::Tick;
@@ -28,8 +30,8 @@ impl Seat {
     /// One tick, with the inputs that are marked as given.
     pub fn update(&mut self, tick: &mut Tick<'_, '_>, inputs: &[(bool, Input)]) {
         let mut dropped = None;
-        let on_event = &mut |event: &drop7::Event| {
-            if let drop7::Event::Landed { square, .. } = event {
+        let on_event = &mut |event: &drop7::rules::Event| {
+            if let drop7::rules::Event::Landed { square, .. } = event {
                 dropped = Some(square.column());
             }
         };

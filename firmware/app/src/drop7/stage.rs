@@ -1,6 +1,8 @@
 //! Draws the board at each stage of a session.
 
-use pocketply_core::drop7::{Cell, Chance, Deal, Session, Square, Stage, Wave};
+use pocketply_core::drop7::Session;
+use pocketply_core::drop7::rules::{Cell, Chance, Deal, Square, Wave};
+use pocketply_core::drop7::session::Stage;
 
 use super::view::{self, BOARD, LANE, PITCH};
 use crate::paint::{Area, Font, Scene, mix};

@@ -3,7 +3,8 @@
 use core::fmt::Display;
 
 use embedded_graphics::pixelcolor::Rgb565;
-use pocketply_core::drop7::{Board, Cell, Column, Disc, Square};
+use pocketply_core::drop7::rules::{Cell, Square};
+use pocketply_core::drop7::{Board, Column, Disc};
 
 use crate::link::Advice;
 use crate::paint::{Area, Font, Scene, Sprite, mix};

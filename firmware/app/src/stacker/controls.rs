@@ -1,6 +1,9 @@
 //! The handheld's side of a session: what its buttons mean, and the worker that searches for it.
 
-use pocketply_core::stacker::{self, Input, Key, Request, Session, Step};
+use pocketply_core::stacker::movegen::Key;
+use pocketply_core::stacker::rules::Step;
+use pocketply_core::stacker::session::{Input, Request};
+use pocketply_core::stacker::{self, Session};
 
 use crate::activity::Tick;
 use crate::link::{Finding, Job};
@@ -42,13 +45,13 @@ pub fn update(session: &mut Session, asked: &mut Option<Request>, tick: &mut Tic
     }
 }
 
-fn note(event: stacker::Event, tick: &mut Tick<'_, '_>) {
+fn note(event: stacker::session::Event, tick: &mut Tick<'_, '_>) {
     tick.redraw = true;
     match event {
-        stacker::Event::Stepped { bot: false, step: Step::Left | Step::Right } => {
+        stacker::session::Event::Stepped { bot: false, step: Step::Left | Step::Right } => {
             tick.awaited = true
         }
-        stacker::Event::Locked { bot, turn } => {
+        stacker::session::Event::Locked { bot, turn } => {
             let (at, hold) = (turn.lock.placement, turn.lock.used_hold);
             let (piece, facing, spin) = (at.piece(), at.facing(), at.spin());
             (tick.log)(Event::Locked { bot, piece, facing, x: at.x(), y: at.y(), spin, hold });

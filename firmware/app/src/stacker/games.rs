@@ -1,6 +1,7 @@
 //! The three ways to play the stacker: alone, by watching the bot, and against it.
 
-use pocketply_core::stacker::{Player, Request, Session, Totals, Well};
+use pocketply_core::stacker::session::{Request, Totals, Well};
+use pocketply_core::stacker::{Player, Session};
 
 use super::view::{self, Field};
 use super::{Pace, controls};

@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use pocketply_core::stacker::Input;
+use pocketply_core::stacker::session::Input;
 
 /// Each pace's name, its rate in words, and the least time from one piece to the next.
 const PACES: [(&str, &str, u64); 5] = [

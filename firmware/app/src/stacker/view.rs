@@ -2,7 +2,9 @@
 
 use embedded_graphics::pixelcolor::Rgb565;
 use embedded_graphics::prelude::*;
-use pocketply_core::stacker::{Board, Facing, Lock, Piece, Placement, Spin, Tile, Well};
+use pocketply_core::stacker::rules::{Facing, Lock, Spin};
+use pocketply_core::stacker::session::{Tile, Well};
+use pocketply_core::stacker::{Board, Piece, Placement};
 
 use crate::paint::{Area, Font, Scene, mix};
 use crate::theme::{self, GOLD, INK, WELL, rgb};

@@ -3,7 +3,8 @@
 use pocketply_app::Button::*;
 use pocketply_app::Screen;
 use pocketply_app::desktop::Handheld;
-use pocketply_core::drop7::{Cell, Disc, Event, Game, Mode, Position, Seeded};
+use pocketply_core::drop7::rules::{Cell, Event};
+use pocketply_core::drop7::{Disc, Game, Mode, Position, Seeded};
 
 use crate::script::*;
 

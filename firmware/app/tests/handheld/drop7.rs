@@ -53,7 +53,7 @@ fn a_game_scores_what_the_core_scores_for_the_same_columns() {
 
 #[test]
 fn the_shared_inputs_give_the_shared_game() {
-    let shared = include_str!("../../../../seeds/drop7-inputs.txt");
+    let shared = include_str!("../../../../tests/drop7-game.txt");
     let field = |name| shared.lines().find_map(|line| line.strip_prefix(name)).unwrap().trim();
     let mut handheld = open(Entry::Hardcore, 1);
     handheld.speed = 1;

@@ -3,7 +3,9 @@
 use pocketply_app::Button::*;
 use pocketply_app::desktop::Handheld;
 use pocketply_app::{Event, Screen};
-use pocketply_core::stacker::{Bot, HandheldStorage, Placement, Player, Preset, Totals};
+use pocketply_core::stacker::search::HandheldStorage;
+use pocketply_core::stacker::session::Totals;
+use pocketply_core::stacker::{Bot, Placement, Player, Preset};
 
 use crate::script::*;
 

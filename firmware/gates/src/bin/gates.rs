@@ -6,9 +6,11 @@
 
 use core::hint::black_box;
 
-use pocketply_core::drop7::{Fair, Instructions, Profile, inspect};
+use pocketply_core::drop7::search::Profile;
+use pocketply_core::drop7::{Fair, Instructions, inspect};
 use pocketply_core::gate::{self, Scale, Workspace};
-use pocketply_core::stacker::{self, Bot, HandheldStorage, Player};
+use pocketply_core::stacker::search::HandheldStorage;
+use pocketply_core::stacker::{self, Bot, Player};
 use pocketply_gates::{Counter, Storage, entry, exit};
 
 static mut WORKSPACE: Workspace = Workspace::new();

@@ -4,9 +4,9 @@ use std::hint::black_box;
 
 use pocketply_core::drop7::inspect::{self, LearnedLeaf, MemoLeaf};
 use pocketply_core::drop7::learned::Model;
+use pocketply_core::drop7::search::{Exact, Profile};
 use pocketply_core::drop7::{
-    Column, Decision, Disc, Exact, Fair, Instructions, LeafSlot, Position, Preset, Profile, Rise,
-    Solver, reference,
+    Column, Decision, Disc, Fair, Instructions, LeafSlot, Position, Preset, Rise, Solver, reference,
 };
 use pocketply_core::{Budget, TableSlot};
 

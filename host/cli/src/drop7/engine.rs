@@ -7,9 +7,8 @@ use aligned_vec::{AVec, ConstAlign};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pocketply_core::drop7::learned::{Model, POINTS_PER_UNIT};
-use pocketply_core::drop7::{
-    Engine, Exact, Fair, Learned, MAX_DEPTH, MAX_STRATA, Preset, Profile, Setup,
-};
+use pocketply_core::drop7::search::{Exact, Learned, MAX_DEPTH, MAX_STRATA, Profile, Setup};
+use pocketply_core::drop7::{Engine, Fair, Preset};
 
 use crate::kit::error::{Context, Error, Result, bail};
 use crate::kit::output::note;

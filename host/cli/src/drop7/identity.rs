@@ -4,7 +4,8 @@ use std::fmt::{self, Write};
 use std::time::Duration;
 
 use pocketply_core::drop7::learned::{Model, POINTS_PER_UNIT};
-use pocketply_core::drop7::{Column, Engine, Game, Learned, Mode, Seeded};
+use pocketply_core::drop7::search::Learned;
+use pocketply_core::drop7::{Column, Engine, Game, Mode, Seeded};
 use serde::{Deserialize, Serialize};
 
 use super::bot::Storage;

@@ -8,7 +8,8 @@
 use pocketply_core::Budget;
 use pocketply_core::drop7::inspect::{self, LearnedLeaf};
 use pocketply_core::drop7::learned::{self, Model, POINTS_PER_UNIT};
-use pocketply_core::drop7::{Column, Disc, Instructions, Learned, Position, Rise, Solver};
+use pocketply_core::drop7::search::Learned;
+use pocketply_core::drop7::{Column, Disc, Instructions, Position, Rise, Solver};
 use pocketply_core::random::SplitMix64;
 use rand_core::RngCore;
 

@@ -3,7 +3,9 @@
 use std::str::FromStr;
 
 use clap::{Parser, ValueEnum};
-use pocketply_core::drop7::{Column, Counters, Game, Luck};
+use pocketply_core::drop7::rules::Luck;
+use pocketply_core::drop7::search::Counters;
+use pocketply_core::drop7::{Column, Game};
 
 use super::bot::Storage;
 use super::engine::{EngineArgs, Search};

@@ -3,9 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
-use pocketply_core::drop7::{
-    Column, Deal, Disc, Game, Luck, Mode, MoveError, Origin, Reveal, Script,
-};
+use pocketply_core::drop7::rules::{Deal, Luck, MoveError, Origin, Reveal, Script};
+use pocketply_core::drop7::{Column, Disc, Game, Mode};
 use serde_json::{Value, json};
 
 use super::members::{self, Members};

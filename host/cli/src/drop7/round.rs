@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use pocketply_core::drop7::{Game, Mode, Script};
+use pocketply_core::drop7::rules::Script;
+use pocketply_core::drop7::{Game, Mode};
 use serde::Serialize;
 
 use super::player::{PlayerArgs, Policy, Seat};

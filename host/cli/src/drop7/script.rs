@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use pocketply_core::drop7::{Deal, Disc, Script};
+use pocketply_core::drop7::Disc;
+use pocketply_core::drop7::rules::{Deal, Script};
 use pocketply_core::random::Mulberry32;
 use rand_core::RngCore;
 use serde_json::{Value, json};

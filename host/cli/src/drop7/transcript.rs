@@ -1,8 +1,8 @@
 //! The moves of a game as they are shown, and what they add up to.
 
-use pocketply_core::drop7::{
-    Board, Column, Counters, End, Event, Game, Luck, MoveError, Played, Position,
-};
+use pocketply_core::drop7::rules::{End, Event, Luck, MoveError, Played};
+use pocketply_core::drop7::search::Counters;
+use pocketply_core::drop7::{Board, Column, Game, Position};
 use serde::Serialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use pocketply_core::edge::{Board, Cell, Puzzle, Score, verify};
+use pocketply_core::edge::rules::{Cell, Score};
+use pocketply_core::edge::{Board, Puzzle, verify};
 use serde::{Deserialize, Serialize};
 
 use super::pieces::Pieces;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use pocketply_core::edge::{Size, Tile};
+use pocketply_core::edge::Size;
+use pocketply_core::edge::rules::Tile;
 
 use crate::kit::error::{Result, bail};
 

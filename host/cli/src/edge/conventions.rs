@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use pocketply_core::edge::{Puzzle, Size, Tile};
+use pocketply_core::edge::rules::Tile;
+use pocketply_core::edge::{Puzzle, Size};
 
 use super::official;
 use crate::kit::error::{Result, bail};

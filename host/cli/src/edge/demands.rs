@@ -1,6 +1,8 @@
 //! Scarce demands, and the weights that a corpus gives the pieces that serve them.
 
-use pocketply_core::edge::{Board, Cell, Puzzle, Side, Size, Tile, Weights};
+use pocketply_core::edge::rules::{Cell, Side, Tile};
+use pocketply_core::edge::search::Weights;
+use pocketply_core::edge::{Board, Puzzle, Size};
 
 const COLOURS: usize = Tile::MAX_COLOUR as usize + 1;
 const MAX_SIDE: usize = Size::MAX.height();

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use pocketply_core::edge::{Board, Cell, Puzzle, Recipe, Size};
+use pocketply_core::edge::rules::Cell;
+use pocketply_core::edge::{Board, Puzzle, Recipe, Size};
 use serde_json::json;
 
 use super::clues::{Regime, confirm};

@@ -1,6 +1,7 @@
 //! The search's storage, on the heap.
 
-use pocketply_core::edge::{Candidate, Solver, Survivor, Tables};
+use pocketply_core::edge::Solver;
+use pocketply_core::edge::search::{Candidate, Survivor, Tables};
 
 use crate::kit::error::{Context, Error, Result};
 

@@ -1,6 +1,7 @@
 //! Recognising Eternity II's own pieces, which are not ours to ship, and its five clues.
 
-use pocketply_core::edge::{Board, Puzzle, Tile};
+use pocketply_core::edge::rules::Tile;
+use pocketply_core::edge::{Board, Puzzle};
 use sha2::{Digest, Sha256};
 
 use super::conventions::Numbering;

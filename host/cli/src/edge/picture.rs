@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use pocketply_core::edge::{Board, Cell, Puzzle, Side, Tile};
+use pocketply_core::edge::rules::{Cell, Side, Tile};
+use pocketply_core::edge::{Board, Puzzle};
 
 use super::clues::Standing;
 use super::demands::Demands;

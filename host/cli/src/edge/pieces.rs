@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use pocketply_core::edge::{Board, Puzzle, PuzzleError, Size, Tile, verify};
+use pocketply_core::edge::rules::{PuzzleError, Tile};
+use pocketply_core::edge::{Board, Puzzle, Size, verify};
 
 use super::boards::Boards;
 use super::conventions::{self, Numbering, SideOrder, tiles};

@@ -3,7 +3,8 @@
 //! No such file says how it counts or which way it turns. Every reading is tried, and one is taken
 //! only if the puzzle itself rules out the others.
 
-use pocketply_core::edge::{Board, Cell, Side, Size, Tile, verify};
+use pocketply_core::edge::rules::{Cell, Side, Tile};
+use pocketply_core::edge::{Board, Size, verify};
 
 use super::layout::{Field, Layout};
 use super::official;

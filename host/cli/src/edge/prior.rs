@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use pocketply_core::edge::{Board, Puzzle, Tile};
+use pocketply_core::edge::rules::Tile;
+use pocketply_core::edge::{Board, Puzzle};
 use serde_json::json;
 
 use super::boards::Boards;

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use pocketply_core::edge::{Credit, Prior, Puzzle, Weights};
+use pocketply_core::edge::Puzzle;
+use pocketply_core::edge::search::{Credit, Prior, Weights};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use pocketply_core::Budget;
-use pocketply_core::edge::Tile;
+use pocketply_core::edge::rules::Tile;
 use serde_json::json;
 
 use super::boards::Boards;

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use pocketply_core::edge::{Illegal, verify};
+use pocketply_core::edge::rules::Illegal;
+use pocketply_core::edge::verify;
 use serde_json::json;
 
 use super::boards::Boards;

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use indicatif::ProgressBar;
 use pocketply_core::Budget;
-use pocketply_core::edge::{Board, Outcome, Puzzle, Settings, pass_seed};
+use pocketply_core::edge::search::pass_seed;
+use pocketply_core::edge::{Board, Outcome, Puzzle, Settings};
 
 use super::clues::confirm;
 use super::memory::Memory;

@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use pocketply_core::Budget;
-use pocketply_core::edge::{Progress, pass_seed};
+use pocketply_core::edge::search::{Progress, pass_seed};
 
 use super::memory::Memory;
 use super::search::{Found, PERCENT, Search, Team};

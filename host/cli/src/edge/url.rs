@@ -1,7 +1,8 @@
 //! Boards as the URLs of the community's viewers, and as a bare `board_edges`.
 
 use clap::ValueEnum;
-use pocketply_core::edge::{Board, Size, Tile};
+use pocketply_core::edge::rules::Tile;
+use pocketply_core::edge::{Board, Size};
 
 use super::conventions::Numbering;
 use crate::kit::output::quoted;

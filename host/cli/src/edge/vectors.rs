@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use pocketply_core::edge::{Fault, verify};
+use pocketply_core::edge::rules::Fault;
+use pocketply_core::edge::verify;
 
 use super::boards::{Boards, Entry, Given};
 use super::pieces::{Pieces, PiecesArgs};

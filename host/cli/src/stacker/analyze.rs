@@ -1,6 +1,7 @@
 //! `pocketply stacker analyze`: the bot's plan for one position.
 
-use pocketply_core::stacker::{Board, Lock, Piece, PieceSet, Plan, Position, Queue};
+use pocketply_core::stacker::rules::{Lock, PieceSet};
+use pocketply_core::stacker::{Board, Piece, Plan, Position, Queue};
 use serde_json::json;
 
 use super::engine::{EngineArgs, Thought};

@@ -3,10 +3,10 @@
 use std::hint::black_box;
 
 use pocketply_core::Budget;
-use pocketply_core::stacker::{
-    Bot, Candidate, Piece, Placement, Placements, Plan, Player, Position, Preset, Spins, Storage,
-    Survivor, inspect, perft, seed_pair,
-};
+use pocketply_core::stacker::movegen::{Placements, Spins, perft};
+use pocketply_core::stacker::search::{Candidate, Storage, Survivor};
+use pocketply_core::stacker::session::seed_pair;
+use pocketply_core::stacker::{Bot, Piece, Placement, Plan, Player, Position, Preset, inspect};
 
 use crate::kit::error::{Error, Result};
 use crate::kit::race::{Bench, Race, Turn};

@@ -2,9 +2,8 @@
 
 use std::time::Instant;
 
-use pocketply_core::stacker::{
-    Board, Keys, MAX_PERFT_DEPTH, Piece, Placement, Placements, Position, Queue, Spins, perft,
-};
+use pocketply_core::stacker::movegen::{Keys, MAX_PERFT_DEPTH, Placements, Spins, perft};
+use pocketply_core::stacker::{Board, Piece, Placement, Position, Queue};
 use serde_json::json;
 
 use super::notation::{self, BoardArgs};

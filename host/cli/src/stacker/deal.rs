@@ -1,6 +1,7 @@
 //! How the games of a long run are dealt.
 
-use pocketply_core::stacker::{Player, Queue, seed_pair};
+use pocketply_core::stacker::session::seed_pair;
+use pocketply_core::stacker::{Player, Queue};
 use serde::{Deserialize, Serialize};
 
 use super::notation;

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use pocketply_core::Budget;
-use pocketply_core::stacker::{
-    Bot, Candidate, Plan, Position, Preset, Refinement, Settings, Storage, Survivor, Theta,
-    Variant, Weight,
+use pocketply_core::stacker::search::{
+    Candidate, Refinement, Storage, Survivor, Theta, Variant, Weight,
 };
+use pocketply_core::stacker::{Bot, Plan, Position, Preset, Settings};
 use serde::{Deserialize, Serialize};
 
 use super::theta;

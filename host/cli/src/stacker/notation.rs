@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use pocketply_core::stacker::{Board, Piece, PieceSet, Placement, Position, Queue, Spin};
+use pocketply_core::stacker::rules::{PieceSet, Spin};
+use pocketply_core::stacker::{Board, Piece, Placement, Position, Queue};
 
 use super::fumen;
 use crate::kit::error::{Context, Error, Result, bail};

@@ -1,6 +1,8 @@
 //! Boards and moves as plain text.
 
-use pocketply_core::stacker::{Board, Key, Lock, Placement, Step};
+use pocketply_core::stacker::movegen::Key;
+use pocketply_core::stacker::rules::{Lock, Step};
+use pocketply_core::stacker::{Board, Placement};
 
 use super::notation::clear_name;
 use crate::kit::error::Result;

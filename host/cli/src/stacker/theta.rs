@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use pocketply_core::stacker::{Theta, Weight};
+use pocketply_core::stacker::search::{Theta, Weight};
 use toml::de::{DeTable, DeValue};
 
 use crate::kit::error::{Error, Result, bail};

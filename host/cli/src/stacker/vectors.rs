@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use pocketply_core::stacker::{Board, Keys, Piece, Placements, Queue, Spins};
+use pocketply_core::stacker::movegen::{Keys, Placements, Spins};
+use pocketply_core::stacker::{Board, Piece, Queue};
 
 use super::{count, notation};
 use crate::kit::check::{Case, Check, Setup, Tally, Vectors};

@@ -18,7 +18,8 @@ use crate::stacker::rules::{Board, Facing, Piece, Placement, Spin};
 /// It is an iterator in ascending order of [`Placement`], and has no limit on their number.
 ///
 /// ```
-/// use pocketply_core::stacker::{Board, Piece, Placements};
+/// use pocketply_core::stacker::{Board, Piece};
+/// use pocketply_core::stacker::movegen::Placements;
 ///
 /// assert_eq!(Placements::of(&Board::EMPTY, Piece::T).len(), 34);
 /// ```

@@ -1,7 +1,8 @@
 //! The vectors of the exact search.
 
 use pocketply_core::drop7::inspect::{self, Outcome};
-use pocketply_core::drop7::{Column, Decision, Position, Profile, reference};
+use pocketply_core::drop7::search::Profile;
+use pocketply_core::drop7::{Column, Decision, Position, reference};
 
 use super::cells::{self, Side, bits, compare, number, or_dash};
 use crate::drop7::engine::{Search, profile_named};

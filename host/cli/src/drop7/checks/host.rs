@@ -1,6 +1,7 @@
 //! Drop7's gates that need threads or an allocator.
 
-use pocketply_core::drop7::{Game, Profile, Seeded, inspect};
+use pocketply_core::drop7::search::Profile;
+use pocketply_core::drop7::{Game, Seeded, inspect};
 
 use crate::drop7::bot::Storage;
 use crate::drop7::cohort::Games;

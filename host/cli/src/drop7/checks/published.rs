@@ -1,6 +1,7 @@
 //! Whole games whose results are known from keshavsaharia/drop7-bench.
 
-use pocketply_core::drop7::{Game, Mode, Stream};
+use pocketply_core::drop7::rules::Stream;
+use pocketply_core::drop7::{Game, Mode};
 use pocketply_core::random::Mulberry32;
 
 use crate::drop7::cohort::{DEFAULT_MAX_MOVES, Games, Summary};

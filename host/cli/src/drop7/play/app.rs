@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use pocketply_core::drop7::{Column, Decision, Event, Input, Pilot, Position, Request, Session};
+use pocketply_core::drop7::rules::Event;
+use pocketply_core::drop7::session::{Input, Pilot, Request};
+use pocketply_core::drop7::{Column, Decision, Position, Session};
 use ratatui::crossterm::event::KeyCode;
 
 use super::deal::{Deal, ModeName};

@@ -1,7 +1,8 @@
 //! Which game is played: its rules, its kind of luck and its seed.
 
 use clap::ValueEnum;
-use pocketply_core::drop7::{Chance, Game, Mode};
+use pocketply_core::drop7::rules::Chance;
+use pocketply_core::drop7::{Game, Mode};
 
 use crate::drop7::record::Recorder;
 

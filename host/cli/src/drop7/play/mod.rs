@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use app::App;
 use deal::{Deal, LuckName, ModeName};
-use pocketply_core::drop7::Pilot;
+use pocketply_core::drop7::session::Pilot;
 use serde_json::json;
 
 use super::notation::{self, seed_text};

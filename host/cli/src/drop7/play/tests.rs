@@ -1,5 +1,7 @@
-use pocketply_core::drop7::Input::{Aim, Drop};
-use pocketply_core::drop7::{Board, Cell, Column, Session, Square, Stage};
+use pocketply_core::drop7::rules::{Cell, Square};
+use pocketply_core::drop7::session::Stage;
+use pocketply_core::drop7::session::{Input::Aim, Input::Drop};
+use pocketply_core::drop7::{Board, Column, Session};
 use proptest::prelude::*;
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -93,7 +95,7 @@ fn giving_up_a_game_takes_two_presses() {
 
 #[test]
 fn the_shared_inputs_give_the_shared_game() {
-    let shared = include_str!("../../../../../seeds/drop7-inputs.txt");
+    let shared = include_str!("../../../../../tests/drop7-game.txt");
     let field = |name| shared.lines().find_map(|line| line.strip_prefix(name)).unwrap().trim();
     let mut app = app(1, Pilot::Player, None);
     app.deal.seed = notation::seed(field("seed")).unwrap();

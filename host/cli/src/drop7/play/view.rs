@@ -1,6 +1,7 @@
 //! Draws the terminal game.
 
-use pocketply_core::drop7::{Column, Pilot, Stage};
+use pocketply_core::drop7::Column;
+use pocketply_core::drop7::session::{Pilot, Stage};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Stylize};

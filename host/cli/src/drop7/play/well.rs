@@ -1,7 +1,9 @@
 //! Draws the board between its walls, with the next disc above it.
 
 use pocketply_core::drop7::notation::symbol;
-use pocketply_core::drop7::{Board, Cell, Column, Session, Square, Squares, Stage};
+use pocketply_core::drop7::rules::{Cell, Square, Squares};
+use pocketply_core::drop7::session::Stage;
+use pocketply_core::drop7::{Board, Column, Session};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 use ratatui::style::{Color, Style, Stylize};

@@ -2,9 +2,8 @@
 
 use pocketply_core::Budget;
 use pocketply_core::drop7::learned::{Model, ONE, POINTS_PER_UNIT};
-use pocketply_core::drop7::{
-    Board, Column, Disc, Instructions, Learned, Position, Rise, Solver, inspect,
-};
+use pocketply_core::drop7::search::Learned;
+use pocketply_core::drop7::{Board, Column, Disc, Instructions, Position, Rise, Solver, inspect};
 use pocketply_core::random::SplitMix64;
 use rand_core::RngCore;
 use rayon::prelude::*;

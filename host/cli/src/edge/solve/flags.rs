@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use pocketply_core::edge::{Order, Potential, Prior, Puzzle, Settings, Solver, Weights};
+use pocketply_core::edge::search::{Order, Prior, Weights};
+use pocketply_core::edge::{Potential, Puzzle, Settings, Solver};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 

@@ -5,7 +5,8 @@
 
 use std::path::PathBuf;
 
-use pocketply_core::stacker::{Refinement, Settings, Variant};
+use pocketply_core::stacker::Settings;
+use pocketply_core::stacker::search::{Refinement, Variant};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 

@@ -1,6 +1,6 @@
 //! One game between two seats.
 
-use pocketply_core::stacker::{Seat, Versus};
+use pocketply_core::stacker::session::{Seat, Versus};
 use serde::{Deserialize, Serialize};
 
 use crate::kit::error::{Error, Result};

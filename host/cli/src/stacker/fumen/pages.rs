@@ -1,6 +1,7 @@
 //! The pages of a fumen, read one after another from its digits.
 
-use pocketply_core::stacker::{Board, Facing, Piece};
+use pocketply_core::stacker::rules::Facing;
+use pocketply_core::stacker::{Board, Piece};
 
 use super::ROWS;
 use super::quiz::Quiz;

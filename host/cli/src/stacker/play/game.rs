@@ -3,7 +3,10 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use pocketply_core::stacker::{Input, Key, Keys, Request, Session, Step, Well};
+use pocketply_core::stacker::Session;
+use pocketply_core::stacker::movegen::{Key, Keys};
+use pocketply_core::stacker::rules::Step;
+use pocketply_core::stacker::session::{Input, Request, Well};
 use ratatui::crossterm::event::KeyCode;
 
 use super::Args;

@@ -1,5 +1,5 @@
 use clap::Parser;
-use pocketply_core::stacker::Well;
+use pocketply_core::stacker::session::Well;
 use proptest::prelude::*;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;

@@ -1,6 +1,8 @@
 //! Drawing a game. Everything fits 80 by 24, and shapes tell apart whatever colours do.
 
-use pocketply_core::stacker::{Board, Facing, Piece, Tile, Well};
+use pocketply_core::stacker::rules::Facing;
+use pocketply_core::stacker::session::{Tile, Well};
+use pocketply_core::stacker::{Board, Piece};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};

@@ -8,7 +8,8 @@ use std::sync::Once;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use pocketply_core::stacker::{Placement, Player, Turn};
+use pocketply_core::stacker::session::Turn;
+use pocketply_core::stacker::{Placement, Player};
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -6,7 +6,8 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use pocketply_core::stacker::{Player, Seat, Versus};
+use pocketply_core::stacker::Player;
+use pocketply_core::stacker::session::{Seat, Versus};
 use sha2::{Digest, Sha256};
 
 use super::Entrant;

@@ -12,7 +12,8 @@ use std::time::Duration;
 use clap::Parser;
 use external::External;
 pub(super) use identity::identify_engine;
-use pocketply_core::stacker::{Placement, Player, Settings, Turn};
+use pocketply_core::stacker::session::Turn;
+use pocketply_core::stacker::{Placement, Player, Settings};
 use serde::{Deserialize, Serialize};
 pub(super) use side::{Loss, Side, Usage};
 

@@ -1,6 +1,7 @@
 //! What one player did in a game, and what that adds up to over many.
 
-use pocketply_core::stacker::{Placement, Player, TopOut};
+use pocketply_core::stacker::session::TopOut;
+use pocketply_core::stacker::{Placement, Player};
 use serde::{Deserialize, Serialize};
 
 use super::{Choice, Entrant, Forfeit};

@@ -1,6 +1,7 @@
 //! The protocol's messages, for both of its ends.
 
-use pocketply_core::stacker::{Board, Facing, Piece, PieceSet, Placement, Player, Spin};
+use pocketply_core::stacker::rules::{Facing, PieceSet, Spin};
+use pocketply_core::stacker::{Board, Piece, Placement, Player};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

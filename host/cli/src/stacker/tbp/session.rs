@@ -4,7 +4,8 @@ use std::cell::Cell;
 use std::collections::VecDeque;
 
 use pocketply_core::Budget;
-use pocketply_core::stacker::{Piece, Position, Queue, Spin};
+use pocketply_core::stacker::rules::Spin;
+use pocketply_core::stacker::{Piece, Position, Queue};
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -1,6 +1,8 @@
 //! One short game between two sets of weights, and what it says of them.
 
-use pocketply_core::stacker::{Board, Outcome, Player, Seat, Theta, Versus};
+use pocketply_core::stacker::search::Theta;
+use pocketply_core::stacker::session::{Outcome, Seat, Versus};
+use pocketply_core::stacker::{Board, Player};
 use serde::{Deserialize, Serialize};
 
 use crate::kit::error::{Error, Result};

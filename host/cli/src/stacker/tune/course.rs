@@ -5,7 +5,8 @@
 
 use std::collections::VecDeque;
 
-use pocketply_core::stacker::{Theta, Weight, seed_pair};
+use pocketply_core::stacker::search::{Theta, Weight};
+use pocketply_core::stacker::session::seed_pair;
 
 use super::battle::Battle;
 use super::spsa::{Spsa, stride};

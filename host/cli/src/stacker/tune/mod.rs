@@ -11,7 +11,8 @@ use std::time::{Duration, Instant};
 
 use battle::Battle;
 use course::{Course, LAG};
-use pocketply_core::stacker::{Settings, Theta, Weight};
+use pocketply_core::stacker::Settings;
+use pocketply_core::stacker::search::{Theta, Weight};
 use serde::Serialize;
 use serde_json::json;
 use spsa::Spsa;

@@ -3,7 +3,7 @@
 //! It only adds, multiplies and divides, so its bits are the same on every machine.
 
 use pocketply_core::random::SplitMix64;
-use pocketply_core::stacker::{Theta, Weight};
+use pocketply_core::stacker::search::{Theta, Weight};
 use rand_core::RngCore;
 
 /// The steps over which the rate falls to half.

@@ -5,9 +5,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use pocketply_app::{Event, GameKind, Purpose, Stop};
 use pocketply_core::drop7::learned::Model;
-use pocketply_core::drop7::{
-    Column, Decision, Game, Learned, Mode, Position, Preset, Seeded, Solver,
-};
+use pocketply_core::drop7::search::Learned;
+use pocketply_core::drop7::{Column, Decision, Game, Mode, Position, Preset, Seeded, Solver};
 use pocketply_core::{Budget, TableSlot};
 
 use super::report::Target;

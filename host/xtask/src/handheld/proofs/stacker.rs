@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use pocketply_app::{Event, GameKind, Purpose};
-use pocketply_core::stacker::{Bot, HandheldStorage, Player, Preset};
+use pocketply_core::stacker::search::HandheldStorage;
+use pocketply_core::stacker::{Bot, Player, Preset};
 
 use super::report::Target;
 use super::{Trial, ensure_logged};

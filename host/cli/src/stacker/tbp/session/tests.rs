@@ -1,4 +1,5 @@
-use pocketply_core::stacker::{Placement, Player, Settings, Theta};
+use pocketply_core::stacker::search::Theta;
+use pocketply_core::stacker::{Placement, Player, Settings};
 use proptest::prelude::*;
 
 use super::*;

@@ -1,6 +1,6 @@
 //! What Drop7's searches promise a caller, on any position and any storage.
 
-use pocketply_core::drop7::*;
+use pocketply_core::drop7::{rules::*, search::*, *};
 use pocketply_core::{Budget, TableSlot};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -4,11 +4,11 @@ use pocketply_core::drop7::learned::{Model, ModelError};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-const FILE: &[u8] = include_bytes!("../models/drop7-handheld.model");
+const FILE: &[u8] = include_bytes!("../../models/drop7-handheld.model");
 
 #[test]
 fn the_shipped_files_are_whole_and_within_their_sizes() {
-    let desktop = include_bytes!("../models/drop7-desktop.model");
+    let desktop = include_bytes!("../../models/drop7-desktop.model");
     assert_eq!(Model::parse(FILE), Ok(Model::handheld()));
     assert_eq!(Model::parse(desktop), Ok(Model::desktop()));
     assert!(FILE.len() <= 1 << 20 && desktop.len() <= 4 << 20);
@@ -85,8 +85,8 @@ fn a_margin_spends_its_work_on_close_choices() {
 #[test]
 fn a_margin_comes_close_to_the_mean_over_all_reveals() {
     use pocketply_core::Budget;
-    use pocketply_core::drop7::Learned;
     use pocketply_core::drop7::learned::{POINTS_PER_UNIT, survived};
+    use pocketply_core::drop7::search::Learned;
     use pocketply_core::drop7::{Disc, Instructions, Position, Rise, Solver, inspect};
 
     let model = Model::handheld();

@@ -1,13 +1,10 @@
 //! The bot never tops out on a turn that it could have survived. `Player` is the referee.
 
-#[expect(dead_code, reason = "each test uses a part")]
-mod stacker_common;
-
+use crate::common::position;
 use pocketply_core::Budget;
 use pocketply_core::random::SplitMix64;
-use pocketply_core::stacker::*;
+use pocketply_core::stacker::{rules::*, search::*, session::*};
 use rand_core::RngCore;
-use stacker_common::position;
 
 fn search(bot: &Bot, position: &Position, width: usize, budget: Budget<'_>) -> Placement {
     let len = Storage::len_for(width);

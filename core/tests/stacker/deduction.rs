@@ -1,13 +1,10 @@
 //! Bag deduction.
 
-#[expect(dead_code, reason = "each test uses a part")]
-mod stacker_common;
-
+use crate::common::position;
 use pocketply_core::Budget;
 use pocketply_core::random::SplitMix64;
-use pocketply_core::stacker::*;
+use pocketply_core::stacker::{movegen::*, rules::*, search::*};
 use rand_core::RngCore;
-use stacker_common::position;
 
 #[test]
 fn a_wrong_deduction_rebuilds_the_picture() {

@@ -1,13 +1,11 @@
 //! The stacker in real time: its timers, the bot's turns, and saving.
 
-mod stacker_common;
-
 use std::time::Duration;
 
-use pocketply_core::stacker::*;
+use crate::common::{any_position, position, seeded};
+use pocketply_core::stacker::{movegen::*, rules::*, search::*, session::*};
 use pocketply_core::{Budget, RestoreError};
 use proptest::prelude::*;
-use stacker_common::{any_position, position, seeded};
 
 const LEFT: Key = Key::Step(Step::Left);
 const RIGHT: Key = Key::Step(Step::Right);
@@ -200,7 +198,7 @@ fn attacks_cross_in_both_directions() {
 /// Users keep saves, so these bytes must always give this game.
 #[test]
 fn the_first_layout_stays_as_it_is() {
-    let stored = include_bytes!("stacker_session.v1");
+    let stored = include_bytes!("session.v1");
     let restored = Session::restore(stored).unwrap();
     assert_eq!(restored.save(), stored);
     let queues = restored.wells().map(|well| well.player().position().queue.to_string());

@@ -1,12 +1,10 @@
 //! The stacker's rules: movement, attack, garbage, top-outs and text forms.
 
-mod stacker_common;
-
 use std::collections::{BTreeSet, HashSet};
 
-use pocketply_core::stacker::*;
+use crate::common::*;
+use pocketply_core::stacker::{movegen::*, rules::*, search::*, session::*};
 use proptest::prelude::*;
-use stacker_common::*;
 
 const STEPS: [Step; 5] =
     [Step::Left, Step::Right, Step::Down, Step::Clockwise, Step::Anticlockwise];

@@ -1,11 +1,9 @@
 //! The stacker's search: budgets, storage, weights and chance refinement.
 
-mod stacker_common;
-
+use crate::common::*;
 use pocketply_core::Budget;
-use pocketply_core::stacker::*;
+use pocketply_core::stacker::{rules::*, search::*, session::*};
 use proptest::prelude::*;
-use stacker_common::*;
 
 const STACK: &str = "#######.##/######..##/##.....###/#........#";
 

@@ -1,7 +1,7 @@
 //! Drop7's rules and text, through the public API.
 
 use pocketply_core::drop7::d7p::{Reply, Request, Session};
-use pocketply_core::drop7::*;
+use pocketply_core::drop7::{rules::*, search::*};
 use pocketply_core::random::Mulberry32;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

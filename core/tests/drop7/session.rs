@@ -1,7 +1,7 @@
 //! A Drop7 session, through the public API.
 
 use pocketply_core::RestoreError;
-use pocketply_core::drop7::*;
+use pocketply_core::drop7::{rules::*, session::*};
 use pocketply_core::random::Mulberry32;
 use proptest::collection::vec;
 use proptest::prelude::*;

@@ -1,7 +1,7 @@
 //! The stacker's bot in whole games.
 
 use pocketply_core::Budget;
-use pocketply_core::stacker::*;
+use pocketply_core::stacker::{movegen::*, rules::*, search::*, session::*};
 
 #[test]
 fn a_small_search_attacks_and_its_keys_make_its_moves() {
