@@ -31,6 +31,11 @@ impl Mulberry32 {
         Self(seed)
     }
 
+    /// The seed whose stream is what is left of this one.
+    pub(crate) const fn seed(&self) -> u32 {
+        self.0
+    }
+
     /// The stream without its next `words` words.
     pub(crate) const fn skipped(self, words: u32) -> Self {
         Self(self.0.wrapping_add(words.wrapping_mul(Self::STEP)))
@@ -66,7 +71,7 @@ impl SeedableRng for Mulberry32 {
 /// Sebastiano Vigna's SplitMix64.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct SplitMix64(u64);
+pub struct SplitMix64(pub(crate) u64);
 
 impl SplitMix64 {
     /// The stream of `seed`.

@@ -9,7 +9,9 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use critical_section::Mutex;
 use pocketply_core::drop7::{self, Column};
 use pocketply_core::gate::Report;
-use pocketply_core::stacker::{self, BagTracker, Key, Placement};
+use pocketply_core::stacker::movegen::Key;
+use pocketply_core::stacker::search::BagTracker;
+use pocketply_core::stacker::{self, Placement};
 
 use crate::{Purpose, Stop};
 
@@ -77,7 +79,6 @@ pub(crate) struct Advice {
 }
 
 /// A move of the stacker's bot.
-#[derive(Clone)]
 pub(crate) struct Route {
     pub placement: Placement,
     /// The presses to show. Empty if there are too many, and then the piece jumps to its place.

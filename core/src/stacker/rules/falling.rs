@@ -27,10 +27,12 @@ pub enum Step {
     Anticlockwise,
 }
 
-/// A piece between spawning and locking. Gravity and lock delay are the caller's.
+/// A piece between spawning and locking. A [`Session`](crate::stacker::Session) adds gravity and
+/// lock delay.
 ///
 /// ```
-/// use pocketply_core::stacker::{Board, Falling, Piece, Step};
+/// use pocketply_core::stacker::{Board, Piece};
+/// use pocketply_core::stacker::rules::{Falling, Step};
 ///
 /// let board = Board::EMPTY;
 /// let mut piece = Falling::spawn(&board, Piece::I).unwrap();

@@ -3,9 +3,9 @@
 use core::fmt::Display;
 
 use embedded_graphics::pixelcolor::Rgb565;
-use pocketply_core::drop7::{Board, Cell, Column, Disc, Square};
+use pocketply_core::drop7::rules::{Cell, Square};
+use pocketply_core::drop7::{Board, Column, Disc};
 
-use crate::buttons::wrap;
 use crate::link::Advice;
 use crate::paint::{Area, Font, Scene, Sprite, mix};
 use crate::theme::{self, GOLD, INK, WELL, rgb};
@@ -50,11 +50,6 @@ pub fn place(square: Square) -> Area {
 /// The place of a disc that waits above `column`.
 pub fn waiting(column: Column) -> Area {
     Area::new(column_left(column) + 1, LANE.top + 1, DISC, DISC)
-}
-
-/// The column `step` to the right, round the edges.
-pub fn beside(column: Column, step: i32) -> Column {
-    Column::ALL[wrap(column.index(), step, Column::ALL.len())]
 }
 
 /// Draws `cell` with its top left corner at (`x`, `y`).

@@ -7,9 +7,8 @@ use aligned_vec::{AVec, ConstAlign};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pocketply_core::drop7::learned::{Model, POINTS_PER_UNIT};
-use pocketply_core::drop7::{
-    Engine, Exact, Fair, Learned, MAX_DEPTH, MAX_STRATA, Preset, Profile, Setup,
-};
+use pocketply_core::drop7::search::{Exact, Learned, MAX_DEPTH, MAX_STRATA, Profile, Setup};
+use pocketply_core::drop7::{Engine, Fair, Preset};
 
 use crate::kit::error::{Context, Error, Result, bail};
 use crate::kit::output::note;
@@ -126,6 +125,11 @@ impl Search {
 }
 
 impl EngineArgs {
+    pub(super) fn exact(depth: u8, work: u64) -> Self {
+        let (engine, max_work) = (Some(EngineName::Exact), Some(WorkLimit(Some(work))));
+        Self { engine, depth: Some(depth), max_work, ..Self::default() }
+    }
+
     pub(super) fn any_given(&self) -> bool {
         *self != Self::default()
     }
@@ -287,7 +291,8 @@ mod tests {
             ("--engine fair --depth 2", "--preset handheld", "--preset handheld"),
             ("--strata 7 --depth 2", "--engine fair", "--engine fair"),
             ("--strata 7", "greedy", "greedy"),
-            ("greedy", "--depth 1", "--depth 1"),
+            ("cycle", "--depth 1", "--depth 1"),
+            ("expectimax-d2", "--depth 1", "greedy"),
         ] {
             let [a, b] = [a, b].map(|flags| flags.parse::<PlayerArgs>().unwrap());
             assert_eq!(b.over(&a).player().unwrap(), player(meant), "{meant}");

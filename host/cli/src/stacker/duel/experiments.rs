@@ -5,7 +5,8 @@
 
 use std::path::PathBuf;
 
-use pocketply_core::stacker::{Refinement, Settings, Variant};
+use pocketply_core::stacker::Settings;
+use pocketply_core::stacker::search::{Refinement, Variant};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -253,9 +254,6 @@ fn print(experiments: &Experiments, rows: &[Row], outcome: &Outcome<Game>) -> Re
             Verdict::FirstBetter => "better",
             Verdict::SecondBetter => "worse",
             Verdict::Undecided => "no difference shown",
-            Verdict::FirstWonAll | Verdict::SecondWonAll if !score.is_significant => {
-                "too few games"
-            }
             Verdict::FirstWonAll => "won every game",
             Verdict::SecondWonAll => "lost every game",
             Verdict::Forfeits => "forfeits",
