@@ -10,7 +10,8 @@ use core::hint::black_box;
 use pocketply_core::drop7::learned::Model;
 use pocketply_core::drop7::{self, Column, Disc};
 use pocketply_core::gate::{self, Scale, Workspace};
-use pocketply_core::stacker::{self, Bot, HandheldStorage, Player, Preset};
+use pocketply_core::stacker::search::HandheldStorage;
+use pocketply_core::stacker::{self, Bot, Player, Preset};
 use pocketply_core::{Budget, Instructions};
 
 use self::linux::{STDERR, STDOUT};
