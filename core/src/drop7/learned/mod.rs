@@ -1,4 +1,4 @@
-//! A small integer network: the leaf of the [`Learned`](super::Learned) search.
+//! A small integer network: the leaf of the [`Learned`](super::search::Learned) search.
 //!
 //! The network estimates discounted survival from a board and its rise, before the next disc is
 //! known. Each of the board's [`sites`] sums a few rows of weights, as NNUE networks do in chess.
