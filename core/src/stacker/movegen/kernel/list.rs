@@ -53,8 +53,7 @@ impl List {
 
     #[inline(always)]
     pub(crate) fn get(&self, index: usize) -> Placement {
-        debug_assert!(index < self.len);
-        Placement(self.codes[index])
+        Placement(self.codes[..self.len][index])
     }
 
     #[inline(always)]

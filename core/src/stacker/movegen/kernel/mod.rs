@@ -13,7 +13,7 @@ pub(crate) use list::{KERNEL_ROWS, List, LockOuts};
 use super::Spins;
 use super::generator::Landings;
 use crate::simd::{Portable, Simd};
-use crate::stacker::rules::Piece;
+use crate::stacker::rules::{Piece, Placement};
 
 /// Move generation for boards of at most [`KERNEL_ROWS`] rows. Call it within [`Simd::run`].
 pub(crate) trait Kernel: Simd {
@@ -35,7 +35,7 @@ impl Kernel for Portable {
 
     #[inline(always)]
     fn place(self, parent: &Columns, list: &List, start: usize) -> Columns {
-        columns::place(parent, list.get(start))
+        columns::place(parent, Placement(list.codes[start]))
     }
 
     fn count_after(self, parent: &Columns, list: &List, piece: Piece, spins: Spins) -> u32 {
