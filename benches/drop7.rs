@@ -6,9 +6,9 @@ use criterion::{Criterion, Throughput};
 use pocketply_core::drop7::inspect::{self, MemoLeaf};
 use pocketply_core::drop7::search::{Exact, Profile};
 use pocketply_core::drop7::{
-    Column, Disc, Engine, Fair, Instructions, LeafSlot, Position, Preset, Solver, reference,
+    Column, Disc, Engine, Fair, LeafSlot, Position, Preset, Solver, reference,
 };
-use pocketply_core::{Budget, TableSlot};
+use pocketply_core::{Budget, Instructions, TableSlot};
 
 const KERNELS: [(&str, Instructions); 2] =
     [("fast", Instructions::Detected), ("portable", Instructions::Portable)];

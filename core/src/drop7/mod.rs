@@ -34,5 +34,3 @@ pub use proof::{inspect, reference};
 pub use rules::{Board, Column, Disc, Game, Mode, Position, Rise, Seeded, notation};
 pub use search::{Decision, Engine, Fair, LeafSlot, Preset, Solver};
 pub use session::{Session, d7p};
-
-pub use crate::simd::Instructions;

@@ -32,7 +32,8 @@ fn a_later_version_is_named() {
 #[cfg(feature = "gates")]
 #[test]
 fn the_shipped_models_have_one_value_on_every_path_and_from_both_sides() {
-    use pocketply_core::drop7::{Instructions, Rise, inspect, reference};
+    use pocketply_core::Instructions;
+    use pocketply_core::drop7::{Rise, inspect, reference};
 
     // The widest, with every weight at one end of its range, has the largest sums.
     let extreme = [0, 127].map(|weight| vec![weight; Model::weight_bytes(256).unwrap()]);
@@ -85,9 +86,10 @@ fn a_margin_spends_its_work_on_close_choices() {
 #[test]
 fn a_margin_comes_close_to_the_mean_over_all_reveals() {
     use pocketply_core::Budget;
+    use pocketply_core::Instructions;
     use pocketply_core::drop7::learned::{POINTS_PER_UNIT, survived};
     use pocketply_core::drop7::search::Learned;
-    use pocketply_core::drop7::{Disc, Instructions, Position, Rise, Solver, inspect};
+    use pocketply_core::drop7::{Disc, Position, Rise, Solver, inspect};
 
     let model = Model::handheld();
     let [glance, plain] = [1, 2].map(|depth| Learned::new(model, depth).unwrap());

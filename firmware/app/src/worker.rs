@@ -4,11 +4,11 @@ use core::hint::black_box;
 
 use pocketply_core::drop7::learned::Model;
 use pocketply_core::drop7::search::Learned;
-use pocketply_core::drop7::{self, Decision, Instructions, LeafSlot, Preset, Solver, inspect};
+use pocketply_core::drop7::{self, Decision, LeafSlot, Preset, Solver, inspect};
 use pocketply_core::gate::{self, Report, Scale, Workspace};
 use pocketply_core::stacker::search::{BagTracker, HandheldStorage};
 use pocketply_core::stacker::{self, Bot};
-use pocketply_core::{Budget, TableSlot};
+use pocketply_core::{Budget, Instructions, TableSlot};
 
 use crate::link::{Advice, Finding, Job, Lane, Route, Tested};
 use crate::{Link, Purpose, Stop};

@@ -2,11 +2,11 @@
 
 use core::hint::black_box;
 
-use pocketply_core::Budget;
 use pocketply_core::drop7::inspect::{self, LearnedLeaf, MemoLeaf};
 use pocketply_core::drop7::learned::Model;
 use pocketply_core::drop7::search::Profile;
-use pocketply_core::drop7::{Fair, Instructions, Position, Rise, reference};
+use pocketply_core::drop7::{Fair, Position, Rise, reference};
+use pocketply_core::{Budget, Instructions};
 
 use crate::global::Global;
 use crate::reply::{Value, answer, record, refuse};

@@ -6,8 +6,9 @@
 
 use core::hint::black_box;
 
+use pocketply_core::Instructions;
 use pocketply_core::drop7::search::Profile;
-use pocketply_core::drop7::{Fair, Instructions, inspect};
+use pocketply_core::drop7::{Fair, inspect};
 use pocketply_core::gate::{self, Scale, Workspace};
 use pocketply_core::stacker::search::HandheldStorage;
 use pocketply_core::stacker::{self, Bot, Player};

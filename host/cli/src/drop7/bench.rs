@@ -6,9 +6,9 @@ use pocketply_core::drop7::inspect::{self, LearnedLeaf, MemoLeaf};
 use pocketply_core::drop7::learned::Model;
 use pocketply_core::drop7::search::{Exact, Profile};
 use pocketply_core::drop7::{
-    Column, Decision, Disc, Fair, Instructions, LeafSlot, Position, Preset, Rise, Solver, reference,
+    Column, Decision, Disc, Fair, LeafSlot, Position, Preset, Rise, Solver, reference,
 };
-use pocketply_core::{Budget, TableSlot};
+use pocketply_core::{Budget, Instructions, TableSlot};
 
 use crate::kit::error::{Error, Result};
 use crate::kit::race::{Bench, Race, Turn};

@@ -5,12 +5,12 @@
 //! sum from a score leaves its expectation alone, unless the multiple depends on that game.
 //! The shipped model is the judge.
 
-use pocketply_core::Budget;
 use pocketply_core::drop7::inspect::{self, LearnedLeaf};
 use pocketply_core::drop7::learned::{self, Model, POINTS_PER_UNIT};
 use pocketply_core::drop7::search::Learned;
-use pocketply_core::drop7::{Column, Disc, Instructions, Position, Rise, Solver};
+use pocketply_core::drop7::{Column, Disc, Position, Rise, Solver};
 use pocketply_core::random::SplitMix64;
+use pocketply_core::{Budget, Instructions};
 use rand_core::RngCore;
 
 use crate::kit::stats::Estimate;

@@ -3,10 +3,8 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use pocketply_core::drop7::{
-    Decision, Engine, Instructions, LeafSlot, Position, Rise, Solver, reference,
-};
-use pocketply_core::{Budget, TableSlot};
+use pocketply_core::drop7::{Decision, Engine, LeafSlot, Position, Rise, Solver, reference};
+use pocketply_core::{Budget, Instructions, TableSlot};
 
 use crate::drop7::engine::{MAX_CAPACITY, Search};
 use crate::drop7::notation;

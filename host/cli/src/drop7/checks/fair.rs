@@ -1,7 +1,8 @@
 //! The vectors of the rules and the fair search.
 
+use pocketply_core::Instructions;
 use pocketply_core::drop7::rules::{End, Event};
-use pocketply_core::drop7::{Column, Disc, Game, Instructions, Mode, Seeded, inspect, reference};
+use pocketply_core::drop7::{Column, Disc, Game, Mode, Seeded, inspect, reference};
 
 use super::cells::{self, Side, bits, compare, number, or_dash};
 use crate::drop7::bot::Storage;

@@ -1,10 +1,10 @@
 //! Games that advance side by side, one move each for every step of the learner.
 
-use pocketply_core::Budget;
 use pocketply_core::drop7::learned::{Model, ONE, POINTS_PER_UNIT};
 use pocketply_core::drop7::search::Learned;
-use pocketply_core::drop7::{Board, Column, Disc, Instructions, Position, Rise, Solver, inspect};
+use pocketply_core::drop7::{Board, Column, Disc, Position, Rise, Solver, inspect};
 use pocketply_core::random::SplitMix64;
+use pocketply_core::{Budget, Instructions};
 use rand_core::RngCore;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
