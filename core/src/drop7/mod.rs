@@ -31,6 +31,8 @@ pub mod session;
 #[cfg(any(test, feature = "gates"))]
 #[doc(hidden)] // For our own benchmarks and vectors.
 pub use proof::{inspect, reference};
-pub use rules::{Board, Column, Disc, Game, Mode, Position, Rise, Seeded, notation};
+pub use rules::{
+    Board, Column, Disc, Game, Luck, Mode, Position, Rise, Script, Seeded, Stream, notation,
+};
 pub use search::{Decision, Engine, Fair, LeafSlot, Preset, Solver};
 pub use session::{Session, d7p};

@@ -26,4 +26,4 @@ pub mod search;
 #[doc(hidden)] // For our own benchmarks and vectors.
 pub use proof::inspect;
 pub use rules::{Board, Puzzle, Recipe, Size, verify};
-pub use search::{FixedStorage, Outcome, Potential, Settings, Solver};
+pub use search::{Candidate, FixedStorage, Outcome, Potential, Settings, Solver, Survivor, Tables};
