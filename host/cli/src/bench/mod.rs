@@ -19,7 +19,7 @@ const GAMES: &[fn(&mut Bench) -> Result] =
 /// Time the fast paths beside their plain references
 ///
 /// The two sides of each row take turns on one thread, on positions from real play, and must give
-/// the same answers. Rates are of the median turn, in CPU time.
+/// the same answers. Rates are of the median turn, in CPU time (on Windows, wall time).
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   pocketply bench

@@ -1,7 +1,7 @@
 //! Timing a fast path beside its reference.
 //!
 //! The two sides of a race take turns, so that a machine that speeds up or slows down affects both
-//! alike. Time is the thread's CPU time, and each side is rated by its median turn.
+//! alike. Time is that of [`Clock::Cpu`], and each side is rated by its median turn.
 
 use std::hint::black_box;
 use std::time::Duration;
@@ -12,6 +12,7 @@ use pocketply_core::gate::Signature;
 use serde::Serialize;
 
 use super::allocations;
+use super::clock::{Clock, Stopwatch};
 use super::error::{Context, Error, Result};
 use super::stats::Estimate;
 
@@ -155,10 +156,11 @@ impl Bench {
 
 /// The result of `work`, and the CPU seconds it took.
 fn timed<T>(work: impl FnOnce() -> T) -> Result<(T, f64)> {
-    const FAILURE: &str = "cannot read the thread's CPU time";
-    let start = ThreadTime::try_now().context(FAILURE)?;
+    // A stopwatch would take the wall clock instead, and the rates would be mislabelled.
+    ThreadTime::try_now().context("cannot read the thread's CPU time")?;
+    let watch = Stopwatch::start(Clock::Cpu);
     let result = black_box(work());
-    Ok((result, start.try_elapsed().context(FAILURE)?.as_secs_f64()))
+    Ok((result, watch.elapsed().as_secs_f64()))
 }
 
 #[cfg(test)]
