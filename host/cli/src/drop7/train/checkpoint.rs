@@ -7,9 +7,9 @@ use sha2::{Digest, Sha256};
 use super::learner::Learner;
 use super::session::{Game, Progress, Recipe, Session};
 use crate::kit::error::{Context, Result, bail};
+use crate::kit::files::CHECKPOINT_FORMAT;
 use crate::kit::output::grouped;
 
-const FORMAT: &str = "pocketply-drop7-checkpoint";
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
@@ -35,7 +35,7 @@ struct Header {
 
 pub(super) fn encode(session: &Session, earlier_model: Option<u32>) -> Result<Vec<u8>> {
     let header = Header {
-        name: Name { format: FORMAT.into(), version: VERSION },
+        name: Name { format: CHECKPOINT_FORMAT.into(), version: VERSION },
         recipe: session.recipe,
         steps: session.steps,
         progress: session.progress.clone(),
@@ -58,8 +58,8 @@ pub(super) fn encode(session: &Session, earlier_model: Option<u32>) -> Result<Ve
 pub(super) fn decode(bytes: &[u8], recipe: &Recipe, steps: u64) -> Result<(Session, Option<u32>)> {
     let line = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
     match serde_json::from_slice::<Name>(line) {
-        Ok(Name { format, version: VERSION }) if format == FORMAT => {}
-        Ok(Name { format, version }) if format == FORMAT => {
+        Ok(Name { format, version: VERSION }) if format == CHECKPOINT_FORMAT => {}
+        Ok(Name { format, version }) if format == CHECKPOINT_FORMAT => {
             bail!("a checkpoint of version {version}, and this release reads version {VERSION}")
         }
         _ => bail!("not a training checkpoint"),

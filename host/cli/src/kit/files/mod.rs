@@ -23,6 +23,10 @@ use super::output::{self, note};
 /// No file of ours is larger, so a larger one is not read to see whose it is.
 const MAX_OWN_BYTES: u64 = 64 << 20;
 
+/// The formats of saved work, which `--force` moves aside and never replaces.
+pub(crate) const RUN_FORMAT: &str = "pocketply-run";
+pub(crate) const CHECKPOINT_FORMAT: &str = "pocketply-drop7-checkpoint";
+
 /// The `--force` flag.
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub(crate) struct Force {
@@ -180,9 +184,7 @@ fn is_saved_work(path: &Path) -> bool {
     let mut start = Vec::new();
     let _ = File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
     let start = String::from_utf8_lossy(&start);
-    ["\"pocketply-run\"", "\"pocketply-drop7-checkpoint\""]
-        .iter()
-        .any(|format| start.contains(format))
+    [RUN_FORMAT, CHECKPOINT_FORMAT].iter().any(|format| start.contains(&format!("\"{format}\"")))
 }
 
 /// Makes way for a new run. Hours of work are too much to lose to a flag that may be meant for a plot.

@@ -9,10 +9,10 @@ use sha2::{Digest, Sha256};
 
 use super::MAX_GAMES;
 use crate::kit::error::{Context, Result, bail};
+use crate::kit::files::RUN_FORMAT;
 use crate::kit::input;
 use crate::kit::output::quoted;
 
-const FORMAT: &str = "pocketply-run";
 const VERSION: u64 = 1;
 
 /// A fingerprint of each thing that plays, under its name in messages: of an engine's answers to a
@@ -44,7 +44,7 @@ impl Header {
             bail!("a run has at most {MAX_GAMES} games");
         }
         Ok(Self {
-            format: FORMAT.into(),
+            format: RUN_FORMAT.into(),
             version: VERSION,
             kind: kind.into(),
             games,
@@ -60,14 +60,14 @@ impl Header {
 
     /// Whether `text`, which is not whole JSON, is what a full disk leaves of a header.
     pub(super) fn is_torn(text: &[u8]) -> bool {
-        let opening = format!(r#"{{"format":"{FORMAT}","version":{VERSION},"#);
+        let opening = format!(r#"{{"format":"{RUN_FORMAT}","version":{VERSION},"#);
         text.iter().zip(opening.as_bytes()).all(|(found, wanted)| found == wanted)
     }
 
     pub(super) fn parse(mut line: Value, kind: &str) -> Result<Self, String> {
-        if line["format"] != FORMAT {
+        if line["format"] != RUN_FORMAT {
             return Err(format!(
-                "not a run file, such as --out writes: its format is not `{FORMAT}`"
+                "not a run file, such as --out writes: its format is not `{RUN_FORMAT}`"
             ));
         }
         input::check_version(&line["version"], VERSION)?;
