@@ -60,6 +60,11 @@ impl<const N: usize> Writer<N> {
     }
 }
 
+/// A choice is saved as its place in a list.
+pub(crate) fn one_of<T: Copy, const N: usize>(choices: [T; N], place: u8) -> Option<T> {
+    choices.get(usize::from(place)).copied()
+}
+
 /// The session's own bytes that are still unread.
 pub(crate) struct Reader<'a>(&'a [u8]);
 

@@ -13,7 +13,7 @@ use super::play::MAX_UNDOS;
 use super::timeline::{MAX_REVEALS, Move};
 use super::{Pilot, Session};
 use crate::drop7::rules::{Cell, Chance, Column, Deal, Disc, End, Game, Mode, Square};
-use crate::saved::{Reader, RestoreError, Writer};
+use crate::saved::{Reader, RestoreError, Writer, one_of};
 
 const TAG: [u8; 4] = *b"ppD7";
 const VERSION: u8 = 1;
@@ -137,8 +137,4 @@ fn take_game(saved: &mut Reader<'_>) -> Option<Game<Chance>> {
         && (rise == 0) == (game.end == Some(End::BlockedRise))
         && (game.end.is_some() || game.board.open_columns().next().is_some());
     is_possible.then_some(game)
-}
-
-fn one_of<T: Copy, const N: usize>(choices: [T; N], index: u8) -> Option<T> {
-    choices.get(usize::from(index)).copied()
 }

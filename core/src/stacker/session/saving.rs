@@ -9,7 +9,7 @@ use super::pilot::{Moving, Pilot};
 use super::well::Route;
 use super::{Player, Session, TopOut, Totals, Well};
 use crate::random::SplitMix64;
-use crate::saved::{Reader, RestoreError, Writer};
+use crate::saved::{Reader, RestoreError, Writer, one_of};
 use crate::stacker::rules::board::FIELD;
 use crate::stacker::rules::{
     Bag, Board, Facing, Falling, Lock, Piece, PieceSet, Placement, Position, Queue, Spin, Step,
@@ -132,23 +132,19 @@ converted! {
     u16 as u64: |&it| it.into(), |it| it.try_into().ok();
     u8 as u64: |&it| it.into(), |it| it.try_into().ok();
     i8 as u8: |&it| it as u8, |it| it.try_into().ok();
-    bool as u8: |&it| it.into(), |it| pick(it, [false, true]);
-    Piece as u8: |&it| it as u8, |it| pick(it, Piece::ALL);
-    Facing as u8: |&it| it as u8, |it| pick(it, Facing::ALL);
-    Spin as u8: |&it| it as u8, |it| pick(it, Spin::ALL);
+    bool as u8: |&it| it.into(), |it| one_of([false, true], it);
+    Piece as u8: |&it| it as u8, |it| one_of(Piece::ALL, it);
+    Facing as u8: |&it| it as u8, |it| one_of(Facing::ALL, it);
+    Spin as u8: |&it| it as u8, |it| one_of(Spin::ALL, it);
     Step as u8: |&it| it as u8,
-        |it| pick(it, [Step::Left, Step::Right, Step::Down, Step::Clockwise, Step::Anticlockwise]);
+        |it| one_of([Step::Left, Step::Right, Step::Down, Step::Clockwise, Step::Anticlockwise], it);
     TopOut as u8: |&it| it as u8,
-        |it| pick(it, [TopOut::LockOut, TopOut::GarbageOut, TopOut::BlockOut]);
+        |it| one_of([TopOut::LockOut, TopOut::GarbageOut, TopOut::BlockOut], it);
     Placement as Falling:
         |it| Falling { piece: it.piece(), facing: it.facing(), x: it.x() as i8, y: it.y() as i8, spin: it.spin() },
         |it| Self::new(it.piece, it.facing, it.x.into(), it.y.into(), it.spin);
     Queue as heapless::Vec<Piece, { Queue::CAPACITY }>:
         |it| it.iter().copied().collect(), |it| Self::from_slice(&it);
-}
-
-fn pick<T: Copy, const N: usize>(place: u8, choices: [T; N]) -> Option<T> {
-    choices.get(usize::from(place)).copied()
 }
 
 impl Saved for u64 {
