@@ -2,7 +2,6 @@
 
 use pocketply_core::drop7::learned::{Model, ModelError};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 const FILE: &[u8] = include_bytes!("../../models/drop7-handheld.model");
 
@@ -143,12 +142,7 @@ fn a_margin_comes_close_to_the_mean_over_all_reveals() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 48,
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig { cases: 48, ..crate::seeded() })]
 
     #[test]
     fn any_damage_is_noticed(at in prop_oneof![0..64usize, 0..FILE.len()], bit in 0..8u32) {

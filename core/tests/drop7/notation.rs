@@ -4,7 +4,6 @@ use pocketply_core::drop7::notation::{self, Error, Parts};
 use pocketply_core::drop7::{Board, Disc, Position, Rise};
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 
 fn read(text: &str) -> Result<Position, Error<'_>> {
     Parts::find(text)?.position()
@@ -42,12 +41,7 @@ const PIECES: [&str; 20] = [
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 1_000,
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig { cases: 1_000, ..crate::seeded() })]
 
     #[test]
     fn every_spelling_is_the_same_position(

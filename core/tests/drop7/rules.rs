@@ -4,7 +4,6 @@ use pocketply_core::drop7::d7p::{Reply, Request, Session};
 use pocketply_core::drop7::{rules::*, search::*};
 use pocketply_core::random::Mulberry32;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 /// A board from its lowest rows, top one first.
 fn board(rows: &[&str]) -> Board {
@@ -102,11 +101,7 @@ fn d7p_keeps_the_last_good_position() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn board_text_reads_back(text in "[0-9]{49}") {

@@ -3,7 +3,6 @@
 use pocketply_core::drop7::{rules::*, search::*, *};
 use pocketply_core::{Budget, TableSlot};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 fn any_position(gaps: bool) -> impl Strategy<Value = Position> {
     let column = prop::collection::vec(u8::from(!gaps)..=9, 0..=7);
@@ -26,11 +25,7 @@ fn assert_legal(position: &Position, decision: &Decision) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn any_budget_gives_a_legal_move(

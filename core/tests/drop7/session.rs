@@ -6,7 +6,6 @@ use pocketply_core::random::Mulberry32;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
 const AGES: u32 = u32::MAX;
 
@@ -195,12 +194,7 @@ fn perform(session: &mut Session, act: Act) -> impl PartialEq + std::fmt::Debug 
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 128,
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig { cases: 128, ..crate::seeded() })]
 
     #[test]
     fn it_plays_and_reports_the_game_of_the_rules_however_time_passes(
