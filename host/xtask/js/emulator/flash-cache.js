@@ -2,7 +2,7 @@
  * The RP2040's flash cache, which rp2040js leaves out: 16 KiB, two ways, 8-byte lines.
  *
  * The flash controller fetches at most 4 bytes at once, so each half of a line is filled on its own
- * (raspberrypi/pico-feedback, issue 307).
+ * (https://github.com/raspberrypi/pico-feedback/issues/307).
  */
 
 /** Half a line takes about 400 ns to fetch from a W25Q flash at half the system clock. */
