@@ -3,7 +3,8 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
-use pocketply_core::drop7::inspect::{self, MemoLeaf};
+use pocketply_core::drop7::inspect::{self, LearnedLeaf, MemoLeaf};
+use pocketply_core::drop7::learned::Model;
 use pocketply_core::drop7::search::{Exact, Profile};
 use pocketply_core::drop7::{
     Column, Disc, Engine, Fair, LeafSlot, Position, Preset, Solver, reference,
@@ -56,6 +57,24 @@ fn leaves(criterion: &mut Criterion) {
     }
 }
 
+fn learned_leaves(criterion: &mut Criterion) {
+    // The learned leaf does not see the next disc, so each board counts once.
+    let (mut boards, model) = (leaf_calls(5).0, Model::desktop());
+    boards.dedup_by_key(|call| *call.board());
+    let plain = |at: &Position| {
+        reference::learned_leaf(&model, at.board(), at.coming_rise().expect("a rise"))
+    };
+    let expected: u64 = boards.iter().map(|at| u64::from(plain(at))).sum();
+    let mut group = criterion.benchmark_group("drop7/learned-leaf");
+    group.throughput(Throughput::Elements(boards.len() as u64));
+    for (name, kernel) in KERNELS {
+        let mut leaf = LearnedLeaf::new(&model, kernel);
+        let mut sum = || black_box(&boards).iter().map(|at| u64::from(leaf.value(at))).sum::<u64>();
+        assert_eq!(sum(), expected, "{name}");
+        group.bench_function(name, |bencher| bencher.iter(&mut sum));
+    }
+}
+
 fn moves(criterion: &mut Criterion) {
     let positions: Vec<Position> = inspect::real_play(0x9a7e_0000, 2).collect();
     type Play<'a> = &'a dyn Fn(&Position, Column) -> Option<(u32, Position)>;
@@ -78,6 +97,7 @@ fn decisions(criterion: &mut Criterion) {
     const CAPACITY: usize = 512;
     let exact = Exact::new(2, Profile::Combined).expect("valid settings");
     let searches = [
+        ("learned-d3", Engine::Learned(Preset::HANDHELD.learned(Model::desktop())), u64::MAX),
         ("fair-d3s7", Engine::Fair(fair(3, 7)), u64::MAX),
         ("exact-d2", Engine::Exact(exact), 100_000),
     ];
@@ -89,6 +109,9 @@ fn decisions(criterion: &mut Criterion) {
         let mut plain = |probe| match (engine, Budget::work(max_work)) {
             (Engine::Fair(fair), budget) => {
                 reference::fair(probe, fair, &mut list, budget, &mut |_| {})
+            }
+            (Engine::Learned(learned), budget) => {
+                reference::learned(probe, learned, &mut list, budget, &mut |_| {})
             }
             (_, budget) => reference::exact(probe, exact, &mut list, budget, &mut |_| {}),
         };
@@ -115,6 +138,7 @@ fn decisions(criterion: &mut Criterion) {
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     leaves(&mut criterion);
+    learned_leaves(&mut criterion);
     moves(&mut criterion);
     decisions(&mut criterion);
     criterion.final_summary();

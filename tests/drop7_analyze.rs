@@ -89,6 +89,46 @@ fn a_bad_row_is_named_before_anything_is_searched() {
 }
 
 #[test]
+fn each_row_of_a_table_gets_the_search_of_its_own_mode() {
+    let folder = Folder::new();
+    folder.write("n.model", include_bytes!("../core/models/drop7-tiny-normal.model"));
+    let analyze = "drop7 analyze --preset tiny --positions -";
+    let normal = format!("board,next,rise,mode\n{BOARD},2,3,normal\n");
+    let own = format!("{analyze} --model n.model");
+    assert_eq!(folder.feed(&own, &normal).text(), folder.feed(analyze, &normal).text());
+
+    let mixed = format!("{normal}{BOARD},2,3,blitz\n");
+    let text = folder.feed(analyze, &mixed).text();
+    assert!(text.contains("margin 400,") && text.contains("margin 5,000,"), "{text}");
+    folder.feed(&own, &mixed).fails(2, "line 3: this model was not trained for blitz");
+}
+
+#[test]
+fn a_position_of_normal_reads_the_same_from_flags_a_table_and_d7p() {
+    let (folder, analyze) = (Folder::new(), "drop7 analyze --depth 2 --json");
+    let flags = format!("--mode normal --board {BOARD} --next 8 --rise 12");
+    let [early, late] =
+        [1, 19].map(|level| run(&format!("{analyze} {flags} --level {level}")).json());
+    assert_ne!(early[0]["values"], late[0]["values"]);
+
+    let table = format!("level,board,next,rise\n19,{BOARD},#,12");
+    assert_eq!(folder.feed(&format!("{analyze} --positions - --mode normal"), table).json(), late);
+    let table = format!("Mode,board,next,rise\nNormal,{BOARD},cover,12");
+    assert_eq!(folder.feed(&format!("{analyze} --positions -"), table).json(), early);
+
+    let line = format!("position board {BOARD} next 8 rise 12 level 19");
+    let best = format!("bestmove {}\n", late[0]["column"]);
+    assert_eq!(
+        folder.feed("drop7 d7p --depth 2 --mode normal", format!("{line}\ngo")).text(),
+        best
+    );
+    assert_eq!(folder.feed("drop7 d7p --depth 2", format!("{line} mode normal\ngo")).text(), best);
+
+    run(&format!("{analyze} {flags} --level 20")).fails(2, "1 to 11 in level 20 of normal");
+    run(&format!("{analyze} {flags} --engine fair")).fails(2, "learned search");
+}
+
+#[test]
 fn the_exact_search_takes_floating_discs() {
     let found = analyze(FLOATING, "--engine exact --depth 1");
     assert!(found["column"].is_u64() && found["expected_points"][0].is_f64(), "{found}");
@@ -138,6 +178,6 @@ fn the_probe_table_lists_the_cores_probes() {
     let rows = Folder::new().feed("drop7 analyze --positions - --depth 1 --json", table).json();
     let listed = rows.iter().map(|row| json!([row["board"], row["next"], row["rise"]]));
     let probes = pocketply_core::drop7::inspect::probes()
-        .map(|probe| json!([probe.board().to_string(), probe.next().number(), probe.rise()]));
+        .map(|probe| json!([probe.board().to_string(), probe.next().code(), probe.rise()]));
     assert_eq!(Vec::from_iter(listed), Vec::from_iter(probes));
 }

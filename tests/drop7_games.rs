@@ -6,27 +6,63 @@ use crate::support::{Folder, json_lines, run, summary};
 
 #[test]
 fn with_no_terminal_the_bot_plays_a_published_game() {
-    let text = run("drop7 play --seed 0x3e9c0007 --engine fair --depth 3").text();
+    let text = run("drop7 play --mode hardcore --seed 0x3e9c0007 --engine fair --depth 3").text();
     assert!(text.ends_with("score 140,047 in 45 moves\n") && text.contains("\n   45  "), "{text}");
 }
 
 #[test]
-fn a_saved_game_of_either_mode_replays_move_for_move() {
-    for flags in
-        ["--depth 1", "--depth 1 --mode classic", "--policy cycle --mode classic --luck stream"]
-    {
+fn a_saved_game_of_any_mode_replays_move_for_move() {
+    for (flags, ruleset) in [
+        ("--depth 1", "drop7-blitz-v1"),
+        ("--policy cycle --mode blitz --luck stream", "drop7-blitz-v1"),
+        ("--depth 1 --mode normal", "drop7-normal-v1"),
+        ("--depth 1 --mode hardcore", "drop7-hardcore-5-v1"),
+        ("--policy cycle --mode classic --luck stream", "drop7-classic-decreasing-v1"),
+    ] {
         let folder = Folder::new();
         let played =
             folder.run(&format!("drop7 play --seed 1 --json --save game.json {flags}")).json();
         let replayed =
             folder.feed("drop7 replay - --json --trace", folder.read("game.json")).json();
         let (result, moves) = replayed.split_last().unwrap();
-        assert_eq!(moves, &played[..played.len() - 1]);
+        assert_eq!((moves, &result["ruleset"]), (&played[..played.len() - 1], &json!(ruleset)));
         assert_eq!(
             (&result["valid"], &result["score"]),
             (&json!(true), &summary(&played)["score"])
         );
     }
+}
+
+#[test]
+fn a_review_prices_mistakes_and_finds_none_in_its_own_play() {
+    let folder = Folder::new();
+    let review = |player: &str, mode: &str| {
+        folder
+            .run(&format!("drop7 play --seed 2 --mode {mode} {player} --save game.json --force"))
+            .text();
+        let lines = folder
+            .run("drop7 replay game.json --review --depth 1 --json --plot game.svg --force")
+            .json();
+        let moves = Vec::from_iter(lines.iter().filter(|line| line["cost"].is_i64()).cloned());
+        (moves, lines.iter().find_map(|line| line.get("review")).unwrap().clone())
+    };
+    for mode in ["blitz", "normal"] {
+        let (moves, own) = review("--depth 1", mode);
+        assert_eq!([&own["cost"], &own["best_moves"]], [0, moves.len()]);
+
+        let (moves, careless) = review("--policy cycle", mode);
+        let costs = Vec::from_iter(moves.iter().map(|line| line["cost"].as_i64().unwrap()));
+        let worst = careless["worst"][0].as_u64().unwrap() as usize;
+        assert_eq!(Some(&costs[worst - 1]), costs.iter().max());
+        assert!(careless["cost"] == costs.iter().sum::<i64>() && costs[worst - 1] > 5_000);
+        assert!(careless["luck"] != 0 && folder.read("game.svg").contains("mistakes"));
+    }
+    let text = folder.run("drop7 replay game.json --review --depth 1").text();
+    assert!(
+        text.contains("the costliest moves") && text.contains(", mode normal, level"),
+        "{text}"
+    );
+    folder.run("drop7 replay game.json --review --engine fair").fails(2, "learned search");
 }
 
 #[test]

@@ -22,7 +22,8 @@ fn threads_and_resuming_change_no_byte_of_a_model() {
         ["whole.model", "parts.model"].map(|name| fs::read(folder.path(name)).unwrap());
     assert!(whole == parts);
 
-    train("--moves 3072 --out parts.model --seed 1").fails(2, "made with --width 64");
+    train("--moves 3072 --out parts.model --seed 1")
+        .fails(2, "made with --mode hardcore --width 64");
     train("--moves 9000 --out parts.model").fails(2, "made with --moves 3,072");
     let played =
         folder.run(&format!("drop7 analyze --model parts.model --depth 1 --json {OPENING}"));
@@ -39,6 +40,28 @@ fn threads_and_resuming_change_no_byte_of_a_model() {
     train("--moves 3072 --out parts.model").fails(2, "damaged checkpoint");
     fs::remove_file(folder.path("parts.model.checkpoint")).unwrap();
     train("--moves 3072 --out parts.model").fails(2, "not this run's own");
+}
+
+#[test]
+fn a_model_knows_the_modes_that_it_was_trained_for_and_may_share_its_rows() {
+    let folder = Folder::new();
+    let train = |flags: &str| folder.run(&format!("drop7 train --batch 64 --moves 256 {flags}"));
+    train("--mode normal,blitz --out both.model").text();
+    train("--mode normal --from both.model --rows 64 --out small.model --stop-after 64")
+        .fails(130, "resumes");
+    for name in ["small", "twin"] {
+        train(&format!("--mode normal --from both.model --rows 64 --out {name}.model")).text();
+    }
+    let [small, twin] =
+        ["small.model", "twin.model"].map(|name| fs::read(folder.path(name)).unwrap());
+    assert!(small == twin && small.len() < 48 << 10);
+
+    let analyze = |flags: &str| folder.run(&format!("drop7 analyze {OPENING} --depth 1 {flags}"));
+    analyze("--model both.model --mode hardcore").text();
+    analyze("--model small.model --mode normal").text();
+    analyze("--model small.model --mode blitz").fails(2, "not trained for blitz");
+    train("--mode classic --teacher both.model --out pupil.model")
+        .fails(2, "not trained for classic");
 }
 
 #[test]

@@ -55,6 +55,25 @@ fn a_file_of_other_settings_is_refused_and_kept() {
     assert_eq!(folder.read("run.jsonl"), saved);
 }
 
+#[test]
+fn games_of_different_modes_are_never_pooled_or_paired() {
+    let folder = Folder::new();
+    let cohort = "drop7 cohort --games 2 --preset tiny --depth 1 --json";
+    let games = ["blitz", "normal"]
+        .map(|mode| folder.run(&format!("{cohort} --mode {mode} --out {mode}.jsonl")).json());
+    for (mode, games) in ["blitz", "normal"].into_iter().zip(games) {
+        let seed = games[0]["seed"].as_str().unwrap();
+        let play = format!("drop7 play --mode {mode} --seed {seed} --preset tiny --depth 1 --json");
+        assert_eq!(summary(&run(&play).json())["score"], games[0]["score"]);
+    }
+    folder.run(&format!("{cohort} --mode normal --out blitz.jsonl")).fails(2, "mode");
+    folder.run("drop7 cohort --merge blitz.jsonl normal.jsonl").fails(2, "mode");
+    folder.run("drop7 compare blitz.jsonl normal.jsonl").fails(2, "mode");
+
+    let compare = "drop7 compare --mode normal --games 6 --depth 1 --against centre --json";
+    assert_eq!(summary(&run(compare).json())["verdict"], "a-better");
+}
+
 #[cfg(unix)]
 #[test]
 fn an_interrupted_or_killed_run_resumes() {

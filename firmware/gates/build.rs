@@ -9,6 +9,7 @@ fn main() -> io::Result<()> {
         fs::copy("memory/cortex-m.x", format!("{out}/memory.x"))?;
         // The stacks grow down from 32 and 128 KiB, where these programs' machines end.
         println!("cargo::rustc-link-arg-bin=small-ram=--defsym=_stack_start=0x20008000");
+        println!("cargo::rustc-link-arg-bin=tiny=--defsym=_stack_start=0x20008000");
         println!("cargo::rustc-link-arg-bin=edge-pass=--defsym=_stack_start=0x20020000");
     } else {
         fs::copy("memory/riscv.x", format!("{out}/memory.x"))?;

@@ -1,4 +1,4 @@
-//! Drop7: the rules of Hardcore and Classic, and three searches for Hardcore.
+//! Drop7: the rules of four modes, a learned search for all of them, and two more for Hardcore and Blitz.
 //!
 //! A [`Solver`] takes a [`Position`] and an [`Engine`], and gives a [`Decision`]. A [`Game`] plays by the
 //! rules, and a [`Session`] runs one in real time. The layers below have the finer types. The rules
@@ -32,7 +32,7 @@ pub mod session;
 #[doc(hidden)] // For our own benchmarks and vectors.
 pub use proof::{inspect, reference};
 pub use rules::{
-    Board, Column, Disc, Game, Luck, Mode, Position, Rise, Script, Seeded, Stream, notation,
+    Board, Column, Deal, Disc, Game, Luck, Mode, Position, Rise, Script, Seeded, Stream, notation,
 };
-pub use search::{Decision, Engine, Fair, LeafSlot, Preset, Solver};
+pub use search::{Decision, Engine, Fair, LeafSlot, Preset, SearchError, Solver};
 pub use session::{Session, d7p};

@@ -32,6 +32,7 @@ impl Simd for Avx2 {
 impl Vectors for Avx2 {
     type Vector = Ymm;
     type Row = Join<Ymm>;
+    type Line = Join<Ymm>;
 
     enabling!(
         "avx2,bmi1,bmi2,popcnt",
@@ -125,12 +126,6 @@ impl Packed for Ymm {
         fn down16(self, bits: u32) -> Self { Self(_mm256_srl_epi16(self.0, cast([bits, 0, 0, 0]))) }
         fn up64(self, bits: u32) -> Self { Self(_mm256_sll_epi64(self.0, cast([bits, 0, 0, 0]))) }
         fn down64(self, bits: u32) -> Self { Self(_mm256_srl_epi64(self.0, cast([bits, 0, 0, 0]))) }
-        fn zip16(self, other: Self) -> [Self; 2] {
-            let low = _mm256_unpacklo_epi16(self.0, other.0);
-            let high = _mm256_unpackhi_epi16(self.0, other.0);
-            let first = _mm256_permute2x128_si256::<0x20>(low, high);
-            [Self(first), Self(_mm256_permute2x128_si256::<0x31>(low, high))]
-        }
         fn add_products16(self, other: Self, [sums, unused]: [Self; 2]) -> [Self; 2] {
             [sums.plus(Self(_mm256_madd_epi16(self.0, other.0))), unused]
         }

@@ -4,7 +4,7 @@ use core::arch::x86_64::*;
 
 use bytemuck::must_cast as cast;
 
-use super::{Lanes, MAX_LANES, Row, Simd, Vectors, Wide, avx2};
+use super::{Lanes, Line, MAX_LANES, Row, Simd, Vectors, Wide, avx2};
 
 cpufeatures::new!(features, "avx512f", "avx512bw", "avx512cd", "avx512vl", "avx512vpopcntdq");
 
@@ -30,6 +30,7 @@ impl Simd for Avx512 {
 impl Vectors for Avx512 {
     type Vector = avx2::Ymm;
     type Row = Zmm;
+    type Line = Zmm;
 
     enabling!(
         "bmi1,bmi2,popcnt,avx512bw,avx512cd,avx512vl,avx512vpopcntdq",
@@ -90,4 +91,19 @@ impl Row for Zmm {
             *out = cast(_mm512_cvtepi32_epi16(_mm512_maskz_compress_epi32(lanes as u16, self.0)))
         }
     }
+}
+
+impl Line for Zmm {
+    binary! {
+        plus8 = _mm512_add_epi8, plus16 = _mm512_add_epi16, capped_plus16 = _mm512_adds_epi16,
+        minus16 = _mm512_sub_epi16, most16 = _mm512_max_epi16,
+    }
+    intrinsics! {
+        fn up16(self, bits: u32) -> Self { Self(_mm512_sll_epi16(self.0, cast([bits, 0, 0, 0]))) }
+        fn down16(self, bits: u32) -> Self { Self(_mm512_srl_epi16(self.0, cast([bits, 0, 0, 0]))) }
+        fn add_products16(self, other: Self, [sums, unused]: [Self; 2]) -> [Self; 2] {
+            [sums.plus(Self(_mm512_madd_epi16(self.0, other.0))), unused]
+        }
+    }
+    inlined! { fn dots16([sums, _]: [Self; 2]) -> Self { sums } }
 }

@@ -88,9 +88,6 @@ impl<R: Packed> Packed for Join<R> {
         }
         fn signs8(self) -> u32 { self.0.signs8() | self.1.signs8() << size_of::<R>() }
         fn widen8(self) -> [Self; 2] { bytemuck::must_cast([self.0.widen8(), self.1.widen8()]) }
-        fn zip16(self, other: Self) -> [Self; 2] {
-            bytemuck::must_cast([self.0.zip16(other.0), self.1.zip16(other.1)])
-        }
         fn add_products16(self, other: Self, [a, b]: [Self; 2]) -> [Self; 2] {
             let low = self.0.add_products16(other.0, [a.0, b.0]);
             let high = self.1.add_products16(other.1, [a.1, b.1]);
@@ -98,5 +95,23 @@ impl<R: Packed> Packed for Join<R> {
         }
         fn dots16([a, b]: [Self; 2]) -> Self { Self(R::dots16([a.0, b.0]), R::dots16([a.1, b.1])) }
         fn long_sum(self) -> u64 { self.0.long_sum() + self.1.long_sum() }
+    }
+}
+
+/// Defines `Line`'s methods as `Packed`'s.
+macro_rules! packed {
+    ($($name:ident($other:ty))*) => { inlined! {$(
+        fn $name(self, other: $other) -> Self { Packed::$name(self, other) }
+    )*} };
+}
+
+impl<V: super::Vector> super::Line for Join<V> {
+    packed!(plus8(Self) plus16(Self) capped_plus16(Self) minus16(Self) most16(Self));
+    packed!(up16(u32) down16(u32));
+    inlined! {
+        fn add_products16(self, other: Self, sums: [Self; 2]) -> [Self; 2] {
+            Packed::add_products16(self, other, sums)
+        }
+        fn dots16(sums: [Self; 2]) -> Self { Packed::dots16(sums) }
     }
 }

@@ -19,6 +19,7 @@ pub(crate) mod avx512;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "wasm32"))]
 mod join;
 mod lanes;
+mod line;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
 mod portable;
@@ -29,8 +30,13 @@ mod vector;
 mod wasm;
 
 pub(crate) use lanes::{Bits, Lanes, MAX_LANES, Row, Wide};
+pub(crate) use line::Line;
 pub(crate) use portable::Portable;
 pub(crate) use vector::Vector;
+
+/// Whether this target may have [`Vectors`], whose kernels need room that a small chip lacks.
+pub(crate) const MAY_HAVE_VECTORS: bool =
+    cfg!(any(target_feature = "sse2", target_feature = "neon", target_feature = "simd128"));
 
 /// A set of instructions that this processor has.
 pub(crate) trait Simd: Copy {
@@ -47,6 +53,7 @@ pub(crate) trait Simd: Copy {
 pub(crate) trait Vectors: Simd<Lanes: Wide> {
     type Vector: Vector;
     type Row: Row;
+    type Line: Line;
 
     /// As [`Simd::run`], but always as a call: for work that is too large to copy.
     fn call<R>(self, work: impl FnOnce() -> R) -> R;
@@ -113,7 +120,7 @@ pub enum Instructions {
     /// The fastest that this processor has, found at run time.
     #[default]
     Detected,
-    /// The same without AVX-512, which only the stacker uses.
+    /// The same without AVX-512, which the stacker and the learned search use.
     Narrow,
     /// The code that runs anywhere, and that defines the answers.
     Portable,
@@ -125,12 +132,12 @@ impl Instructions {
         with_widest!(self, |simd| simd.name())
     }
 
-    /// Runs your own `work` so that the compiler may vectorise it, short of AVX-512. It and what
-    /// it calls must be `#[inline(always)]`. No result changes, because Rust neither reorders nor
+    /// Runs your own `work` so that the compiler may vectorise it. It and what it
+    /// calls must be `#[inline(always)]`. No result changes, because Rust neither reorders nor
     /// fuses operations on floats.
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        with_simd!(self, |simd| simd.run(work))
+        with_widest!(self, |simd| simd.run(work))
     }
 
     /// One choice for each different set of kernels here, ending with [`Self::Portable`].

@@ -72,9 +72,6 @@ impl Packed for Register {
         fn down16(self, by: u32) -> Self { new(vshlq_u16(cast(self), vdupq_n_s16(-(by as i16)))) }
         fn up64(self, by: u32) -> Self { new(vshlq_u64(cast(self), vdupq_n_s64(by.into()))) }
         fn down64(self, by: u32) -> Self { new(vshlq_u64(cast(self), vdupq_n_s64(-i64::from(by)))) }
-        fn zip16(self, other: Self) -> [Self; 2] {
-            [new(vzip1q_u16(cast(self), cast(other))), new(vzip2q_u16(cast(self), cast(other)))]
-        }
         fn add_products16(self, other: Self, [low, high]: [Self; 2]) -> [Self; 2] {
             // With intrinsics the compiler splits the registers in two when one is a splat.
             let (mut low, mut high) = (low.0, high.0);

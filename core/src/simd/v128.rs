@@ -32,6 +32,7 @@ impl Simd for V128 {
 impl Vectors for V128 {
     type Vector = Join<Register>;
     type Row = Join<Register, Join<Register>>;
+    type Line = Join<Join<Register>>;
 
     #[inline(never)]
     fn call<R>(self, work: impl FnOnce() -> R) -> R {

@@ -6,6 +6,10 @@ use super::Wide;
 
 /// A number after a method's name is its lanes' width in bits. `least` and `less` are unsigned,
 /// `exceeds` is signed, and `less` subtracts but stops at zero.
+#[cfg_attr(
+    not(any(target_arch = "x86_64", target_feature = "neon", target_feature = "simd128")),
+    allow(dead_code, reason = "some serve only to make a `Line`")
+)]
 pub(crate) trait Packed: Wide {
     fn plus8(self, other: Self) -> Self;
     fn minus8(self, other: Self) -> Self;
@@ -39,8 +43,6 @@ pub(crate) trait Packed: Wide {
     fn exceeds16(self, other: Self) -> Self;
     fn up16(self, bits: u32) -> Self;
     fn down16(self, bits: u32) -> Self;
-    /// The lanes of both in turn, in order.
-    fn zip16(self, other: Self) -> [Self; 2];
     /// Adds signed products to `sums`, which start at zero and mean nothing until [`Self::dots16`].
     fn add_products16(self, other: Self, sums: [Self; 2]) -> [Self; 2];
 
@@ -90,6 +92,16 @@ pub(crate) trait Vector: Packed {
     #[inline(always)]
     fn to<T: Pod>(self) -> T {
         bytemuck::must_cast(self)
+    }
+
+    /// The top bit of each 16-bit lane.
+    #[inline(always)]
+    fn signs16(self) -> u32 {
+        // Each half's eight high bytes go to its front.
+        let high =
+            Self::new([[1u8, 3, 5, 7, 9, 11, 13, 15, 128, 128, 128, 128, 128, 128, 128, 128]; 2]);
+        let signs = self.look_up8(high).signs8();
+        (signs | signs >> 8) & 0xffff
     }
 
     #[inline(always)]

@@ -77,10 +77,6 @@ impl Packed for Register {
         fn down16(self, bits: u32) -> Self { Self(u16x8_shr(self.0, bits)) }
         fn up64(self, bits: u32) -> Self { Self(u64x2_shl(self.0, bits)) }
         fn down64(self, bits: u32) -> Self { Self(u64x2_shr(self.0, bits)) }
-        fn zip16(self, other: Self) -> [Self; 2] {
-            let low = u16x8_shuffle::<0, 8, 1, 9, 2, 10, 3, 11>(self.0, other.0);
-            [Self(low), Self(u16x8_shuffle::<4, 12, 5, 13, 6, 14, 7, 15>(self.0, other.0))]
-        }
         fn add_products16(self, other: Self, [sums, unused]: [Self; 2]) -> [Self; 2] {
             [sums.plus(Self(i32x4_dot_i16x8(self.0, other.0))), unused]
         }

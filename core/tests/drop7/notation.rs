@@ -1,12 +1,12 @@
 //! Drop7's boards and positions as people type them.
 
 use pocketply_core::drop7::notation::{self, Error, Parts};
-use pocketply_core::drop7::{Board, Disc, Position, Rise};
+use pocketply_core::drop7::{Board, Disc, Mode, Position, Rise};
 use proptest::prelude::*;
 use proptest::sample::select;
 
 fn read(text: &str) -> Result<Position, Error<'_>> {
-    Parts::find(text)?.position()
+    Parts::find(text)?.position(Mode::Hardcore)
 }
 
 #[test]
@@ -14,7 +14,7 @@ fn a_board_alone_leaves_the_rest_open() {
     let parts = Parts::find("StartPos").unwrap();
     assert_eq!((parts.next, parts.rise), (None, None));
     let filled = Parts { next: Some("3"), rise: Some("5"), ..parts };
-    assert_eq!(filled.position(), Ok(Position::opening(Disc::Three)));
+    assert_eq!(filled.position(Mode::Hardcore), Ok(Position::opening(Disc::Three)));
 }
 
 #[test]
@@ -25,8 +25,12 @@ fn text_that_could_be_misread_is_refused() {
         ("8888888 next 1 8888888", "board is given twice"),
         ("startpos next 1", "position needs rise"),
         ("next 1 rise 1", "position needs board"),
-        ("startpos next 8 rise 1", "next must be 1 to 7, not 8"),
-        ("startpos next 1 rise é", "rise must be 1 to 5, not é"),
+        ("startpos next 8 rise 1", "next must be 1 to 7 in hardcore, not 8"),
+        ("startpos next 9 rise 1 mode normal", "1 to 7, or 8 for a cover, not 9"),
+        ("startpos next 1 rise 29 mode normal level 3", "1 to 28 in level 3 of normal, not 29"),
+        ("startpos next 1 rise 1 mode normal level 0", "level must be a number from 1, not 0"),
+        ("startpos next 1 rise 1 mode sequence", "blitz, normal, hardcore or classic, not seq"),
+        ("startpos next 1 rise é", "rise must be 1 to 5 in hardcore, not é"),
         ("123 next 1 rise 1", "a board has 49 digits, and this has 3"),
         ("12O next 1 rise 1", "'O' is not a cell"),
     ] {
@@ -35,9 +39,9 @@ fn text_that_could_be_misread_is_refused() {
     }
 }
 
-const PIECES: [&str; 20] = [
-    "board", "next", "rise", "startpos", "--", "=", "\\", "\\n", "\n", " ", "{", "}", "#",
-    "8888888", "3", "/", "\"", "é", ",", ":",
+const PIECES: [&str; 23] = [
+    "mode", "normal", "level", "board", "next", "rise", "startpos", "--", "=", "\\", "\\n", "\n",
+    " ", "{", "}", "#", "8888888", "3", "/", "\"", "é", ",", ":",
 ];
 
 proptest! {
@@ -75,6 +79,18 @@ proptest! {
             let text = format!("{start}{text}{end}");
             prop_assert_eq!(read(&text), Ok(position), "{}", text);
         }
+    }
+
+    #[test]
+    fn a_printed_position_of_any_mode_reads_back(
+        digits in "[0-9]{49}",
+        mode in select(&Mode::ALL[..]),
+        (level, moves, word) in (1..40u32, 0..30u8, any::<u32>()),
+    ) {
+        let rise = Rise::in_level(mode, level, 1 + moves % mode.level_moves(level)).unwrap();
+        let position = Position::dealt(digits.parse().unwrap(), mode.deal(word), rise).unwrap();
+        let text = format!("{}\n{}", notation::picture(position.board()), notation::turn(&position));
+        prop_assert_eq!(read(&text), Ok(position), "{}", text);
     }
 
     #[test]

@@ -74,6 +74,44 @@ fn classic_levels_shrink_to_one_move() {
 }
 
 #[test]
+fn normal_levels_shrink_to_five_moves_and_pay_7000() {
+    let moves = [1, 2, 25, 26, 27, u32::MAX].map(|level| Mode::Normal.level_moves(level));
+    assert_eq!(moves, [30, 29, 6, 5, 5, 5]);
+    for (level, next_length) in [(1, 29), (25, 5), (40, 5)] {
+        let rise = Rise::in_level(Mode::Normal, level, 1).unwrap();
+        let position = Position::dealt(Board::OPENING, Deal::Cover, rise).unwrap();
+        let mut game = Game::resume(&position, Seeded::new(1));
+        assert_eq!((game.play(Column::C0).unwrap().points, game.rise()), (7_000, next_length));
+    }
+}
+
+#[test]
+fn each_mode_deals_its_share_of_covers_and_all_numbers_alike() {
+    for (mode, covers) in Mode::ALL.into_iter().zip([0, 168, 0, 70]) {
+        let mut counts = [0; 8];
+        for slice in 0..560 {
+            let word = (((2 * slice + 1) << 32) / 1_120u64) as u32;
+            counts[usize::from(mode.deal(word).code()) - 1] += 1;
+        }
+        assert_eq!((counts[7], &counts[..7]), (covers, &[(560 - covers) / 7; 7][..]), "{mode}");
+    }
+}
+
+#[test]
+fn blitz_opens_with_about_ten_discs_at_rest_and_no_score() {
+    let mut whole = 0;
+    for seed in 0..500 {
+        let game = Game::new(Mode::Blitz, Seeded::new(seed));
+        let board = game.board();
+        let discs = Square::all().filter(|&at| matches!(board.cell(at), Cell::Disc(_))).count();
+        assert_eq!((occupied(board), game.score(), game.rise()), (discs, 0, 5));
+        assert!(board.is_settled() && (3..=10).contains(&discs));
+        whole += usize::from(discs == 10);
+    }
+    assert!(whole > 450, "{whole}");
+}
+
+#[test]
 fn board_errors_name_the_cause() {
     let error = |text: &str| text.parse::<Board>().unwrap_err().to_string();
     assert_eq!(error("8888888"), "a board has 49 digits, and this has 7");
@@ -91,7 +129,8 @@ fn d7p_keeps_the_last_good_position() {
     };
     assert_eq!(reply("go"), "info error go needs a position first");
     assert_eq!(reply("position startpos rise 9 next 2 rise 5\r"), "Nothing");
-    assert_eq!(reply("position startpos next 8 rise 1"), "info error next must be 1 to 7, not 8");
+    assert!(reply("position startpos next 8 rise 1").ends_with("be 1 to 7 in hardcore, not 8"));
+    assert!(reply("position startpos next 1 rise 1 mode normal").contains("learned search"));
     assert_eq!(reply("position next 1 rise 1"), "info error position needs board and its value");
     assert!(reply("position next 1 rise 1 startpos").ends_with("not startpos"));
     let floating = format!("position board {} next 1 rise 1", board(&["1000000", "0000000"]));
@@ -119,7 +158,7 @@ proptest! {
 
     #[test]
     fn any_d7p_line_gets_at_most_one_short_line(
-        line in "((position|go|board|startpos|next|rise|[0-9]|[0-9]{49}|.{0,90})[ \t]){0,8}",
+        line in "((position|go|board|startpos|next|rise|mode|normal|level|[0-9]|[0-9]{49}|.{0,90})[ \t]){0,8}",
     ) {
         let mut session = Session::new(Engine::Exact(Preset::HANDHELD.exact));
         if let Request::Reply(reply @ (Reply::Error(_) | Reply::Unknown(_))) = session.read(&line) {
@@ -132,10 +171,9 @@ proptest! {
     #[test]
     fn events_account_for_every_disc_and_point(
         seed: u32,
-        classic: bool,
+        mode in prop::sample::select(&Mode::ALL[..]),
         columns in prop::collection::vec(0..7usize, 150),
     ) {
-        let mode = if classic { Mode::Classic } else { Mode::Hardcore };
         let mut game = Game::new(mode, Stream(Mulberry32::new(seed)));
         for column in columns.into_iter().map(|index| Column::ALL[index]) {
             let (before, mut waves) = (*game.board(), Vec::new());

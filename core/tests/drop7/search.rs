@@ -45,7 +45,7 @@ proptest! {
             prop_assert!(decision.unwrap().counters.work <= max_work);
         }
         let refused = solver.decide(&position, fair, Budget::work(0), &mut |_| {}).err();
-        prop_assert_eq!(refused, position.board().check_grounded().err());
+        prop_assert_eq!(refused, position.board().check_grounded().err().map(SearchError::Floating));
     }
 
     #[test]
@@ -72,6 +72,22 @@ fn cancelling_keeps_the_last_completed_depth() {
         let second = latest.get();
         assert_eq!((decision.depth, decision.complete, decision.values), (2, false, second.values));
         assert!(decision.counters.work - second.counters.work < 2 * Budget::POLL_INTERVAL);
+    }
+}
+
+#[test]
+fn no_search_guesses_in_a_mode_that_it_does_not_know() {
+    let preset = Preset::TINY;
+    for mode in [Mode::Normal, Mode::Classic] {
+        let position = Position::new(Board::OPENING, Disc::One, Rise::starting(mode, 1));
+        for (engine, error) in [
+            (Engine::Fair(preset.fair), SearchError::OnlyLearned(mode)),
+            (Engine::Exact(preset.exact), SearchError::OnlyLearned(mode)),
+            (Engine::Learned(preset.learned(learned::Model::tiny())), SearchError::Untrained(mode)),
+        ] {
+            let mut solver = Solver::new(&mut [], &mut []);
+            assert_eq!(solver.decide(&position, engine, Budget::work(9), &mut |_| {}), Err(error));
+        }
     }
 }
 

@@ -151,7 +151,7 @@ fn column() -> impl Strategy<Value = Column> {
 }
 
 fn mode() -> impl Strategy<Value = Mode> {
-    select(&[Mode::Hardcore, Mode::Classic][..])
+    select(&Mode::ALL[..])
 }
 
 fn acts() -> impl Strategy<Value = Vec<Act>> {
@@ -220,7 +220,7 @@ proptest! {
     #[test]
     fn it_follows_a_game_from_what_it_is_told(seed: u32, mode in mode(), columns in vec(column(), 60)) {
         let mut game = Game::new(mode, Seeded::new(seed));
-        let mut session = Session::new(Game::new(mode, Chance::Told));
+        let mut session = Session::new(Game::resume(&game.position().unwrap(), Chance::Told));
         session.press(Input::Pace(0), &mut |_| {});
         for column in columns {
             let next = Input::Tell(game.next().unwrap());

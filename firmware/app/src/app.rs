@@ -44,13 +44,13 @@ pub struct App {
     seeds: SplitMix64,
     pace: Pace,
     /// The best score since power-up, by [`GameKind`].
-    records: [u64; 5],
+    records: [u64; 7],
 }
 
 impl App {
     pub fn new(entropy: u64) -> Self {
         let (menu, seeds) = (Menu::default(), SplitMix64::new(entropy));
-        Self { menu, open: Open::Menu, dialog: None, seeds, pace: Pace::STEADY, records: [0; 5] }
+        Self { menu, open: Open::Menu, dialog: None, seeds, pace: Pace::STEADY, records: [0; _] }
     }
 
     fn activity(&self) -> Option<&dyn Activity> {
@@ -123,13 +123,15 @@ impl App {
     #[inline(never)]
     fn start(&mut self, tick: &mut Tick<'_, '_>) {
         self.open = match self.menu.entry() {
-            Entry::Adviser => Open::Adviser(Adviser::new()),
+            Entry::Adviser => Open::Adviser(Adviser::new(Mode::Blitz)),
             Entry::SelfTest => Open::SelfTest(SelfTest::new()),
             Entry::Usb => Open::Usb,
             Entry::Game(kind) => {
                 let seed = self.seeds.next_u32();
                 (tick.log)(Event::NewGame { kind, seed: seed.into() });
                 match kind {
+                    GameKind::Blitz => Open::Drop7(Play::new(Mode::Blitz, seed)),
+                    GameKind::Normal => Open::Drop7(Play::new(Mode::Normal, seed)),
                     GameKind::Hardcore => Open::Drop7(Play::new(Mode::Hardcore, seed)),
                     GameKind::Classic => Open::Drop7(Play::new(Mode::Classic, seed)),
                     GameKind::Stacker | GameKind::Watch | GameKind::Versus => {

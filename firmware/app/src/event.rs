@@ -68,6 +68,10 @@ pub enum Screen {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum GameKind {
+    /// Drop7 Blitz.
+    Blitz,
+    /// Drop7 Normal.
+    Normal,
     /// Drop7 Hardcore.
     Hardcore,
     /// Drop7 Classic.

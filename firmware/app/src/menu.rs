@@ -17,15 +17,24 @@ pub enum Entry {
     Usb,
 }
 
-const ENTRIES: [(Entry, &str, &str); 8] = [
-    (Entry::Game(GameKind::Hardcore), "Hardcore", "Play, with hints and auto"),
-    (Entry::Game(GameKind::Classic), "Classic", "Play with slower rises"),
+/// What it opens, its name and a few words about it.
+type Row = (Entry, &'static str, &'static str);
+
+const ENTRIES: [Row; 8] = [
+    (Entry::Game(GameKind::Blitz), "Blitz", "Play with a rise every five drops"),
+    (Entry::Game(GameKind::Normal), "Normal", "Play with slower rises"),
     (Entry::Adviser, "Adviser", "Get help with a game elsewhere"),
     (Entry::Game(GameKind::Stacker), "Marathon", "Play, faster every ten lines"),
     (Entry::Game(GameKind::Watch), "Watch the bot", "See it plan and deduce"),
     (Entry::Game(GameKind::Versus), "Face the bot", "Play a match at your pace"),
     (Entry::SelfTest, "Self-test", "Check the screen and the chip"),
     (Entry::Usb, "USB", "Watch it answer a computer"),
+];
+
+/// The benchmark's rules, which lie to the left and right of the first entries.
+const OTHERS: [Row; 2] = [
+    (Entry::Game(GameKind::Hardcore), "Hardcore", "Blitz from a row of grey discs"),
+    (Entry::Game(GameKind::Classic), "Classic", "Normal with fewer grey discs"),
 ];
 
 /// Each group's name and its entries.
@@ -37,16 +46,24 @@ const ROW: i32 = 20;
 #[derive(Default)]
 pub struct Menu {
     cursor: usize,
+    shows_other: [bool; OTHERS.len()],
 }
 
 impl Menu {
     pub fn entry(&self) -> Entry {
-        ENTRIES[self.cursor].0
+        self.row(self.cursor).0
+    }
+
+    fn row(&self, index: usize) -> Row {
+        if self.shows_other.get(index) == Some(&true) { OTHERS[index] } else { ENTRIES[index] }
     }
 
     /// Returns whether the entry was chosen.
     pub fn update(&mut self, input: Input) -> bool {
         self.cursor = wrap(self.cursor, input.along(), ENTRIES.len());
+        if let Some(shows_other) = self.shows_other.get_mut(self.cursor) {
+            *shows_other ^= input.across() != 0;
+        }
         input.pressed(Button::A)
     }
 
@@ -69,11 +86,14 @@ impl Menu {
                     scene.round(row, 6, GOLD);
                 }
                 let pen = Font::Body.pen(if chosen { WELL } else { INK });
-                scene.text(pen, row.left + 9, y + 4, ENTRIES[index].1);
+                scene.text(pen, row.left + 9, y + 4, self.row(index).1);
+                if chosen && index < OTHERS.len() {
+                    scene.label(Font::Small.pen(WELL), Area { left: row.right - 30, ..row }, "◀▶");
+                }
             }
             top = card.bottom + 4;
         }
-        theme::footer(scene, &[("A", ENTRIES[self.cursor].2)]);
+        theme::footer(scene, &[("A", self.row(self.cursor).2)]);
     }
 }
 

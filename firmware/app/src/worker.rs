@@ -15,16 +15,22 @@ use crate::{Link, Purpose, Stop};
 
 const PRESET: Preset = Preset::HANDHELD;
 /// Who gives hints, plays and answers over USB.
-pub(crate) const PLAYER: Learned<'static> = Preset::HANDHELD.learned(Model::handheld());
+pub(crate) const PLAYER: Learned<'static> =
+    Preset::HANDHELD.learned(Model::handheld()).also(Model::tiny_normal());
 /// A hint that has not reached the preset's depth by now makes do with the depth before.
 const HINT_MICROS: u64 = 4_000_000;
 /// How long the self-test times the leaf for.
 const TIMING_MICROS: u64 = 250_000;
 
+/// RAM for the busiest weights of a model, because a leaf otherwise spends most of its time waiting
+/// for flash.
+const WEIGHT_WORDS: usize = (26 << 10) / 4;
+
 /// The memory that searches and the self-test need.
 pub struct SearchMemory {
     table: [TableSlot; PRESET.capacity],
     leaves: [LeafSlot; PRESET.leaf_slots],
+    weights: [u32; WEIGHT_WORDS],
     beam: HandheldStorage,
     gates: Workspace,
 }
@@ -39,6 +45,7 @@ impl SearchMemory {
         Self {
             table: [TableSlot::EMPTY; _],
             leaves: [LeafSlot::EMPTY; _],
+            weights: [0; _],
             beam: HandheldStorage::new(),
             gates: Workspace::new(),
         }
@@ -92,8 +99,12 @@ impl<'a> Worker<'a> {
             stopped
         };
         let budget = Budget::work(PRESET.max_work).with_stop(&mut stop);
-        let decision = Solver::new(&mut self.memory.table, &mut self.memory.leaves)
-            .learned(position, PLAYER, budget, &mut |depth| lane.answer(advice(depth), None))
+        let SearchMemory { table, leaves, weights, .. } = self.memory;
+        let model = PLAYER.for_mode(position.mode()).unwrap_or(PLAYER).model();
+        let decision = Solver::new(table, leaves)
+            .learned(position, PRESET.learned(model.copied_to(weights)), budget, &mut |depth| {
+                lane.answer(advice(depth), None)
+            })
             // Boards with gaps are refused before they are posted. One would get no column.
             .unwrap_or_default();
         let stop = match (stopped, purpose) {
@@ -145,7 +156,7 @@ impl<'a> Worker<'a> {
             }
         }
         lane.answer(Finding::Tested(tested), None);
-        tested.leaves_a_second = Some(leaves_a_second(lane, micros));
+        tested.leaves_a_second = Some(leaves_a_second(lane, &mut self.memory.weights, micros));
         lane.answer(Finding::Tested(tested), Some(Stop::Complete));
     }
 }
@@ -160,9 +171,10 @@ fn route(position: &stacker::Position, placement: stacker::Placement) -> Route {
 /// The learned leaf's speed on the probe positions, which share few rows of weights, so that it shows
 /// how fast flash is. Interrupts count against it.
 #[inline(never)]
-fn leaves_a_second(lane: &Lane, micros: Clock) -> u32 {
+fn leaves_a_second(lane: &Lane, room: &mut [u32], micros: Clock) -> u32 {
     let probes: heapless::Vec<drop7::Position, 12> = inspect::probes().take(12).collect();
-    let mut leaf = inspect::LearnedLeaf::new(&PLAYER.model(), Instructions::Detected);
+    let mut leaf =
+        inspect::LearnedLeaf::new(&PLAYER.model().copied_to(room), Instructions::Detected);
     let (start, mut leaves) = (micros(), 0);
     loop {
         for probe in &probes {

@@ -1,11 +1,11 @@
 /** The files that the page loads from beside itself. */
 
-/** @typedef {'handheld' | 'desktop'} Preset */
+/** @typedef {'handheld' | 'desktop' | 'tiny-normal' | 'desktop-normal'} ModelName */
 
 /**
  * What `cargo xtask web` wrote down.
  * @typedef {object} Build
- * @property {Record<Preset, { path: string, bytes: number }>} models
+ * @property {Record<ModelName, { path: string, bytes: number }>} models
  * @property {Record<string, string | undefined>} signatures the native gates' sum, by scale
  */
 
@@ -30,7 +30,7 @@ async function compile() {
 }
 
 export class Assets {
-  /** @type {Map<Preset, Promise<ArrayBuffer>>} */
+  /** @type {Map<ModelName, Promise<ArrayBuffer>>} */
   #models = new Map();
 
   /**
@@ -49,14 +49,14 @@ export class Assets {
 
   /**
    * Downloads a model when it is first wanted, and again only if that failed.
-   * @param {Preset} preset
+   * @param {ModelName} name
    */
-  model(preset) {
-    let model = this.#models.get(preset);
+  model(name) {
+    let model = this.#models.get(name);
     if (!model) {
-      model = download(this.build.models[preset].path);
-      this.#models.set(preset, model);
-      model.catch(() => this.#models.delete(preset));
+      model = download(this.build.models[name].path);
+      this.#models.set(name, model);
+      model.catch(() => this.#models.delete(name));
     }
     return model;
   }

@@ -5,7 +5,7 @@ use core::hint::black_box;
 use pocketply_core::drop7::inspect::{self, LearnedLeaf, MemoLeaf};
 use pocketply_core::drop7::learned::Model;
 use pocketply_core::drop7::search::Profile;
-use pocketply_core::drop7::{Fair, Position, Rise, reference};
+use pocketply_core::drop7::{Fair, Position, reference};
 use pocketply_core::{Budget, Instructions};
 
 use crate::global::Global;
@@ -53,7 +53,7 @@ pub extern "C" fn bench_leaves(millis: f64) {
         let mut learned = LearnedLeaf::new(&model, BEST);
         let plain = &mut |leaf: &Position| {
             let value = |rise| reference::learned_leaf(&model, leaf.board(), rise);
-            Rise::new(leaf.rise()).map_or(0, value).into()
+            leaf.coming_rise().map_or(0, value).into()
         };
         race("Learned leaf", &calls, millis, [&mut |leaf| learned.value(leaf).into(), plain]);
         Ok(())

@@ -13,28 +13,38 @@ pub extern "C" fn drop7_game(seed: u32, has_start: u32) {
     answer(|| linked(seed, has_start).map(|game| state(&game).put()));
 }
 
-/// Sends the state of a game at a pasted position. The request is the `next` and the `rise` to take
-/// if the text has none, and then the text.
+/// Sends the state of a game at a pasted position. The request is the `mode`, `level`, `next` and
+/// `rise` to take if the text has none, and then the text.
 #[unsafe(no_mangle)]
 pub extern "C" fn drop7_paste() {
     answer(|| {
-        request::lines(|[next, rise, text]| {
+        request::lines(|[mode, level, next, rise, text]| {
             let mut parts = Parts::find(text).map_err(refuse)?;
             (parts.next, parts.rise) = (parts.next.or(Some(next)), parts.rise.or(Some(rise)));
-            state(&Game::resume(&parts.position().map_err(refuse)?, Chance::Told)).put();
+            parts.level = parts.level.or(Some(level).filter(|level| !level.is_empty()));
+            let position = parts.position(named_mode(mode)?).map_err(refuse)?;
+            state(&Game::resume(&position, Chance::Told)).put();
             Ok(())
         })
     });
 }
 
-/// A Hardcore game. The request is its columns, and then the `next`, `rise` and `board` from which
-/// it starts, unless that is the opening.
+/// Links that name no mode are of Hardcore.
+fn named_mode(name: &str) -> Result<Mode, Refused> {
+    let mode = if name.is_empty() { Some(Mode::Hardcore) } else { Mode::named(name) };
+    mode.ok_or_else(|| refuse(notation::Error::Mode(name)))
+}
+
+/// A game. The request is its mode and its columns, and then the `level`, `next`, `rise` and `board`
+/// from which it starts, unless that is the opening.
 pub(crate) fn linked(seed: u32, has_start: u32) -> Result<Game<Chance>, Refused> {
-    request::lines(|[moves, next, rise, board]| {
-        let start = Parts { board: Some(board), next: Some(next), rise: Some(rise) };
+    request::lines(|[mode, moves, level, next, rise, board]| {
+        let (mode, level) = (named_mode(mode)?, Some(level).filter(|level| !level.is_empty()));
+        let start =
+            Parts { board: Some(board), next: Some(next), rise: Some(rise), level, mode: None };
         let mut game = match has_start {
-            0 => Game::new(Mode::Hardcore, Chance::Seeded(seed)),
-            _ => Game::resume(&start.position().map_err(refuse)?, Chance::Seeded(seed)),
+            0 => Game::new(mode, Chance::Seeded(seed)),
+            _ => Game::resume(&start.position(mode).map_err(refuse)?, Chance::Seeded(seed)),
         };
         for (number, digit) in (1..).zip(moves.chars()) {
             let column = digit.to_digit(10).and_then(column).ok_or_else(|| {
@@ -61,7 +71,10 @@ pub(crate) fn state(game: &Game<Chance>) -> impl Value {
     record! {
         board: Text(game.board()),
         picture: Text(notation::picture(game.board())),
-        next: game.next().map(|deal| deal.cell().code()),
+        rules: game.mode().name(),
+        hasLevels: game.mode().has_levels(),
+        lastLevel: game.mode().last_level(),
+        next: game.next().map(|deal| deal.code()),
         rise: game.rise(),
         level: game.level(),
         levelMoves: game.mode().level_moves(game.level()),

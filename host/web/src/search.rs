@@ -2,7 +2,7 @@
 
 use pocketply_core::drop7::learned::Model;
 use pocketply_core::drop7::notation::Parts;
-use pocketply_core::drop7::{Column, Decision, Engine, Fair, LeafSlot, Preset, Solver};
+use pocketply_core::drop7::{Column, Decision, Engine, Fair, LeafSlot, Mode, Preset, Solver};
 use pocketply_core::{Budget, TableSlot};
 
 use crate::global::Global;
@@ -25,7 +25,8 @@ pub extern "C" fn drop7_search(depth: u32, strata: u32, millis: f64) {
         [depth, strata].map(|given| (given > 0).then(|| u8::try_from(given).unwrap_or(u8::MAX)));
     answer(|| {
         request::lines(|[engine, preset, position]| {
-            let position = Parts::find(position).and_then(Parts::position).map_err(refuse)?;
+            let position = Parts::find(position).and_then(|parts| parts.position(Mode::Hardcore));
+            let position = position.map_err(refuse)?;
             let preset = if preset == "handheld" { Preset::HANDHELD } else { Preset::DESKTOP };
             let file = model::file();
             let engine = match engine {

@@ -22,7 +22,8 @@ test('a link reads back as its game', () => {
   const roll = dice(2);
   for (let count = 0; count < 500; count++) {
     const score = { seed: roll(2 ** 32), moves: Array.from({ length: roll(9) }, () => roll(7)).join('') };
-    if (roll(2)) score.start = randomSetup(roll);
+    if (roll(2)) score.start = { ...randomSetup(roll), ...(roll(2) && { level: String(1 + roll(26)) }) };
+    if (roll(2)) score.mode = ['blitz', 'normal', 'classic'][roll(3)];
     assert.deepEqual(readAddress(addressIn(` https://example.org/page/#${writeAddress(score)}\n`)), score);
   }
 });

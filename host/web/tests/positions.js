@@ -1,7 +1,18 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 
-import { MIDGAME, MIDGAME_ADDRESS, MIDGAME_FLAGS, PAGE, boardAfter, hint, open, pocketply, until } from './harness.js';
+import {
+  MIDGAME,
+  MIDGAME_ADDRESS,
+  MIDGAME_FLAGS,
+  PAGE,
+  boardAfter,
+  hint,
+  open,
+  pocketply,
+  pocketplyJson,
+  until,
+} from './harness.js';
 
 const OPENING = '8888888'.padStart(49, '0');
 const MARKUP = '<b id="mine">x</b>';
@@ -11,24 +22,26 @@ describe('positions', () => {
     const page = await open(t, { address: encodeURIComponent(MARKUP), choices: { depth: '1' } });
     await until(page, '#notice');
     assert.ok((await page.getByRole('alert').innerText()).includes(MARKUP));
-    assert.equal(await boardAfter(page, 0), OPENING);
+    const opening = await boardAfter(page, 0);
 
     for (const [address, message] of [
-      [`board=${OPENING}&next=${encodeURIComponent(MARKUP)}&rise=5`, 'next must be 1 to 7, not <b␣id="mine">x</b>'],
+      [`board=${OPENING}&next=${encodeURIComponent(MARKUP)}&rise=5`, '1 to 7 in hardcore, not <b␣id="mine">x</b>'],
       ['board=startpos&next=3%0A2', 'position needs rise and its value'],
       ['board=123&next=1&rise=1', 'a board has 49 digits, and this has 3'],
       [`board=${OPENING}&next=1`, 'position needs rise and its value'],
-      [`board=${OPENING}&next=1&rise=6`, 'rise must be 1 to 5, not 6'],
+      [`board=${OPENING}&next=1&rise=6`, 'rise must be 1 to 5 in hardcore, not 6'],
+      ['mode=sequence&seed=1', 'mode must be blitz, normal, hardcore or classic, not sequence'],
+      [`mode=normal&board=${OPENING}&next=8&rise=30&level=2`, '1 to 29 in level 2 of normal, not 30'],
       ['seed=xyz', 'a seed is up to 8 hexadecimal digits, not "xyz"'],
       ['seed=1&moves=337', 'move 3 is "7", not a column from 0 to 6'],
       [`board=${'8000000'.repeat(7)}&next=5&rise=5&seed=1&moves=10`, 'at move 2, column 0 is full'],
       [`seed=1&moves=${'3'.repeat(30_000)}`, 'it has more than 20000 characters'],
-      ['%E0%A4%A', 'is none of board, next, rise, seed and moves'],
+      ['%E0%A4%A', 'is none of board, next, rise, level, mode, seed and moves'],
     ]) {
       await page.evaluate((address) => (location.hash = address), address);
       await page.getByRole('alert').filter({ hasText: message }).waitFor();
       assert.equal(await page.locator('#mine').count(), 0);
-      assert.equal(await boardAfter(page, 0), OPENING);
+      assert.equal(await boardAfter(page, 0), opening);
     }
     await page.keyboard.press('3');
     await page.locator('#notice').waitFor({ state: 'hidden' });
@@ -62,6 +75,20 @@ describe('positions', () => {
     assert.deepEqual(await hint(page), answer);
   });
 
+  test('a position of Normal has a level and a cover to drop, and gets the command line’s hint', async (t) => {
+    const choices = { time: 'Infinity' };
+    const page = await open(t, { address: `mode=normal&${MIDGAME_ADDRESS}`, choices });
+    await page.getByRole('button', { name: 'Edit' }).click();
+    await page.getByLabel('Next disc').selectOption('8');
+    await page.getByLabel('Rise in').selectOption('30');
+    await page.locator('#edit-level').selectOption('9');
+    await page.getByRole('button', { name: 'Use this position' }).click();
+    await page.waitForURL(/#mode=normal&board=\d+&next=8&rise=22&level=9&/);
+    const flags = `--mode normal --board ${MIDGAME.board} --next 8 --rise 22 --level 9 --preset handheld`;
+    const [{ column, values }] = await pocketplyJson(`drop7 analyze ${flags}`);
+    assert.deepEqual(await hint(page), { column, values });
+  });
+
   test('what the command line prints can be pasted, and bad text is refused', async (t) => {
     const page = await open(t, { address: 'seed=1', choices: { depth: '1' } });
     await boardAfter(page, 0);
@@ -80,7 +107,7 @@ describe('positions', () => {
     await page.getByRole('button', { name: 'Edit' }).click();
     await page.getByLabel('paste a position').fill('startpos next <b>3</b>');
     await until(page, '#edit-remark');
-    assert.equal(await page.locator('#edit-remark').innerText(), 'Next must be 1 to 7, not <b>3</b>.');
+    assert.equal(await page.locator('#edit-remark').innerText(), 'Next must be 1 to 7 in hardcore, not <b>3</b>.');
     assert.ok(await use.isDisabled());
     assert.equal(await page.locator('#edit-remark *').count(), 0);
     await page.getByLabel('paste a position').fill(`${PAGE}#${MIDGAME_ADDRESS}&moves=6`);

@@ -2,7 +2,7 @@
 
 use super::{LeafKernel, Terms};
 use crate::drop7::rules::nibbles::{self, at};
-use crate::drop7::rules::{Board, Disc};
+use crate::drop7::rules::{Board, Deal};
 
 /// The first seventeen products of the fair leaf, and what the eighteenth needs.
 #[derive(Clone, Copy, Debug)]
@@ -44,14 +44,14 @@ impl BoardValue {
 
     /// The whole leaf.
     #[inline(always)]
-    pub(crate) fn with_next(&self, next: Disc) -> f64 {
+    pub(crate) fn with_next(&self, next: Deal) -> f64 {
         static PRODUCTS: [f64; 8] = [0.0, 220.0, 440.0, 660.0, 880.0, 1100.0, 1320.0, 1540.0];
         plus(f64::from_ne_bytes(self.total), PRODUCTS[self.vertical_options(next) as usize & 7])
     }
 
     #[inline(always)]
-    fn vertical_options(&self, next: Disc) -> u32 {
-        at(self.columns_by_height, usize::from(next.number()) - 1)
+    fn vertical_options(&self, next: Deal) -> u32 {
+        at(self.columns_by_height, usize::from(next.code()) - 1)
     }
 }
 
@@ -133,7 +133,7 @@ fn rise_pressure(heights: u32, rise: u8) -> f64 {
 /// All eighteen terms.
 #[cfg(any(test, feature = "gates"))]
 pub(crate) fn fair_terms(terms: &Terms, position: &crate::drop7::rules::Position) -> [f64; 18] {
-    let value = BoardValue::from_terms(terms, &position.board, position.rise);
+    let value = BoardValue::from_terms(terms, &position.board, position.rise.moves);
     let mut all = [0.0; 18];
     all[..6].copy_from_slice(&terms.census.terms());
     all[6..13].copy_from_slice(&terms.readiness.terms());
@@ -141,7 +141,7 @@ pub(crate) fn fair_terms(terms: &Terms, position: &crate::drop7::rules::Position
         covered_height_risk(&position.board),
         terms.census.low_number_height_risk.into(),
         danger_height_squared(value.columns_by_height).into(),
-        rise_pressure(terms.census.heights, position.rise),
+        rise_pressure(terms.census.heights, position.rise.moves),
         value.vertical_options(position.next).into(),
     ]);
     all

@@ -1,19 +1,21 @@
 //! The network's arithmetic, in portable code.
 
-use super::ONE;
 use super::model::{Head, Layers, Model};
 use super::sums::{self, Block, Pool, Sums};
 use super::survey::survey;
 use super::tables::{COLUMNS, DISC_ROWS, OTHER_ROWS};
-use crate::drop7::rules::Board;
+use super::vector::{NOTHING_RECENT, Recent};
+use crate::drop7::rules::{Board, Rise};
 
 /// The sums of a block, whose weights are one cache line of a desktop.
 pub(crate) const BLOCK: usize = 64;
 pub(crate) const MAX_BLOCKS: usize = 4;
 pub(crate) const HIDDEN: usize = 32;
+/// The output is in units of 1/`ONE`.
+pub(crate) const ONE: u32 = 1 << 20;
 
-/// The blocks of sums that are remembered: the columns and five rows for the narrowest network.
-const REMEMBERED: usize = 42;
+/// The blocks of sums that are remembered: the columns, the schedule and five rows for the narrowest network.
+const REMEMBERED: usize = 43;
 
 /// A model with the sums of the sites that it saw last. Boards that a search reaches one after
 /// another differ in few cells, so only the rows that changed are read.
@@ -21,6 +23,8 @@ pub(crate) struct Network<'a> {
     pub(crate) layers: Layers<'a>,
     /// Only portable code needs it, and clearing it would slow a shallow search.
     memory: Option<Memory>,
+    /// What vectors remember. It takes no room on a chip that has none.
+    pub(super) recent: Recent,
 }
 
 struct Memory {
@@ -39,12 +43,12 @@ struct Site {
 impl<'a> Network<'a> {
     #[inline(always)]
     pub(crate) fn new(model: &Model<'a>) -> Self {
-        Self { layers: model.layers(), memory: None }
+        Self { layers: model.layers(), memory: None, recent: NOTHING_RECENT }
     }
 
     /// The value of a board with no gaps.
-    pub(crate) fn value(&mut self, board: &Board, rise: u8) -> u32 {
-        let Self { layers, memory } = self;
+    pub(crate) fn value(&mut self, board: &Board, rise: Rise) -> u32 {
+        let Self { layers, memory, .. } = self;
         let memory = memory.get_or_insert_with(|| Memory::EMPTY);
         memory.pools[..layers.blocks].fill(Pool::EMPTY);
         survey(board, rise, &mut |site, rows: &[u16]| {
@@ -70,7 +74,7 @@ impl<'a> Network<'a> {
                 }
             }
         }
-        head.finish(&hidden)
+        layers.shape.points(head.finish(&hidden), rise)
     }
 }
 
@@ -85,9 +89,9 @@ impl Memory {
         // Each block has its own places, and cells that share a place only cost time.
         let places = const { [REMEMBERED, REMEMBERED / 2, REMEMBERED / 3, REMEMBERED / 4] }
             [layers.blocks - 1];
-        let mut place = if site < COLUMNS { 7 + site - site / 8 } else { site - COLUMNS };
+        let mut place = if site < COLUMNS { 8 + site - site / 8 } else { site - COLUMNS };
         while place >= places {
-            place -= places - 7;
+            place -= places - 8;
         }
         for (block, pool) in self.pools[..layers.blocks].iter_mut().enumerate() {
             let remembered = &mut self.sites[block * places + place];
@@ -119,7 +123,7 @@ impl Site {
 }
 
 impl Head<'_> {
-    /// From the second layer's sums, less their biases, to the value. All sums wrap, so that any
+    /// From the second layer's sums, less their biases, to the output. All sums wrap, so that any
     /// weights give one answer.
     #[inline(always)]
     pub(crate) fn finish(&self, hidden: &[i32; HIDDEN]) -> u32 {

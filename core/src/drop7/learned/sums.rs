@@ -89,12 +89,12 @@ pub(super) struct Pool {
     sites: [[u32; 2]; 8],
     /// The second half: its even sums by row, and its odd ones by column.
     rows: [[u32; 8]; 8],
-    columns: [[u32; 8]; 7],
+    columns: [[u32; 8]; 8],
 }
 
 impl Pool {
     pub(super) const EMPTY: Self =
-        Self { sites: [[0; 2]; 8], rows: [[0; 8]; 8], columns: [[0; 8]; 7] };
+        Self { sites: [[0; 2]; 8], rows: [[0; 8]; 8], columns: [[0; 8]; 8] };
 
     #[inline(never)]
     pub(super) fn add(&mut self, site: usize, sums: &Sums) {

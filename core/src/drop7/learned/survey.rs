@@ -1,9 +1,9 @@
 //! Each cell's [`Traits`], in portable code.
 
-use super::tables::{self, COLUMNS, Select, Traits, UNEXPOSED, face, pair, state};
+use super::tables::{self, COLUMNS, SCHEDULE, Select, Traits, UNEXPOSED, face, pair, state};
 use crate::drop7::leaf::{Windows, falling};
-use crate::drop7::rules::Board;
 use crate::drop7::rules::nibbles::{self, at, columns};
+use crate::drop7::rules::{Board, Rise};
 
 /// Stands for no way to pop. Every use of a delay caps it below this.
 const NEVER: u8 = 8;
@@ -13,8 +13,11 @@ type Plane = [u8; 64];
 const NEIGHBOURS: [usize; 4] = [8, 56, 63, 1];
 
 /// Selects the rows of each site of a board with no gaps.
-pub(crate) fn survey(board: &Board, rise: u8, select: &mut impl Select) {
-    let heights = board.heights();
+pub(crate) fn survey(board: &Board, rise: Rise, select: &mut impl Select) {
+    if rise.mode.has_levels() {
+        select(SCHEDULE, &tables::schedule_rows(rise));
+    }
+    let (heights, rise) = (board.heights(), tables::near(rise));
     for c in 0..7 {
         select(COLUMNS + c, &tables::column_rows(heights, c, rise));
     }

@@ -1,8 +1,10 @@
 //! Which rows of weights a site selects. A change here needs a new version of the model format.
 //!
 //! A *site* is a disc, a cover or a column. It is numbered 8 × row + column, with columns in row 7.
+//! Modes with levels have one more, the [`SCHEDULE`].
 
 use crate::drop7::rules::nibbles::at;
+use crate::drop7::rules::{Mode, Rise};
 
 /// What the tables know of one cell, or with vectors for `T`, of many. Each is counted from 0, and
 /// none changes under mirroring but `left` and `right`, which share a table.
@@ -93,7 +95,7 @@ pub(crate) fn face(code: u8, delay: u8) -> u8 {
 const FACES: u16 = 31;
 
 /// The size of each table, in the order of the model's rows.
-const SIZES: [u16; 16] = [
+const SIZES: [u16; 19] = [
     7 * 28 * 4,
     7 * 7 * 8 * 4,
     7 * 7 * 10 * 3,
@@ -110,11 +112,14 @@ const SIZES: [u16; 16] = [
     2 * 7 * 15,
     4 * 8 * 5,
     7 * 8 * 8,
+    2 * 30,
+    2 * 30,
+    7 * 30,
 ];
 
 /// Each table's first row, and then the number of rows.
-const FIRST: [u16; 17] = {
-    let mut first = [0; 17];
+const FIRST: [u16; 20] = {
+    let mut first = [0; 20];
     let mut table = 0;
     while table < SIZES.len() {
         first[table + 1] = first[table] + SIZES[table];
@@ -123,7 +128,9 @@ const FIRST: [u16; 17] = {
     first
 };
 
-pub(crate) const ROWS: usize = FIRST[16] as usize;
+/// The rows that a board selects from, and those with the schedule's.
+pub(crate) const BOARD_ROWS: usize = FIRST[16] as usize;
+pub(crate) const ROWS: usize = FIRST[19] as usize;
 
 /// The rows that a disc selects, and that a cover or a column does.
 pub(crate) const DISC_ROWS: usize = 12;
@@ -131,6 +138,14 @@ pub(crate) const OTHER_ROWS: usize = 3;
 
 /// The site of the first column.
 pub(crate) const COLUMNS: usize = 56;
+/// The site that tells the mode, the level and the whole rise.
+pub(crate) const SCHEDULE: usize = 63;
+
+/// The rise as discs and columns are told it: 1 to 5, where 5 stands for more too.
+#[inline(always)]
+pub(crate) fn near(rise: Rise) -> u8 {
+    rise.moves.min(5)
+}
 
 /// Is called with each site and the rows that it selects.
 pub(crate) trait Select: FnMut(usize, &[u16]) {}
@@ -209,4 +224,16 @@ pub(crate) fn column_rows(heights: u32, c: usize, rise: u8) -> [u16; OTHER_ROWS]
     };
     let own = (c.min(6 - c) as u32).append(8, height).append(5, u32::from(rise) - 1);
     [own.plus(FIRST[14]) as u16, beside(c, heights << 4), beside(6 - c, heights >> 4)]
+}
+
+/// The level and the rise in this mode, and the rise with the level's rough length.
+#[inline(always)]
+pub(crate) fn schedule_rows(rise: Rise) -> [u16; OTHER_ROWS] {
+    let (mode, moves) = (30 * u16::from(rise.mode == Mode::Classic), u16::from(rise.moves) - 1);
+    let length = u16::from(rise.mode.level_moves(rise.level.into()));
+    [
+        FIRST[16] + mode + u16::from(rise.level) - 1,
+        FIRST[17] + mode + moves,
+        FIRST[18] + 30 * (length / 5) + moves,
+    ]
 }

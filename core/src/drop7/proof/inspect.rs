@@ -8,12 +8,12 @@ use crate::drop7::leaf::{self, BoardValue, EXACT_LOSS, LeafKernel, Profile, Term
 use crate::drop7::learned::network::Network;
 use crate::drop7::learned::{LearnedKernel, Model};
 use crate::drop7::rules::turn::Turn;
-use crate::drop7::rules::{Board, Column, Disc, Game, Mode, Position, Seeded};
+use crate::drop7::rules::{Board, Column, Disc, Game, Mode, Position, Rise, Seeded};
 use crate::drop7::search::exact::outcomes::{self, Visitor};
 use crate::drop7::search::fair::Memo;
 use crate::drop7::search::key::PackedBoard;
 use crate::drop7::search::{Fair, Solver};
-use crate::simd::{Instructions, Simd, with_simd};
+use crate::simd::{Instructions, Simd, with_simd, with_widest};
 
 /// The fair leaf of a finished game. The search itself never asks for one.
 const FAIR_LOSS: f64 = -2_500_000.0;
@@ -32,7 +32,7 @@ pub fn fair_terms(position: &Position, instructions: Instructions) -> [f64; 18] 
 
 /// The fair leaf, computed afresh for the board as it is written.
 pub fn fair_leaf(position: &Position, instructions: Instructions) -> f64 {
-    let Position { board, next, rise, over } = position;
+    let Position { board, next, rise: Rise { moves: rise, .. }, over } = position;
     if *over {
         FAIR_LOSS
     } else if board.has_gaps() {
@@ -59,7 +59,7 @@ impl<'a> MemoLeaf<'a> {
 
     /// The same value as [`fair_leaf`].
     pub fn value(&mut self, position: &Position) -> f64 {
-        let Position { board, next, rise, over } = position;
+        let Position { board, next, rise: Rise { moves: rise, .. }, over } = position;
         if *over || board.has_gaps() {
             return fair_leaf(position, self.instructions);
         }
@@ -88,13 +88,13 @@ impl<'a> LearnedLeaf<'a> {
         Self { network: Network::new(model), instructions }
     }
 
-    /// The same value as [`Model::value`]. It is 0 for a finished game or a board with a gap.
+    /// The same value as [`Model::value`]. It is 0 for a finished game, and where that has none.
     pub fn value(&mut self, position: &Position) -> u32 {
         let Position { board, rise, over, .. } = position;
-        if *over || board.has_gaps() {
+        if *over || board.has_gaps() || !self.network.layers.shape.modes.contains(rise.mode) {
             return 0;
         }
-        with_simd!(self.instructions, |kernel| kernel.learned_value(
+        with_widest!(self.instructions, |kernel| kernel.learned_value(
             &mut self.network,
             board,
             *rise
@@ -122,8 +122,8 @@ pub fn exact_leaf(position: &Position, profile: Profile, instructions: Instructi
 pub fn packed_key(position: &Position, depth: u8) -> [u32; 7] {
     let board = PackedBoard::new(&position.board.canonical());
     match position.over {
-        true => board.over(position.rise),
-        false => board.running(position.next.number(), position.rise, depth & 15),
+        true => board.over(position.rise.moves),
+        false => board.running(position.next.code(), position.rise.moves, depth & 15),
     }
 }
 
@@ -143,7 +143,7 @@ pub fn play(
             Err(struck) => turn.play_from_reveal(kernel, struck, reveal),
         }
     ));
-    Some((turn.points, reached(&turn, position.next, end.is_some())))
+    Some((turn.points, reached(&turn, position, end.is_some())))
 }
 
 fn land(position: &Position, column: Column) -> Option<Turn> {
@@ -151,8 +151,10 @@ fn land(position: &Position, column: Column) -> Option<Turn> {
     Some(Turn::land(position, landing, position.board.has_gaps()))
 }
 
-fn reached(turn: &Turn, next: Disc, over: bool) -> Position {
-    Position { board: turn.board, next, rise: turn.rise_after(), over }
+fn reached(turn: &Turn, from: &Position, over: bool) -> Position {
+    let is_blocked = from.rise.moves == 1 && !turn.rose;
+    let rise = if is_blocked { Rise { moves: 0, ..from.rise } } else { from.rise.after_move() };
+    Position { board: turn.board, next: from.next, rise, over }
 }
 
 /// One run of a move's reveals. Unless it ends the game it stands for seven outcomes, one for each
@@ -180,7 +182,7 @@ pub fn outcomes(
     instructions: Instructions,
 ) {
     struct Lister<'a> {
-        next: Disc,
+        from: &'a Position,
         work: u64,
         visit: &'a mut dyn FnMut(&Outcome) -> bool,
     }
@@ -192,14 +194,14 @@ pub fn outcomes(
         }
 
         fn visit(&mut self, turn: &Turn, over: bool, probability: f64) -> Result<(), Stopped> {
-            let position = reached(turn, self.next, over);
+            let position = reached(turn, self.from, over);
             let outcome = Outcome { position, points: turn.points, probability, work: self.work };
             if (self.visit)(&outcome) { Ok(()) } else { Err(Stopped) }
         }
     }
 
     if let Some(turn) = land(position, column) {
-        let mut lister = Lister { next: position.next, work: 0, visit };
+        let mut lister = Lister { from: position, work: 0, visit };
         // Stopping early is the caller's wish, not a failure.
         let _ = with_simd!(instructions, |kernel| outcomes::enumerate(kernel, turn, &mut lister));
     }
@@ -224,10 +226,6 @@ pub fn real_play(seed: u32, depth: u8) -> impl Iterator<Item = Position> {
 /// comparing speed between machines.
 pub fn probes() -> impl Iterator<Item = Position> + Clone {
     super::probes::PROBES.iter().filter_map(|&(board, next, rise)| {
-        Some(Position::new(
-            board.parse().ok()?,
-            Disc::new(next)?,
-            crate::drop7::rules::Rise::new(rise)?,
-        ))
+        Some(Position::new(board.parse().ok()?, Disc::new(next)?, Rise::new(rise)?))
     })
 }

@@ -4,7 +4,7 @@ use core::fmt::{self, Write};
 use core::str::FromStr;
 
 use super::nibbles::{self, Rows};
-use super::{Cell, Column, Square};
+use super::{Cell, Column, Square, wave};
 
 /// Seven columns of seven cells. Any cells may be combined, even with gaps beneath them.
 ///
@@ -83,6 +83,11 @@ impl Board {
             Square::new(Column::new(nibbles::columns(flags).next()? as u8)?, row as u8 + 1)
         };
         (1..7).rev().find_map(floating).map_or(Ok(()), |square| Err(FloatingDisc { square }))
+    }
+
+    /// Whether it has no gap and nothing is ready to pop, as between any two moves of a game.
+    pub fn is_settled(&self) -> bool {
+        !self.has_gaps() && wave::pops(self) == [0; 8]
     }
 
     pub(crate) fn has_gaps(&self) -> bool {

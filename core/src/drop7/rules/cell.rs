@@ -89,16 +89,52 @@ impl Cell {
 pub enum Deal {
     /// A numbered disc.
     Disc(Disc),
-    /// A solid cover, in Classic only.
+    /// A solid cover, in Normal and Classic only.
     Cover,
 }
 
 impl Deal {
+    /// The discs in rising order, and then a cover.
+    pub const ALL: [Self; 8] = {
+        let (mut all, mut at) = ([Self::Cover; 8], 0);
+        while at < Disc::ALL.len() {
+            all[at] = Self::Disc(Disc::ALL[at]);
+            at += 1;
+        }
+        all
+    };
+
+    /// The deal with a code in `1..=8`.
+    pub const fn from_code(code: u8) -> Option<Self> {
+        match code {
+            1..=8 => Some(Self::ALL[code as usize - 1]),
+            _ => None,
+        }
+    }
+
+    /// A disc's number, or 8 for a cover: its digit in board text.
+    pub const fn code(self) -> u8 {
+        self.cell().code()
+    }
+
     /// What it is once it has landed.
     pub const fn cell(self) -> Cell {
         match self {
             Self::Disc(disc) => Cell::Disc(disc),
             Self::Cover => Cell::Solid,
         }
+    }
+}
+
+impl From<Disc> for Deal {
+    fn from(disc: Disc) -> Self {
+        Self::Disc(disc)
+    }
+}
+
+/// Its [code](Deal::code).
+impl fmt::Display for Deal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.code().fmt(f)
     }
 }

@@ -1,12 +1,12 @@
-//! A whole game of either mode.
+//! A whole game of any mode.
 
 use core::fmt;
 
 use super::mode::CLEAR_BONUS;
 use super::turn::{Struck, Then, Turn};
 use super::{
-    Board, Column, Deal, Disc, End, Event, Luck, Mode, Origin, Played, Position, Reveal, Rise,
-    Squares, Wave, nibbles,
+    Board, Column, Deal, End, Event, Luck, Mode, Origin, Played, Position, Reveal, Rise, Squares,
+    Wave, nibbles,
 };
 use crate::simd::Portable;
 
@@ -46,28 +46,31 @@ pub struct Game<L> {
 impl<L: Luck> Game<L> {
     /// A game at its opening.
     pub fn new(mode: Mode, mut luck: L) -> Self {
-        let next = luck.deal(mode, 0);
-        let origins = Origins([[Origin::Floor(0); 7]; 7]);
-        let (board, rise) = (Board::OPENING, mode.level_moves(1));
+        let (board, origin) = match mode {
+            Mode::Blitz => (luck.opening().unwrap_or(Board::EMPTY), Origin::Given),
+            _ => (Board::OPENING, Origin::Floor(0)),
+        };
+        let (next, rise) = (luck.deal(mode, 0), mode.level_moves(1));
+        let origins = Origins([[origin; 7]; 7]);
         Self { mode, luck, board, origins, next, rise, level: 1, moves: 0, score: 0, end: None }
     }
 
-    /// A Hardcore game that goes on from `position`. It has no score and no moves, unless it is
-    /// [given some](Self::with_progress).
+    /// A game that goes on from `position`, in its mode and level. It has no score and no moves,
+    /// unless it is [given some](Self::with_progress).
     pub fn resume(position: &Position, luck: L) -> Self {
         let full = position.board.open_columns().next().is_none();
-        let end = match position.rise {
+        let end = match position.rise.moves {
             0 => Some(End::BlockedRise),
             _ => (position.over || full).then_some(End::FullBoard),
         };
         Self {
-            mode: Mode::Hardcore,
+            mode: position.rise.mode,
             luck,
             board: position.board,
             origins: Origins([[Origin::Given; 7]; 7]),
-            next: Some(Deal::Disc(position.next)),
-            rise: position.rise,
-            level: 1,
+            next: Some(position.next),
+            rise: position.rise.moves,
+            level: position.rise.level.into(),
             moves: 0,
             score: 0,
             end,
@@ -101,7 +104,7 @@ impl<L: Luck> Game<L> {
         origins.0[column.index()][square.row()] = Origin::Dropped(self.moves);
         on_event(&Event::Landed { square, board });
 
-        let mut turn = Turn::new(board, self.rise, board.has_gaps());
+        let mut turn = Turn::new(board, self.coming_rise(), board.has_gaps());
         let mut played = Played::default();
         played.end = loop {
             while let Some(wave) = self.wave(&mut turn, &mut origins, played.revealed)? {
@@ -113,7 +116,7 @@ impl<L: Luck> Game<L> {
                 played.cleared = true;
                 on_event(&Event::Cleared { points: CLEAR_BONUS });
             }
-            if let Then::Finished(end) = turn.end_cascade(self.mode) {
+            if let Then::Finished(end) = turn.end_cascade() {
                 break end;
             }
             origins.raise(self.level);
@@ -191,23 +194,14 @@ impl<L> Game<L> {
         Game { mode, luck, board, origins, next, rise, level, moves, score, end }
     }
 
-    /// What a search may see. There is none in Classic, or when the luck has dealt no disc.
+    /// What a search may see. There is none when the luck has dealt nothing.
     pub fn position(&self) -> Option<Position> {
-        let next: Disc = match (self.mode, self.next?) {
-            (Mode::Hardcore, Deal::Disc(disc)) => disc,
-            _ => return None,
-        };
-        Some(Position { board: self.board, next, rise: self.rise, over: self.end.is_some() })
+        let (board, rise) = (self.board, self.coming_rise());
+        Some(Position { board, next: self.next?, rise, over: self.end.is_some() })
     }
 
-    /// The Hardcore position most like a running game of either mode: a distant rise counts as five
-    /// moves away, and a cover to drop as a 7.
-    pub fn nearest_position(&self) -> Option<Position> {
-        let next = match self.next.filter(|_| self.end.is_none())? {
-            Deal::Disc(disc) => disc,
-            Deal::Cover => Disc::Seven,
-        };
-        Some(Position::new(self.board, next, Rise::new(self.rise.min(5))?))
+    fn coming_rise(&self) -> Rise {
+        Rise { moves: self.rise, ..Rise::starting(self.mode, self.level) }
     }
 
     /// Whether `column` may be played.

@@ -2,7 +2,7 @@
 
 use rand_core::RngCore;
 
-use super::{Column, Deal, Disc, Mode, Square};
+use super::{Board, Column, Deal, Disc, Mode, Square};
 use crate::random::{Mulberry32, mix32};
 
 /// A source of chance for a [`Game`](crate::drop7::Game). `None` means that it does not know.
@@ -12,6 +12,12 @@ pub trait Luck {
 
     /// The number under a cover. Within a wave, covers are asked for in reading order.
     fn reveal(&mut self, reveal: Reveal) -> Option<Disc>;
+
+    /// The discs that Blitz opens with, asked for before all else. See [`Board::scattered`]. If it
+    /// does not know, the board opens empty.
+    fn opening(&mut self) -> Option<Board> {
+        None
+    }
 }
 
 /// A cover being revealed.
@@ -69,6 +75,10 @@ impl Luck for Seeded {
         let key = self.key(reveal.move_index, 0x85eb_ca6b, *b"REVL");
         Some(Disc::from_word(Mulberry32::new(key).skipped(reveal.draw).next_u32()))
     }
+
+    fn opening(&mut self) -> Option<Board> {
+        Stream(Mulberry32::new(self.key(0, 0, *b"OPEN"))).opening()
+    }
 }
 
 /// Takes each disc and each revealed number from the next word of any generator.
@@ -83,6 +93,10 @@ impl<R: RngCore> Luck for Stream<R> {
 
     fn reveal(&mut self, _reveal: Reveal) -> Option<Disc> {
         Some(Disc::from_word(self.0.next_u32()))
+    }
+
+    fn opening(&mut self) -> Option<Board> {
+        Some(Board::scattered(|| self.0.next_u32()))
     }
 }
 
@@ -119,6 +133,10 @@ impl Luck for Chance {
     fn reveal(&mut self, reveal: Reveal) -> Option<Disc> {
         self.ask(|luck| luck.reveal(reveal))
     }
+
+    fn opening(&mut self) -> Option<Board> {
+        self.ask(|luck| luck.opening())
+    }
 }
 
 /// Luck written down beforehand, in which each cover keeps one latent number wherever it goes.
@@ -128,19 +146,26 @@ pub struct Script<'a> {
     deals: &'a [Deal],
     floors: &'a [[Disc; 7]],
     dropped: &'a [Option<Disc>],
+    opening: Option<Board>,
 }
 
 impl<'a> Script<'a> {
     /// Move m drops `deals[m]`. `floors[0]` is under the opening row, and `floors[r]` under the row
     /// of rise r.
     pub const fn new(deals: &'a [Deal], floors: &'a [[Disc; 7]]) -> Self {
-        Self { deals, floors, dropped: &[] }
+        Self { deals, floors, dropped: &[], opening: None }
     }
 
-    /// `dropped[m]` is under the cover that move m drops, in Classic.
+    /// `dropped[m]` is under the cover that move m drops, in Normal and Classic.
     #[must_use]
     pub const fn with_dropped_covers(self, dropped: &'a [Option<Disc>]) -> Self {
         Self { dropped, ..self }
+    }
+
+    /// Blitz opens with `board`, and has no use for `floors[0]`.
+    #[must_use]
+    pub const fn with_opening(self, board: Board) -> Self {
+        Self { opening: Some(board), ..self }
     }
 }
 
@@ -156,5 +181,9 @@ impl Luck for Script<'_> {
             Origin::Dropped(move_index) => *self.dropped.get(move_index as usize)?,
             Origin::Given => None,
         }
+    }
+
+    fn opening(&mut self) -> Option<Board> {
+        self.opening
     }
 }

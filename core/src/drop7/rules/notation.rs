@@ -1,17 +1,18 @@
 //! Boards and positions as people type and paste them, and as they are printed.
 //!
 //! ```
+//! use pocketply_core::drop7::Mode;
 //! use pocketply_core::drop7::notation::{self, Parts};
 //!
 //! let board = notation::board("......./......./......./......./...6.../.5269../#######")?;
 //! let pasted = format!("{}\nnext 4, rise 2", notation::picture(&board));
-//! assert_eq!(Parts::find(&pasted).and_then(Parts::position).map(|it| *it.board()), Ok(board));
+//! assert_eq!(Parts::find(&pasted).and_then(|parts| parts.position(Mode::Blitz)).map(|it| *it.board()), Ok(board));
 //! # Ok::<(), notation::Error>(())
 //! ```
 
 use core::fmt::{self, Write};
 
-use super::{Board, Cell, Disc, ParseBoardError, Position, Rise, Square};
+use super::{Board, Cell, Deal, Mode, ParseBoardError, Position, Rise, Square};
 
 /// What `analyze` prints between a picture and its `next`.
 const RULER: &str = "0 1 2 3 4 5 6   ";
@@ -83,16 +84,20 @@ fn is_filler(found: char) -> bool {
     is_blank(found) || "/|,;[]".contains(found)
 }
 
-/// The texts of a position's three parts, not checked yet.
+/// The texts of a position's parts, not checked yet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Parts<'a> {
     /// In any spelling that [`board`] reads.
     pub board: Option<&'a str>,
-    /// The disc to drop.
+    /// The disc to drop, or `8`, `#` or `cover`.
     pub next: Option<&'a str>,
     /// The moves until the board rises.
     pub rise: Option<&'a str>,
+    /// The mode's name.
+    pub mode: Option<&'a str>,
+    /// The level, which matters in Normal and Classic. Without one it is the first.
+    pub level: Option<&'a str>,
 }
 
 impl<'a> Parts<'a> {
@@ -117,49 +122,94 @@ impl<'a> Parts<'a> {
         let mut parts = Self { board: named.map(without_sign), ..Self::default() };
         let mut rest = text;
         while !rest.is_empty() {
-            let words = ["next", "rise", "board", "position"];
+            let words = ["next", "rise", "mode", "level", "board", "position"];
             let (before, word, after) = split_at_word(rest, &words).unwrap_or((rest, "", ""));
             let before = before.strip_suffix(RULER).unwrap_or(before).trim_end_matches('-');
             if named.is_none() && !before.split("\\n").all(|line| line.chars().all(is_filler)) {
                 set(&mut parts.board, "board", before)?;
             }
             rest = without_sign(after);
-            if let "next" | "rise" = word {
+            if let Some(part) = parts.named(word) {
                 let end = rest.find(|found| is_blank(found) || ",;}".contains(found));
                 let (value, after) = rest.split_at(end.unwrap_or(rest.len()));
-                set(if word == "next" { &mut parts.next } else { &mut parts.rise }, word, value)?;
+                set(part, word, value)?;
                 rest = after;
             }
         }
         Ok(parts)
     }
 
-    fn table_row(text: &'a str) -> Option<Self> {
-        let is_gap = |found| is_blank(found) || ",;".contains(found);
-        let last_digit = |text: &'a str| {
-            let (rest, digit) = text.rsplit_once(is_gap)?;
-            matches!(digit.as_bytes(), [b'0'..=b'9'])
-                .then(|| (rest.trim_end_matches(is_gap), digit))
-        };
-        let (rest, rise) = last_digit(text)?;
-        let (cells, next) = last_digit(rest)?;
-        board(cells).ok().map(|_| Self { board: Some(cells), next: Some(next), rise: Some(rise) })
+    /// The part with this name, the board apart.
+    pub(crate) fn named(&mut self, name: &str) -> Option<&mut Option<&'a str>> {
+        match name {
+            "next" => Some(&mut self.next),
+            "rise" => Some(&mut self.rise),
+            "mode" => Some(&mut self.mode),
+            "level" => Some(&mut self.level),
+            _ => None,
+        }
     }
 
-    /// Checks them. A board with a gap is let through, for a search to accept or refuse.
+    fn table_row(text: &'a str) -> Option<Self> {
+        let is_gap = |found| is_blank(found) || ",;".contains(found);
+        let last_number = |text: &'a str| {
+            let (rest, number) = text.rsplit_once(is_gap)?;
+            matches!(number.as_bytes(), [b'0'..=b'9'] | [b'1'..=b'9', b'0'..=b'9'])
+                .then(|| (rest.trim_end_matches(is_gap), number))
+        };
+        let (rest, rise) = last_number(text)?;
+        let (cells, next) = last_number(rest)?;
+        let parts =
+            Self { board: Some(cells), next: Some(next), rise: Some(rise), ..Self::default() };
+        board(cells).ok().map(|_| parts)
+    }
+
+    /// Checks them, in `mode` unless they name one. A board with a gap is let through, for a search
+    /// to accept or refuse.
     ///
     /// # Errors
     /// Names the first part that is missing or wrong.
-    pub fn position(self) -> Result<Position, Error<'a>> {
-        let given = |part: Option<&'a str>, name| {
-            part.filter(|text| !text.is_empty()).ok_or(Error::Missing(name))
-        };
-        let board = board(given(self.board, "board")?)?;
-        let (next, rise) = (given(self.next, "next")?, given(self.rise, "rise")?);
-        let next = next.parse().ok().and_then(Disc::new).ok_or(Error::Next(next))?;
-        let rise = rise.parse().ok().and_then(Rise::new).ok_or(Error::Rise(rise))?;
-        Ok(Position::new(board, next, rise))
+    pub fn position(self, mode: Mode) -> Result<Position, Error<'a>> {
+        self.position_on(board(given(self.board, "board")?)?, mode)
     }
+
+    /// The same, for a board that has been read already.
+    ///
+    /// # Errors
+    /// As [`Self::position`].
+    pub fn position_on(self, board: Board, mode: Mode) -> Result<Position, Error<'a>> {
+        let (next, rise) = (given(self.next, "next")?, given(self.rise, "rise")?);
+        let mode = self.mode.map_or(Ok(mode), |name| Mode::named(name).ok_or(Error::Mode(name)))?;
+        let level = self.level.map_or(Ok(1), |text| {
+            text.parse().ok().filter(|&level| level > 0).ok_or(Error::Level(text))
+        })?;
+        let deal = match next == "#" || next.eq_ignore_ascii_case("cover") {
+            true => Some(Deal::Cover),
+            false => next.parse().ok().and_then(Deal::from_code),
+        };
+        let next =
+            deal.filter(|deal| mode.deals().contains(deal)).ok_or(Error::Next(next, mode))?;
+        let coming = rise.parse().ok().and_then(|moves| Rise::in_level(mode, level, moves));
+        let rise = coming.ok_or(Error::Rise(rise, Rise::starting(mode, level)))?;
+        Ok(Position { board, next, rise, over: false })
+    }
+}
+
+/// What follows a board to make a position, such as `next 8, rise 22, mode normal, level 3`.
+pub fn turn(position: &Position) -> impl fmt::Display + use<> {
+    let Position { next, rise: Rise { mode, level, moves }, .. } = *position;
+    fmt::from_fn(move |f| {
+        write!(f, "next {next}, rise {moves}")?;
+        match mode {
+            Mode::Hardcore => Ok(()),
+            Mode::Blitz => write!(f, ", mode {mode}"),
+            Mode::Normal | Mode::Classic => write!(f, ", mode {mode}, level {level}"),
+        }
+    })
+}
+
+fn given<'a>(part: Option<&'a str>, name: &'static str) -> Result<&'a str, Error<'static>> {
+    part.filter(|text| !text.is_empty()).ok_or(Error::Missing(name))
 }
 
 fn set<'a>(
@@ -211,10 +261,14 @@ pub enum Error<'a> {
     Missing(&'static str),
     /// This part is there twice.
     Twice(&'static str),
-    /// `next` is not 1 to 7.
-    Next(&'a str),
-    /// `rise` is not 1 to 5.
-    Rise(&'a str),
+    /// `next` is nothing that the mode deals.
+    Next(&'a str, Mode),
+    /// `rise` is not from 1 to the length of the level that starts so.
+    Rise(&'a str, Rise),
+    /// `mode` is no mode's name.
+    Mode(&'a str),
+    /// `level` is not a number from 1.
+    Level(&'a str),
 }
 
 impl fmt::Display for Error<'_> {
@@ -228,10 +282,38 @@ impl fmt::Display for Error<'_> {
             Self::Length(digits) => ParseBoardError::Length { digits }.fmt(f),
             Self::Missing(name) => write!(f, "position needs {name} and its value"),
             Self::Twice(name) => write!(f, "{name} is given twice"),
-            Self::Next(text) => write!(f, "next must be 1 to 7, not {text:.64}"),
-            Self::Rise(text) => write!(f, "rise must be 1 to 5, not {text:.64}"),
+            Self::Next(text, mode) if mode.has_levels() => {
+                write!(f, "next must be 1 to 7, or 8 for a cover, not {}", Token(text))
+            }
+            Self::Next(text, mode) => {
+                write!(f, "next must be 1 to 7 in {mode}, not {}", Token(text))
+            }
+            Self::Rise(text, Rise { mode, level, moves }) => {
+                write!(f, "rise must be 1 to {moves} in ")?;
+                if mode.has_levels() {
+                    let later = if level == mode.last_level() { " and later ones" } else { "" };
+                    write!(f, "level {level}{later} of ")?;
+                }
+                write!(f, "{mode}, not {}", Token(text))
+            }
+            Self::Mode(text) => {
+                write!(f, "mode must be blitz, normal, hardcore or classic, not {}", Token(text))
+            }
+            Self::Level(text) => write!(f, "level must be a number from 1, not {}", Token(text)),
         }
     }
 }
 
 impl core::error::Error for Error<'_> {}
+
+/// Someone's own text, quoted so that it stays short and holds no line's end, not even as `^J`.
+pub(crate) struct Token<'a>(pub(crate) &'a str);
+
+impl fmt::Display for Token<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut chars =
+            self.0.chars().map(|ch| if ch.is_control() || ch == '^' { '?' } else { ch });
+        chars.by_ref().take(64).try_for_each(|ch| fmt::Write::write_char(f, ch))?;
+        chars.next().map_or(Ok(()), |_| f.write_str("..."))
+    }
+}

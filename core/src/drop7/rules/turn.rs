@@ -2,8 +2,7 @@
 
 use super::mode::{CLEAR_BONUS, WAVE_POINTS};
 use super::nibbles::{self, ALL, Rows};
-use super::{Board, Disc, End, Mode, Position, RulesKernel, Square, Squares, wave};
-use crate::simd::Portable;
+use super::{Board, Disc, End, Mode, Position, Rise, RulesKernel, Square, Squares, wave};
 
 /// The state of a move between two steps. A search copies it to try each number of a cover.
 #[derive(Clone, Copy)]
@@ -13,6 +12,7 @@ pub(crate) struct Turn {
     pub(crate) waves: u8,
     /// The moves left in the level, this one included.
     rise: u8,
+    mode: Mode,
     pub(crate) rose: bool,
     /// Only a caller's board can have gaps, and the first wave closes them.
     gaps: bool,
@@ -37,15 +37,16 @@ pub(crate) enum Then {
 impl Turn {
     /// A move whose disc has just landed on `board`.
     #[inline(always)]
-    pub(crate) fn new(board: Board, rise: u8, gaps: bool) -> Self {
-        Self { board, points: 0, waves: 0, rise, rose: false, gaps }
+    pub(crate) fn new(board: Board, rise: Rise, gaps: bool) -> Self {
+        Self { board, points: 0, waves: 0, rise: rise.moves, mode: rise.mode, rose: false, gaps }
     }
 
     /// Drops `position`'s disc on `landing`.
     #[inline(always)]
     pub(crate) fn land(position: &Position, landing: Square, gaps: bool) -> Self {
         let mut turn = Self::new(position.board, position.rise, gaps);
-        turn.put(Portable, landing, position.next);
+        turn.board.rows[landing.row()] |=
+            u32::from(position.next.code()) << landing.column().shift();
         turn
     }
 
@@ -98,7 +99,7 @@ impl Turn {
 
     /// Pays the bonuses, and raises the board if that is due. Call it when nothing pops.
     #[inline(always)]
-    pub(crate) fn end_cascade(&mut self, mode: Mode) -> Then {
+    pub(crate) fn end_cascade(&mut self) -> Then {
         if self.is_cleared() {
             self.points += CLEAR_BONUS;
         }
@@ -110,12 +111,12 @@ impl Turn {
             return Then::Finished(Some(End::BlockedRise));
         }
         self.board = self.board.raised();
-        self.points += mode.rise_bonus();
+        self.points += self.mode.rise_bonus();
         self.rose = true;
         Then::SecondCascade
     }
 
-    /// Plays a Hardcore move on until it is finished, or until a wave reveals a cover.
+    /// Plays the move on until it is finished, or until a wave reveals a cover.
     #[inline(always)]
     pub(crate) fn play_to_reveal(
         &mut self,
@@ -125,7 +126,7 @@ impl Turn {
             match self.strike(kernel) {
                 Some(struck) if struck.revealed.is_empty() => self.fall(kernel, &struck),
                 Some(struck) => return Err(struck),
-                None => match self.end_cascade(Mode::Hardcore) {
+                None => match self.end_cascade() {
                     Then::SecondCascade => {}
                     Then::Finished(end) => return Ok(end),
                 },
@@ -133,7 +134,7 @@ impl Turn {
         }
     }
 
-    /// Finishes a Hardcore move that waits at `struck`, giving each revealed cover the next `draw`.
+    /// Finishes the move that waits at `struck`, giving each revealed cover the next `draw`.
     #[inline(always)]
     pub(crate) fn play_from_reveal(
         &mut self,
@@ -153,10 +154,11 @@ impl Turn {
         }
     }
 
-    /// Hardcore's rise count once the move is finished: 0 if the rise was blocked.
+    /// In a mode whose levels are all alike, the rise once the move is finished.
     #[inline(always)]
-    pub(crate) fn rise_after(&self) -> u8 {
-        if self.rose { Mode::Hardcore.level_moves(1) } else { self.rise - 1 }
+    pub(crate) fn rise_after(&self) -> Rise {
+        let moves = if self.rose { Mode::Hardcore.level_moves(1) } else { self.rise - 1 };
+        Rise { mode: self.mode, level: 1, moves }
     }
 
     pub(crate) fn has_gaps(&self) -> bool {

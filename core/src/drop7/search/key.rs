@@ -1,6 +1,6 @@
 //! A table key that a position shares with its mirror image.
 
-use crate::drop7::rules::Board;
+use crate::drop7::rules::{Board, Rise};
 use crate::table::Key;
 
 /// A canonical board, packed so that the other fields can be added cheaply.
@@ -12,6 +12,7 @@ use crate::table::Key;
 /// | 200 to 203 | rise |
 /// | 204 | over |
 /// | 205 to 208 | the moves left to search |
+/// | 209 to 218 | for the learned search, in place of the disc and the rise: the rise with its level |
 #[derive(Clone, Copy)]
 pub(crate) struct PackedBoard(Key);
 
@@ -35,6 +36,12 @@ impl PackedBoard {
     pub(crate) fn running(&self, next: u8, rise: u8, depth: u8) -> Key {
         let next = if depth == 0 { 0 } else { u32::from(next) };
         self.with(next << 4 | u32::from(rise) << 8 | u32::from(depth) << 13)
+    }
+
+    /// The learned search's key, before the next disc is dealt.
+    #[inline(always)]
+    pub(crate) fn undealt(&self, rise: Rise, depth: u8) -> Key {
+        self.with(u32::from(depth) << 13 | rise.code() << 17)
     }
 
     /// The key of a finished game.

@@ -2,14 +2,16 @@
 
 use crate::drop7::leaf::BoardValue;
 use crate::drop7::rules::nibbles::Rows;
-use crate::drop7::rules::{Board, RulesKernel};
+use crate::drop7::rules::{Board, Rise, RulesKernel};
+
+const LEARNED: u32 = 1 << 10;
 
 /// Room for one board's leaf.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct LeafSlot {
-    /// The board's rows, with the rise in the spare word, plus 8 for a learned leaf. A rise is never
-    /// 0, so nothing matches an empty slot.
+    /// The board's rows, with the rise in the spare word, and [`LEARNED`] for a learned leaf. A rise
+    /// is never 0, so nothing matches an empty slot.
     pub(crate) key: Rows,
     /// The fair leaf, less the term that depends on the next disc.
     pub(crate) fair: BoardValue,
@@ -21,8 +23,8 @@ impl LeafSlot {
     pub const EMPTY: Self = Self { key: [0; 8], fair: BoardValue::ZERO, learned: 0 };
 
     #[inline(always)]
-    pub(crate) fn key(kernel: impl RulesKernel, mut board: Board, rise: u8) -> Rows {
-        kernel.put(&mut board, 7, rise.into());
+    pub(crate) fn key(kernel: impl RulesKernel, mut board: Board, rise: u32) -> Rows {
+        kernel.put(&mut board, 7, rise);
         board.rows
     }
 
@@ -43,10 +45,10 @@ impl LeafSlot {
         kernel: impl RulesKernel,
         slots: &mut [Self],
         board: &Board,
-        rise: u8,
+        rise: Rise,
         compute: impl FnOnce() -> u32,
     ) -> u32 {
-        let key = Self::key(kernel, *board, 8 + rise);
+        let key = Self::key(kernel, *board, LEARNED | rise.code());
         let Some(slot) = Self::find(kernel, slots, &key) else { return compute() };
         if !kernel.same(&slot.key, &key) {
             (slot.key, slot.learned) = (key, compute());

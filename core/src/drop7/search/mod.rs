@@ -1,6 +1,7 @@
 //! The three searches, their settings and their storage.
 
 mod decision;
+mod error;
 pub(super) mod exact;
 pub(super) mod fair;
 pub(super) mod key;
@@ -11,8 +12,11 @@ mod settings;
 mod solver;
 
 pub use decision::{Counters, Decision};
+pub use error::SearchError;
 pub use leaf_cache::LeafSlot;
 pub use learned::Learned;
+#[cfg(any(test, feature = "gates"))]
+pub(crate) use learned::Reach;
 pub use preset::{Preset, Setup};
 pub use settings::{Engine, Exact, Fair, MAX_DEPTH, MAX_STRATA, SettingError};
 pub use solver::Solver;

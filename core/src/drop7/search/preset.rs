@@ -1,5 +1,6 @@
 //! The standard sizes of search, for every front end.
 
+use super::learned::Reach;
 use super::{Engine, Exact, Fair, Learned, SettingError};
 use crate::drop7::leaf::Profile;
 use crate::drop7::learned::Model;
@@ -20,11 +21,15 @@ pub struct Preset {
     pub capacity: usize,
     /// The number of [`LeafSlot`](crate::drop7::LeafSlot)s. It changes speed only.
     pub leaf_slots: usize,
-    /// The learned search's depth, and its margin in the network's units.
-    learned: (u8, u32),
+    /// The learned search's, in the modes with no levels and in those with them. There columns
+    /// differ by fewer points, so the same margin would cost ten times the work.
+    learned: [Reach; 2],
 }
 
 impl Preset {
+    /// Depth 3 in 10 KiB of storage, for a chip with 32 KiB of RAM.
+    pub const TINY: Self = Self { capacity: 64, leaf_slots: 128, ..Self::HANDHELD };
+
     /// Depth 3 in 19 KiB of storage.
     pub const HANDHELD: Self = Self {
         fair: Fair { depth: 3, strata: 5, memo: true },
@@ -32,8 +37,7 @@ impl Preset {
         max_work: 100_000,
         capacity: 128,
         leaf_slots: 256,
-        // 2,500 points.
-        learned: (3, 3_012),
+        learned: [Reach { depth: 3, margin: Some(5_000) }, Reach { depth: 3, margin: Some(400) }],
     };
 
     /// Depth 4 with the fair search's published settings, and up to 5 for the learned one.
@@ -44,13 +48,15 @@ impl Preset {
         capacity: 60_000,
         // More would save a few leaves, and lose more time than that to cache misses.
         leaf_slots: 4_096,
-        // 5,000 points.
-        learned: (5, 6_024),
+        learned: [
+            Reach { depth: 5, margin: Some(10_000) },
+            Reach { depth: 4, margin: Some(1_500) },
+        ],
     };
 
     /// The learned search's settings. Firmware links only the model that it names here.
     pub const fn learned(self, model: Model<'_>) -> Learned<'_> {
-        Learned { model, depth: self.learned.0, margin: Some(self.learned.1) }
+        Learned::reaching(model, self.learned)
     }
 
     /// The limit and storage for `engine`, made to look `depth` moves ahead if that is given.
@@ -70,8 +76,8 @@ impl Preset {
     /// # Errors
     /// If `depth` is zero or above [`MAX_DEPTH`](super::MAX_DEPTH).
     pub fn setup(self, engine: Engine<'_>, depth: Option<u8>) -> Result<Setup<'_>, SettingError> {
-        let is_selective = matches!(engine, Engine::Learned(Learned { margin: Some(_), .. }));
-        let is_limited = depth.is_none_or(|depth| is_selective && depth <= self.learned.0);
+        let is_selective = matches!(engine, Engine::Learned(it) if it.margin().is_some());
+        let is_limited = depth.is_none_or(|depth| is_selective && depth <= self.learned[0].depth);
         let (capacity, leaf_slots) = match engine {
             // The table is part of this search's result, so it keeps its published size.
             Engine::Exact(_) => (self.capacity.min(Exact::CAPACITY), 0),

@@ -2,8 +2,9 @@
 
 use core::fmt;
 
-use super::Learned;
+use super::{Learned, SearchError};
 use crate::drop7::leaf::Profile;
+use crate::drop7::rules::{Mode, Position};
 
 /// The greatest depth of any search.
 pub const MAX_DEPTH: u8 = 8;
@@ -112,9 +113,30 @@ impl Engine<'_> {
         }
     }
 
-    /// Whether it searches boards that have floating discs.
-    pub const fn accepts_gaps(self) -> bool {
-        matches!(self, Self::Exact(_))
+    /// Checks that it plays `mode`.
+    ///
+    /// # Errors
+    /// Says why it does not.
+    pub fn check_mode(self, mode: Mode) -> Result<(), SearchError> {
+        match self {
+            Self::Learned(learned) => learned.for_mode(mode).map(drop),
+            Self::Fair(_) | Self::Exact(_) if mode.has_levels() => {
+                Err(SearchError::OnlyLearned(mode))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Checks that it can search `position`, as [`Solver::decide`](super::Solver::decide) will.
+    ///
+    /// # Errors
+    /// Says why it cannot.
+    pub fn check(self, position: &Position) -> Result<(), SearchError> {
+        self.check_mode(position.mode())?;
+        match self {
+            Self::Exact(_) => Ok(()),
+            _ => Ok(position.board.check_grounded()?),
+        }
     }
 }
 

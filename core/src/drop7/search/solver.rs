@@ -1,9 +1,9 @@
 //! The searches' front door: borrowed storage, reused from one decision to the next.
 
-use super::{Decision, Engine, Exact, Fair, LeafSlot, Learned, exact, fair, learned};
+use super::{Decision, Engine, Exact, Fair, LeafSlot, Learned, SearchError, exact, fair, learned};
 use crate::drop7::learned::network::Network;
-use crate::drop7::rules::{Column, FloatingDisc, Position};
-use crate::simd::{Instructions, with_simd};
+use crate::drop7::rules::{Column, Position};
+use crate::simd::{Instructions, with_simd, with_widest};
 use crate::table::Table;
 use crate::{Budget, TableSlot};
 
@@ -47,32 +47,33 @@ impl<'a> Solver<'a> {
     /// Runs any search. Firmware that needs only one saves flash by calling that one.
     ///
     /// # Errors
-    /// If the board has a gap and the engine does not [accept](Engine::accepts_gaps) that.
+    /// See [`Engine::check`].
     pub fn decide(
         &mut self,
         position: &Position,
         engine: Engine<'_>,
         budget: Budget<'_>,
         on_depth: &mut dyn FnMut(&Decision),
-    ) -> Result<Decision, FloatingDisc> {
+    ) -> Result<Decision, SearchError> {
         match engine {
             Engine::Fair(settings) => self.fair(position, settings, budget, on_depth),
             Engine::Learned(settings) => self.learned(position, settings, budget, on_depth),
-            Engine::Exact(settings) => Ok(self.exact(position, settings, budget, on_depth)),
+            Engine::Exact(settings) => self.exact(position, settings, budget, on_depth),
         }
     }
 
     /// Runs the fair search. It polls the stop callback between columns.
     ///
     /// # Errors
-    /// If the board has a gap.
+    /// If the board has a gap, or the mode [has levels](crate::drop7::Mode::has_levels).
     pub fn fair(
         &mut self,
         position: &Position,
         settings: Fair,
         budget: Budget<'_>,
         on_depth: &mut dyn FnMut(&Decision),
-    ) -> Result<Decision, FloatingDisc> {
+    ) -> Result<Decision, SearchError> {
+        Engine::Fair(settings).check_mode(position.mode())?;
         self.table.clear();
         let Self { table, leaves, instructions } = self;
         from_canonical_side(position, on_depth, |root, fallback, on_depth| {
@@ -87,19 +88,20 @@ impl<'a> Solver<'a> {
     /// move. With the handheld's settings, our firmware's whole stack reaches 17 KB.
     ///
     /// # Errors
-    /// If the board has a gap.
+    /// If the board has a gap, or the model does not know the mode.
     pub fn learned(
         &mut self,
         position: &Position,
         settings: Learned<'_>,
         budget: Budget<'_>,
         on_depth: &mut dyn FnMut(&Decision),
-    ) -> Result<Decision, FloatingDisc> {
+    ) -> Result<Decision, SearchError> {
+        let settings = settings.for_mode(position.mode())?;
         self.table.clear();
         let Self { table, leaves, instructions } = self;
         from_canonical_side(position, on_depth, |root, fallback, on_depth| {
             let network = &mut Network::new(&settings.model);
-            with_simd!(*instructions, |kernel| {
+            with_widest!(*instructions, |kernel| {
                 let search = learned::Search::new(kernel, settings, network, table, leaves, budget);
                 search.decide(root, fallback, on_depth)
             })
@@ -107,17 +109,21 @@ impl<'a> Solver<'a> {
     }
 
     /// Runs the exact search, on any board.
+    ///
+    /// # Errors
+    /// If the mode [has levels](crate::drop7::Mode::has_levels).
     pub fn exact(
         &mut self,
         position: &Position,
         settings: Exact,
         budget: Budget<'_>,
         on_depth: &mut dyn FnMut(&Decision),
-    ) -> Decision {
+    ) -> Result<Decision, SearchError> {
+        Engine::Exact(settings).check_mode(position.mode())?;
         self.table.clear();
-        with_simd!(self.instructions, |kernel| {
+        Ok(with_simd!(self.instructions, |kernel| {
             exact::Search::new(kernel, settings, &mut self.table, budget).decide(position, on_depth)
-        })
+        }))
     }
 }
 
@@ -127,7 +133,7 @@ fn from_canonical_side(
     position: &Position,
     on_depth: &mut dyn FnMut(&Decision),
     search: impl FnOnce(&Position, Decision, &mut dyn FnMut(&Decision)) -> Decision,
-) -> Result<Decision, FloatingDisc> {
+) -> Result<Decision, SearchError> {
     position.board.check_grounded()?;
     let root = Position { board: position.board.canonical(), ..*position };
     let as_given = |decision: Decision| match root.board == position.board {

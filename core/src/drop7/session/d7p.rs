@@ -14,14 +14,17 @@
 
 use core::fmt;
 
-use crate::drop7::rules::{Board, Column, Disc, FloatingDisc, ParseBoardError, Position, Rise};
-use crate::drop7::search::Engine;
+use crate::drop7::rules::notation::{self, Parts, Token};
+use crate::drop7::rules::{Board, Column, Mode, ParseBoardError, Position};
+use crate::drop7::search::{Engine, SearchError};
 
 /// The state of one conversation: the position in force.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Session {
     engine: Engine<'static>,
+    /// Of a position that names none.
+    mode: Mode,
     position: Option<Position>,
 }
 
@@ -64,24 +67,26 @@ pub enum Reply<'a> {
 pub enum Error<'a> {
     /// `go` came before any position.
     NoPosition,
-    /// `board`, `next` or `rise` is absent, or has no value.
-    Missing(&'static str),
-    /// A token is none of those.
+    /// A part is absent or wrong.
+    Part(notation::Error<'a>),
+    /// A token names no part of a position.
     Unexpected(&'a str),
     /// The board is not 49 digits.
     Board(ParseBoardError),
-    /// The board has a gap, and the engine does not accept that.
-    Floating(FloatingDisc),
-    /// `next` is not 1 to 7.
-    Next(&'a str),
-    /// `rise` is not 1 to 5.
-    Rise(&'a str),
+    /// The engine cannot search the position.
+    Declined(SearchError),
 }
 
 impl Session {
     /// A conversation with `engine` as the policy.
     pub const fn new(engine: Engine<'static>) -> Self {
-        Self { engine, position: None }
+        Self { engine, mode: Mode::Hardcore, position: None }
+    }
+
+    /// Positions that name no mode are of this one, and not of Hardcore.
+    #[must_use]
+    pub const fn with_mode(self, mode: Mode) -> Self {
+        Self { mode, ..self }
     }
 
     /// Takes one line. Replies at its start are skipped, because a terminal may send them back.
@@ -113,30 +118,25 @@ impl Session {
     ) -> Result<Position, Error<'a>> {
         let mut tokens = tokens.peekable();
         let mut board = tokens.next_if_eq(&"startpos").map(|_| Board::OPENING);
-        let (mut next, mut rise) = (None, None);
-        while let Some(name) = tokens.next() {
-            let mut value = |name: &'static str| tokens.next().ok_or(Error::Missing(name));
-            match name {
-                "board" => board = Some(value("board")?.parse().map_err(Error::Board)?),
-                "next" => next = Some(value("next")?),
-                "rise" => rise = Some(value("rise")?),
-                _ => return Err(Error::Unexpected(name)),
+        let (mut parts, missing) =
+            (Parts::default(), |name| Error::Part(notation::Error::Missing(name)));
+        while let Some(token) = tokens.next() {
+            let name =
+                PARTS.into_iter().find(|&name| name == token).ok_or(Error::Unexpected(token))?;
+            let value = tokens.next().ok_or(missing(name))?;
+            match parts.named(name) {
+                Some(part) => *part = Some(value),
+                None => board = Some(value.parse().map_err(Error::Board)?),
             }
         }
-        let board: Board = board.ok_or(Error::Missing("board"))?;
-        let (next, rise) =
-            (next.ok_or(Error::Missing("next"))?, rise.ok_or(Error::Missing("rise"))?);
-        let next = next.parse().ok().and_then(Disc::new).ok_or(Error::Next(next))?;
-        let rise = rise.parse().ok().and_then(Rise::new).ok_or(Error::Rise(rise))?;
-        if !self.engine.accepts_gaps() {
-            board.check_grounded().map_err(Error::Floating)?;
-        }
-        Ok(match board.open_columns().next() {
-            Some(_) => Position::new(board, next, rise),
-            None => Position::finished(board, next, Some(rise)),
-        })
+        let board = board.ok_or(missing("board"))?;
+        let position = parts.position_on(board, self.mode).map_err(Error::Part)?;
+        self.engine.check(&position).map_err(Error::Declined)?;
+        Ok(if board.open_columns().next().is_some() { position } else { position.ended() })
     }
 }
+
+const PARTS: [&str; 5] = ["board", "next", "rise", "mode", "level"];
 
 /// The first word of each line that a policy writes.
 const REPLY_WORDS: [&str; 5] = ["id", "d7pok", "readyok", "bestmove", "info"];
@@ -175,7 +175,7 @@ impl fmt::Display for Reply<'_> {
                 f.write_str("id name pocketply ")?;
                 match engine {
                     Engine::Fair(fair) => write!(f, "fair d{}s{}", fair.depth, fair.strata)?,
-                    Engine::Learned(learned) => write!(f, "learned d{}", learned.depth)?,
+                    Engine::Learned(learned) => write!(f, "learned d{}", learned.depth())?,
                     Engine::Exact(exact) => {
                         write!(f, "exact d{} {}", exact.depth, exact.profile.name())?;
                     }
@@ -195,28 +195,14 @@ impl fmt::Display for Error<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NoPosition => f.write_str("go needs a position first"),
-            Self::Missing(name) => write!(f, "position needs {name} and its value"),
+            Self::Part(error) => error.fmt(f),
             Self::Unexpected(token) => {
-                write!(f, "position takes board, next and rise, not {}", Token(token))
+                write!(f, "position takes board, next, rise, mode and level, not {}", Token(token))
             }
             Self::Board(error) => error.fmt(f),
-            Self::Floating(error) => error.fmt(f),
-            Self::Next(token) => write!(f, "next must be 1 to 7, not {}", Token(token)),
-            Self::Rise(token) => write!(f, "rise must be 1 to 5, not {}", Token(token)),
+            Self::Declined(error) => error.fmt(f),
         }
     }
 }
 
 impl core::error::Error for Error<'_> {}
-
-/// The harness's own text, quoted so that it stays short and holds none of [`LINE_ENDS`].
-struct Token<'a>(&'a str);
-
-impl fmt::Display for Token<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut chars =
-            self.0.chars().map(|ch| if ch.is_control() || ch == '^' { '?' } else { ch });
-        chars.by_ref().take(64).try_for_each(|ch| fmt::Write::write_char(f, ch))?;
-        chars.next().map_or(Ok(()), |_| f.write_str("..."))
-    }
-}

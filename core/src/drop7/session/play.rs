@@ -2,7 +2,7 @@
 
 use super::timeline::Move;
 use super::{Input, Pilot, Stage};
-use crate::drop7::rules::{Chance, Column, Deal, Event, Game, Mode, Position};
+use crate::drop7::rules::{Chance, Column, Deal, Event, Game, Position};
 
 /// How long the bot shows its choice before playing it, at the normal pace.
 const BOT_MILLIS: u32 = 520;
@@ -66,7 +66,7 @@ pub struct Session {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Request {
-    /// What to search: the game's [nearest position](Game::nearest_position).
+    /// What to search: the game's position.
     pub position: Position,
     /// What to give back with each [answer](Session::answer).
     pub ticket: u32,
@@ -140,7 +140,7 @@ impl Session {
     /// other may be stopped.
     pub fn request(&self) -> Option<Request> {
         let is_wanted = self.pilot != Pilot::Player && self.shown.is_none() && !self.decided;
-        let position = is_wanted.then(|| self.game.nearest_position())??;
+        let position = is_wanted.then(|| self.game.position())?.filter(|it| !it.is_over())?;
         Some(Request { position, ticket: self.ticket })
     }
 
@@ -244,7 +244,7 @@ impl Session {
                     self.next_stage(on_event);
                 }
             }
-            (Stage::Deal, Deal::Cover, _) if self.game.mode() == Mode::Hardcore => {}
+            (Stage::Deal, Deal::Cover, _) if !self.game.mode().has_levels() => {}
             (Stage::Deal, ..) => self.game.next = Some(deal),
             _ => {}
         }

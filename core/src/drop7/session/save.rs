@@ -102,7 +102,7 @@ fn put_game(out: &mut Writer<MAX_BYTES>, game: &Game<Chance>) {
         Chance::Stream(seed) => (1, seed),
         Chance::Told => (2, 0),
     };
-    let next = game.next.map_or(0, |deal| deal.cell().code());
+    let next = game.next.map_or(0, |deal| deal.code());
     out.put([game.mode as u8, luck, next, game.rise, game.end.map_or(0, |end| 1 + end as u8)]);
     out.put(seed.to_le_bytes()).put(game.level.to_le_bytes()).put(game.moves.to_le_bytes());
     let mut cells = [0; 25];
@@ -114,12 +114,12 @@ fn put_game(out: &mut Writer<MAX_BYTES>, game: &Game<Chance>) {
 
 fn take_game(saved: &mut Reader<'_>) -> Option<Game<Chance>> {
     let ([mode, luck, next, rise, end], seed) = (saved.take()?, u32::from_le_bytes(saved.take()?));
-    let mode = one_of([Mode::Hardcore, Mode::Classic], mode)?;
+    let mode = one_of([Mode::Hardcore, Mode::Classic, Mode::Blitz, Mode::Normal], mode)?;
     let luck = one_of([Chance::Seeded(seed), Chance::Stream(seed), Chance::Told], luck)?;
     let mut game = Game::new(mode, Chance::Told).with_luck(luck);
     game.next = match Cell::from_code(next)? {
         Cell::Disc(disc) => Some(Deal::Disc(disc)),
-        Cell::Solid if mode == Mode::Classic => Some(Deal::Cover),
+        Cell::Solid if mode.has_levels() => Some(Deal::Cover),
         Cell::Empty if luck == Chance::Told => None,
         _ => return None,
     };

@@ -1,13 +1,13 @@
-//! Advice on a Hardcore game that is being played elsewhere.
+//! Advice on a game that is being played elsewhere.
 //!
 //! After the first position, the owner enters only what chance decides: revealed numbers and the
 //! next disc.
 
-use pocketply_core::drop7::rules::{Cell, Chance, Deal};
+use pocketply_core::drop7::rules::{Cell, Chance};
 use pocketply_core::drop7::session::{Input, Pilot, Stage};
-use pocketply_core::drop7::{Column, Disc, Game, Position};
+use pocketply_core::drop7::{Board, Deal, Disc, Game, Mode, Position, Rise};
 
-use super::editor::{self, Editor, next_disc};
+use super::editor::{self, Editor, stepped};
 use super::seat::Seat;
 use super::{stage, view};
 use crate::activity::{Activity, Tick};
@@ -15,9 +15,9 @@ use crate::paint::Scene;
 use crate::{Button, Screen, theme};
 
 const HELP: &[&str] = &[
-    "Copy the board, the next disc and",
-    "the drops until the rise from your",
-    "Hardcore game, then press X. After",
+    "Copy your game's mode, its board, the",
+    "next disc, the drops until the rise",
+    "and any level, then press X. After",
     "each drop, say what the grey discs",
     "turned into, and what comes next.",
     "",
@@ -28,29 +28,35 @@ const HELP: &[&str] = &[
 ];
 
 /// Each question opens on the middle number.
-const FIRST_OFFER: Disc = Disc::Four;
+const FIRST_OFFER: Deal = Deal::Disc(Disc::Four);
 
 pub struct Adviser {
     seat: Seat,
     /// It covers the session while it is open.
     editor: Option<Editor>,
-    /// The number on offer as an answer.
-    offer: Disc,
+    /// What is on offer as an answer.
+    offer: Deal,
 }
 
 impl Adviser {
-    pub fn new() -> Self {
-        let position = Position::opening(Disc::One);
+    pub fn new(mode: Mode) -> Self {
+        let position = Position::new(Board::OPENING, Disc::One, Rise::starting(mode, 1));
         let mut seat = Seat::new(Game::resume(&position, Chance::Told));
         seat.session.press(Input::Pilot(Pilot::Hint), &mut |_| {});
         Self { seat, editor: Some(Editor::new(&position)), offer: FIRST_OFFER }
     }
 
+    /// Only a dropped disc can be a cover.
+    fn answers(&self) -> &'static [Deal] {
+        let session = &self.seat.session;
+        if session.stage() == Stage::Deal { session.game().mode() } else { Mode::Blitz }.deals()
+    }
+
     fn answer(&mut self, tick: &mut Tick<'_, '_>, question: Stage) {
         let input = tick.input;
-        let offer = next_disc(next_disc(self.offer, input.across()), -input.along());
+        let offer = stepped(self.answers(), self.offer, input.across() - input.along());
         let (yes, no) = (input.pressed(Button::A), input.pressed(Button::B));
-        self.seat.update(tick, &[(yes, Input::Tell(Deal::Disc(offer))), (no && !yes, Input::Undo)]);
+        self.seat.update(tick, &[(yes, Input::Tell(offer)), (no && !yes, Input::Undo)]);
         self.offer = if yes || no { FIRST_OFFER } else { offer };
         // A number that is taken back is offered again.
         if let Stage::Reveal { wave, told: told @ 1.. } = question
@@ -58,16 +64,13 @@ impl Adviser {
             && let Some(square) = wave.revealed.iter().nth(told - 1)
             && let Cell::Disc(disc) = wave.struck.cell(square)
         {
-            self.offer = disc;
+            self.offer = disc.into();
         }
     }
 
-    /// The seven numbers above the board, with the one on offer marked.
+    /// The answers above the board, with the one on offer marked.
     fn draw_question(&self, scene: &mut Scene, question: &str) {
-        for (column, disc) in Column::ALL.into_iter().zip(Disc::ALL) {
-            let place = view::waiting(column);
-            view::draw_choice(scene, place, disc, disc == self.offer);
-        }
+        view::draw_choices(scene, self.answers(), self.offer);
         view::draw_note(scene, theme::GOLD, question);
         theme::footer(scene, &[("◀▶", "Number"), ("A", "Confirm"), ("B", "Back")]);
     }
@@ -97,7 +100,7 @@ impl Activity for Adviser {
                 ];
                 self.seat.update(tick, &inputs);
             }
-            Stage::Over if yes => *self = Self::new(),
+            Stage::Over if yes => *self = Self::new(session.game().mode()),
             stage if stage.is_moving() => self.seat.update(tick, &[(yes, Input::Hurry)]),
             question => self.answer(tick, question),
         }
@@ -108,11 +111,12 @@ impl Activity for Adviser {
             return editor.draw(scene);
         }
         let session = &self.seat.session;
-        let (mut next, mut rise) = (None, session.game().rise());
+        let game = session.game();
+        let (mut next, mut rise) = (None, game.rise());
         stage::draw(scene, session);
         match session.stage() {
             Stage::Turn => {
-                next = session.game().position().map(|position| position.next());
+                next = game.next();
                 self.seat.draw_hint(scene, "Hint");
                 let keys = [("A", "Drop"), ("X", "Edit"), ("Y", "Pause"), ("B", "Undo")];
                 theme::footer(scene, &keys[..3 + usize::from(session.can_undo())]);
@@ -120,7 +124,7 @@ impl Activity for Adviser {
             Stage::Reveal { wave, told } => {
                 if let Some(square) = wave.revealed.iter().nth(told) {
                     let place = view::place(wave.landing(square));
-                    view::draw_at(scene, place, Cell::Disc(self.offer));
+                    view::draw_at(scene, place, self.offer.cell());
                     scene.outline(place.grown(2), 2, theme::GOLD);
                 }
                 self.draw_question(scene, "What was revealed here?");
@@ -137,7 +141,12 @@ impl Activity for Adviser {
             _ => theme::footer(scene, &[("A", "Hurry"), ("Y", "Pause")]),
         }
         editor::draw_next(scene, next);
-        view::draw_rise(scene, 103, rise, 5);
+        if game.mode().has_levels() {
+            theme::figure(scene, editor::LEVEL, "LEVEL", game.level());
+        } else {
+            theme::figure(scene, editor::LEVEL, "MODE", view::title(game.mode()));
+        }
+        view::draw_rise(scene, editor::RISE.top, rise, game.mode().level_moves(game.level()));
     }
 
     fn screen(&self) -> Screen {

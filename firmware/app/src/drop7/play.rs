@@ -33,24 +33,20 @@ impl Play {
     pub fn new(mode: Mode, seed: u32) -> Self {
         Self(Seat::new(Game::new(mode, Chance::Seeded(seed))))
     }
-
-    fn is_hardcore(&self) -> bool {
-        self.0.session.game().mode() == Mode::Hardcore
-    }
 }
 
 impl Activity for Play {
     fn update(&mut self, tick: &mut Tick<'_, '_>) {
         let (input, is_moving) = (tick.input, self.0.session.stage().is_moving());
-        let (searches, steers) = (self.is_hardcore(), !self.plays_itself());
+        let steers = !self.plays_itself();
         let drop = input.pressed(Button::A) || input.pressed(Button::Down);
         let inputs = [
             (steers && input.across() < 0, Input::Left),
             (steers && input.across() > 0, Input::Right),
             (drop && is_moving, Input::Hurry),
             (drop && !is_moving && steers, Input::Drop),
-            (searches && input.pressed(Button::B), Input::Toggle(Pilot::Hint)),
-            (searches && input.pressed(Button::X), Input::Toggle(Pilot::Auto)),
+            (input.pressed(Button::B), Input::Toggle(Pilot::Hint)),
+            (input.pressed(Button::X), Input::Toggle(Pilot::Auto)),
         ];
         self.0.update(tick, &inputs);
     }
@@ -77,14 +73,12 @@ impl Activity for Play {
             view::draw_note(scene, theme::BAD, why);
         } else if session.pilot() == Pilot::Player {
             match stage.is_moving() || game.is_legal(session.cursor()) {
-                true if self.is_hardcore() => view::draw_note(scene, theme::MUTED, "Hardcore"),
-                true => view::draw_note(scene, theme::MUTED, "Classic"),
+                true => view::draw_note(scene, theme::MUTED, view::title(game.mode())),
                 false => view::draw_note(scene, theme::BAD, "This column is full"),
             }
         }
         let (drop, pause) = (("A", "Drop"), ("Y", "Pause"));
         match session.pilot() {
-            _ if !self.is_hardcore() => theme::footer(scene, &[("◀▶", "Move"), drop, pause]),
             Pilot::Auto => theme::footer(scene, &[("X", "Take over"), pause]),
             Pilot::Hint => theme::footer(scene, &[drop, ("B", "Hide"), ("X", "Auto"), pause]),
             Pilot::Player => theme::footer(scene, &[drop, ("B", "Hint"), ("X", "Auto"), pause]),
@@ -92,12 +86,16 @@ impl Activity for Play {
     }
 
     fn screen(&self) -> Screen {
-        Screen::Game(if self.is_hardcore() { GameKind::Hardcore } else { GameKind::Classic })
+        Screen::Game(match self.0.session.game().mode() {
+            Mode::Blitz => GameKind::Blitz,
+            Mode::Normal => GameKind::Normal,
+            Mode::Classic => GameKind::Classic,
+            _ => GameKind::Hardcore,
+        })
     }
 
     fn help(&self) -> &'static [&'static str] {
-        // The last two lines are about the search.
-        if self.is_hardcore() { HELP } else { &HELP[..HELP.len() - 2] }
+        HELP
     }
 
     fn ending(&self) -> Option<Ending> {

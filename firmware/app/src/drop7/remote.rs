@@ -1,7 +1,6 @@
 //! The USB screen, which shows what a harness has asked.
 
 use pocketply_core::drop7::Column;
-use pocketply_core::drop7::rules::Cell;
 
 use super::view::{self, side};
 use crate::paint::{Font, Scene};
@@ -38,12 +37,17 @@ pub fn draw_remote(scene: &mut Scene, status: &Status) {
         return;
     };
     let column = status.advice.and_then(|advice| advice.column).unwrap_or(Column::C3);
-    view::draw_turn(scene, position.board(), column, Cell::Disc(position.next()));
+    view::draw_turn(scene, position.board(), column, position.next().cell());
     if let Some(advice) = &status.advice {
         view::draw_advice(scene, advice, column);
     }
     theme::figure(scene, side(27, FIGURE_HEIGHT), "MOVES", Short(status.moves.into()));
     theme::figure(scene, side(65, FIGURE_HEIGHT), "ERRORS", Short(status.errors.into()));
-    view::draw_rise(scene, 103, position.rise(), 5);
+    view::draw_rise(
+        scene,
+        103,
+        position.rise(),
+        position.mode().level_moves(position.level().into()),
+    );
     view::draw_depth(scene, "USB", status.advice.as_ref(), !status.searching);
 }

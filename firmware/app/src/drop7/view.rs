@@ -4,7 +4,7 @@ use core::fmt::Display;
 
 use embedded_graphics::pixelcolor::Rgb565;
 use pocketply_core::drop7::rules::{Cell, Square};
-use pocketply_core::drop7::{Board, Column, Disc};
+use pocketply_core::drop7::{Board, Column, Deal, Disc, Mode};
 
 use crate::link::Advice;
 use crate::paint::{Area, Font, Scene, Sprite, mix};
@@ -22,6 +22,15 @@ pub const SHELF: Area = Area::new(BOARD.left, 206, BOARD.width(), 15);
 /// A card of the side panel.
 pub const fn side(top: i32, height: i32) -> Area {
     Area::new(184, top, 53, height)
+}
+
+pub fn title(mode: Mode) -> &'static str {
+    match mode {
+        Mode::Blitz => "Blitz",
+        Mode::Normal => "Normal",
+        Mode::Classic => "Classic",
+        _ => "Hardcore",
+    }
 }
 
 /// A disc's colour, and that of its number.
@@ -167,13 +176,19 @@ pub fn draw_prompt(scene: &mut Scene, text: &str) {
     scene.label(Font::Body.pen(INK), LANE, text);
 }
 
-/// One of a row of numbers to choose from.
-pub fn draw_choice(scene: &mut Scene, place: Area, disc: Disc, chosen: bool) {
-    if chosen {
-        scene.circle(place.grown(2), INK);
-        draw_at(scene, place, Cell::Disc(disc));
-    } else {
-        scene.circle(place.grown(-2), theme::CARD);
-        scene.label(Font::Body.pen(theme::MUTED), place, disc);
+/// A row of things to choose from, above the board. An eighth stands above the side panel.
+pub fn draw_choices(scene: &mut Scene, choices: &[Deal], chosen: Deal) {
+    for (at, &deal) in (0..).zip(choices) {
+        let place = waiting(Column::C0).moved(at * PITCH, 0);
+        if deal == chosen {
+            scene.circle(place.grown(2), INK);
+        }
+        match deal {
+            Deal::Disc(disc) if deal != chosen => {
+                scene.circle(place.grown(-2), theme::CARD);
+                scene.label(Font::Body.pen(theme::MUTED), place, disc);
+            }
+            _ => draw_at(scene, place, deal.cell()),
+        }
     }
 }

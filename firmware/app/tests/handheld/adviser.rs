@@ -4,23 +4,25 @@ use pocketply_app::Button::*;
 use pocketply_app::Screen;
 use pocketply_app::desktop::Handheld;
 use pocketply_core::drop7::rules::{Cell, Event};
-use pocketply_core::drop7::{Disc, Game, Mode, Position, Seeded};
+use pocketply_core::drop7::{Board, Deal, Disc, Game, Mode, Position, Rise, Seeded};
 
 use crate::script::*;
 
 fn advise(position: &Position) -> Handheld {
     let mut handheld = open(Entry::Adviser, 1);
     handheld.speed = 256;
-    let (next, rise) = (position.next().number().into(), position.rise().into());
-    enter_position(&mut handheld, &position.board().to_string(), next, rise);
+    let (next, rise) = (position.next().code().into(), position.rise().into());
+    let level = position.mode().has_levels().then_some(position.level().into());
+    enter_level(&mut handheld, &position.board().to_string(), next, rise, level);
     handheld.press(&[X]);
     settle(&mut handheld);
     handheld
 }
 
 /// Each question opens on a 4.
-fn answer(handheld: &mut Handheld, disc: Disc) {
-    repeat(handheld, Right, usize::from(disc.number() + 3) % 7);
+fn answer(handheld: &mut Handheld, deal: impl Into<Deal>) {
+    let code = usize::from(deal.into().code());
+    repeat(handheld, if code < 4 { Left } else { Right }, code.abs_diff(4));
     handheld.press(&[A]);
 }
 
@@ -35,7 +37,11 @@ fn rest(handheld: &mut Handheld) {
 
 #[test]
 fn it_follows_a_game_from_what_is_revealed() {
-    let mut game = Game::new(Mode::Hardcore, Seeded::new(21));
+    follow(Game::new(Mode::Blitz, Seeded::new(21)));
+    follow(Game::new(Mode::Normal, Seeded::new(21)).with_progress(0, 22, 0));
+}
+
+fn follow(mut game: Game<Seeded>) {
     let (mut handheld, mut reveals) = (advise(&game.position().unwrap()), 0);
     for _ in 0..25 {
         let column = preset_column(&game.position().unwrap()).unwrap();
@@ -55,7 +61,7 @@ fn it_follows_a_game_from_what_is_revealed() {
         answer(&mut handheld, game.position().unwrap().next());
         settle(&mut handheld);
     }
-    assert!(reveals > 10);
+    assert!(reveals > 5);
 
     // It shows what it shows when the same position is entered afresh, apart from the undo button.
     let above_footer = |handheld: &mut Handheld| handheld.panel().pixels[..240 * 220].to_vec();
@@ -64,7 +70,8 @@ fn it_follows_a_game_from_what_is_revealed() {
 
 #[test]
 fn entries_can_be_taken_back() {
-    let mut handheld = advise(&Position::opening(Disc::Seven));
+    let mut handheld =
+        advise(&Position::new(Board::OPENING, Disc::Seven, Rise::starting(Mode::Blitz, 1)));
     let advice = handheld.panel().pixels.clone();
     // Back from the question, and then back from the position that follows it.
     for buttons in [&[B][..], &[A, B]] {

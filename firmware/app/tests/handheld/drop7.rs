@@ -12,8 +12,8 @@ fn new_game(handheld: &Handheld, mode: Mode) -> Game<Seeded> {
 }
 
 /// Replays the log, and checks each of auto's moves against the core. Returns how many there were.
-fn check_auto_moves(handheld: &Handheld) -> usize {
-    let (mut game, mut checked) = (new_game(handheld, Mode::Hardcore), 0);
+fn check_auto_moves(handheld: &Handheld, mode: Mode) -> usize {
+    let (mut game, mut checked) = (new_game(handheld, mode), 0);
     for event in &handheld.events {
         let Event::Dropped { column, auto } = *event else { continue };
         if auto {
@@ -31,7 +31,7 @@ fn finish(handheld: &mut Handheld) -> Event {
 
 #[test]
 fn a_game_scores_what_the_core_scores_for_the_same_columns() {
-    for (entry, mode) in [(Entry::Hardcore, Mode::Hardcore), (Entry::Classic, Mode::Classic)] {
+    for (entry, mode) in MODES {
         let mut handheld = open(entry, 11);
         lose(&mut handheld, &[A, A, Right, Down, A]);
         let mut game = new_game(&handheld, mode);
@@ -69,12 +69,14 @@ fn the_shared_inputs_give_the_shared_game() {
 
 #[test]
 fn auto_plays_the_presets_moves_however_slow_the_chip() {
-    for (speed, moves) in [(64, 20), (1, 6)] {
-        let mut handheld = open(Entry::Hardcore, 5);
+    for ((entry, mode), (speed, moves)) in
+        MODES.into_iter().zip([(64, 20), (64, 12), (1, 6), (64, 4)])
+    {
+        let mut handheld = open(entry, 5);
         handheld.speed = speed;
         handheld.press(&[X]);
         until(&mut handheld, |handheld| drops(handheld).len() == moves);
-        assert_eq!(check_auto_moves(&handheld), moves);
+        assert_eq!(check_auto_moves(&handheld, mode), moves);
     }
 }
 
@@ -120,7 +122,7 @@ fn a_search_for_an_old_position_never_plays_on_a_new_one() {
         handheld.speed = 1;
         assert_eq!(finish(&mut handheld), Event::SearchFinished(Purpose::Auto, Stop::Complete));
         until(&mut handheld, |handheld| drops(handheld).len() == 2);
-        assert_eq!(check_auto_moves(&handheld), 1);
+        assert_eq!(check_auto_moves(&handheld, Mode::Hardcore), 1);
     }
 }
 
@@ -171,9 +173,8 @@ fn a_move_or_a_pause_stops_the_search_at_once() {
 }
 
 #[test]
-fn classic_has_no_search_and_the_cursor_wraps() {
-    let mut handheld = open(Entry::Classic, 5);
-    handheld.press(&[B, X, Left, Left, Left, Left, A]);
-    assert!(!handheld.events.iter().any(|event| matches!(event, Event::SearchStarted(_))));
+fn the_cursor_wraps() {
+    let mut handheld = open(Entry::Normal, 5);
+    handheld.press(&[Left, Left, Left, Left, A]);
     assert_eq!(drops(&handheld), [Column::C6]);
 }

@@ -76,7 +76,7 @@ fn check(seed: u64, flips: u32) {
     assert_eq!(started, count(|event| matches!(event, Event::SearchFinished(..))));
 
     use {GameKind::*, Screen::*};
-    let games = [Hardcore, Classic, Stacker, Watch, Versus].map(Game);
+    let games = [Blitz, Normal, Stacker, Watch, Versus].map(Game);
     let others = [Menu, Editor, Adviser, Pace, Pause, Help, GameOver, TestCard, Gates, Usb];
     for screen in games.into_iter().chain(others) {
         assert!(events.contains(&Event::Entered(screen)), "{screen:?} was never reached");

@@ -58,13 +58,13 @@ fn menu() {
 
 #[test]
 fn drop7() {
-    let mut handheld = open(Entry::Hardcore, 3);
+    let mut handheld = open(Entry::Blitz, 3);
     check_help(&mut handheld, "drop7-help");
     for _ in 0..14 {
         handheld.press(&[Right, Right, A]);
         handheld.wait(3_000);
     }
-    check(&mut handheld, "hardcore");
+    check(&mut handheld, "blitz");
     handheld.press(&[B]);
     settle(&mut handheld);
     check(&mut handheld, "hint");
@@ -77,12 +77,12 @@ fn drop7() {
     handheld.wait(700);
     check(&mut handheld, "drop7-over");
 
-    let mut handheld = open(Entry::Classic, 3);
+    let mut handheld = open(Entry::Normal, 3);
     for _ in 0..12 {
         handheld.press(&[Left, A]);
         handheld.wait(3_000);
     }
-    check(&mut handheld, "classic");
+    check(&mut handheld, "normal");
 }
 
 #[test]
@@ -97,16 +97,24 @@ fn adviser() {
     handheld.press(&[B, X]);
     settle(&mut handheld);
     check(&mut handheld, "adviser");
-    handheld.press(&[A]);
+
+    // With no advice the cursor starts in the middle, whatever the model.
+    handheld.speed = 0;
+    handheld.press(&[X, X, Left, Left, Left, A]);
     handheld.wait(2_000);
     handheld.press(&[Right, Right, Right, A]);
     handheld.wait(2_000);
     check(&mut handheld, "adviser-reveal");
-    for _ in 0..2 {
+    for _ in 0..4 {
         handheld.press(&[Right, Right, Right, A]);
+        handheld.wait(2_000);
     }
-    handheld.wait(2_000);
     check(&mut handheld, "adviser-next");
+
+    let mut handheld = open(Entry::Adviser, 1);
+    enter_level(&mut handheld, &format!("{:0>49}", "00860000705936548899988"), 8, 21, Some(4));
+    handheld.press(&[Left, Up]);
+    check(&mut handheld, "editor-normal");
 }
 
 #[test]

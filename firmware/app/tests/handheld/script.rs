@@ -4,26 +4,36 @@ use pocketply_app::Button::{self, *};
 use pocketply_app::desktop::Handheld;
 use pocketply_app::{Event, Screen};
 use pocketply_core::drop7::learned::Model;
-use pocketply_core::drop7::{Column, Decision, Position, Preset, Solver};
+use pocketply_core::drop7::{Column, Decision, Mode, Position, Preset, Solver};
 use pocketply_core::{Budget, TableSlot};
 
-/// The menu's entries, from the top.
+/// The menu's entries from the top, and then those beside the first two.
 #[derive(Clone, Copy)]
 pub enum Entry {
-    Hardcore,
-    Classic,
+    Blitz,
+    Normal,
     Adviser,
     Marathon,
     Watch,
     Versus,
     SelfTest,
     Usb,
+    Hardcore,
+    Classic,
 }
+
+pub const MODES: [(Entry, Mode); 4] = [
+    (Entry::Blitz, Mode::Blitz),
+    (Entry::Normal, Mode::Normal),
+    (Entry::Hardcore, Mode::Hardcore),
+    (Entry::Classic, Mode::Classic),
+];
 
 /// Switches a handheld on and opens `entry`.
 pub fn open(entry: Entry, entropy: u64) -> Handheld {
     let mut handheld = Handheld::new(entropy);
-    repeat(&mut handheld, Down, entry as usize);
+    repeat(&mut handheld, Down, entry as usize % 8);
+    repeat(&mut handheld, Right, entry as usize / 8);
     handheld.press(&[A]);
     handheld
 }
@@ -71,12 +81,33 @@ pub fn lose(handheld: &mut Handheld, buttons: &[Button]) {
     });
 }
 
-/// Enters `board` in the adviser's editor as it opens, and leaves the cursor on the top left cell.
+/// Enters a position of Blitz in the adviser's editor as it opens, and leaves the cursor on the top
+/// left cell.
 pub fn enter_position(handheld: &mut Handheld, board: &str, next: usize, rise: usize) {
+    enter_level(handheld, board, next, rise, None);
+}
+
+/// The same, for a position of Normal if there is a `level`.
+pub fn enter_level(
+    handheld: &mut Handheld,
+    board: &str,
+    next: usize,
+    rise: usize,
+    level: Option<u32>,
+) {
+    if let Some(level) = level {
+        handheld.press(&[Up, A, Down]);
+        repeat(handheld, A, level as usize - 1);
+        handheld.press(&[Down]);
+    }
     repeat(handheld, A, next - 1);
     handheld.press(&[Down]);
-    repeat(handheld, B, 5 - rise);
-    handheld.press(&[Down, Right]);
+    repeat(
+        handheld,
+        B,
+        usize::from(level.map_or(5, |level| Mode::Normal.level_moves(level))) - rise,
+    );
+    handheld.press(&[Up, Right]);
     for (row, digits) in board.as_bytes().chunks(7).enumerate() {
         for (column, digit) in digits.iter().enumerate() {
             let opening = if row == 6 { 8 } else { 0 };
@@ -122,9 +153,8 @@ pub fn preset_decision(position: &Position) -> Decision {
     let preset = Preset::HANDHELD;
     let mut table = vec![TableSlot::EMPTY; preset.capacity];
     let budget = Budget::work(preset.max_work);
-    Solver::new(&mut table, &mut [])
-        .learned(position, Preset::HANDHELD.learned(Model::handheld()), budget, &mut |_| {})
-        .unwrap()
+    let player = preset.learned(Model::handheld()).also(Model::tiny_normal());
+    Solver::new(&mut table, &mut []).learned(position, player, budget, &mut |_| {}).unwrap()
 }
 
 pub fn preset_column(position: &Position) -> Option<Column> {

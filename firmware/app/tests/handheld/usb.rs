@@ -56,7 +56,10 @@ fn garbage_and_over_long_lines_get_an_error_and_the_position_stays() {
         (&["go ".repeat(10_000).as_bytes(), b"\n"].concat(), too_long),
         (b"go \xff\xfe\n", "info error a line must be UTF-8\n"),
         (b"\x1b[A\0\n", "info unknown command ?[A?\n"),
-        (b"position startpos next 8 rise 1\n", "info error next must be 1 to 7, not 8\n"),
+        (
+            b"position startpos next 8 rise 1\n",
+            "info error next must be 1 to 7 in hardcore, not 8\n",
+        ),
     ];
     for (line, reply) in cases {
         assert_eq!(exchange(&mut handheld, line), reply);

@@ -6,12 +6,13 @@
 
 use core::hint::black_box;
 
-use pocketply_core::Instructions;
+use pocketply_core::drop7::learned::Model;
 use pocketply_core::drop7::search::Profile;
-use pocketply_core::drop7::{Fair, inspect};
+use pocketply_core::drop7::{Engine, Fair, Position, Preset, Solver, inspect};
 use pocketply_core::gate::{self, Scale, Workspace};
 use pocketply_core::stacker::search::HandheldStorage;
 use pocketply_core::stacker::{self, Bot, Player};
+use pocketply_core::{Budget, Instructions};
 use pocketply_gates::{Counter, Storage, entry, exit};
 
 static mut WORKSPACE: Workspace = Workspace::new();
@@ -65,10 +66,26 @@ fn count_drop7(counter: &Counter, storage: &mut Storage) {
         inspect::exact_leaf(probe, Profile::Combined, Instructions::Detected)
     });
 
-    for (what, depth) in [("fair decision, depth 2", 2), ("fair decision, depth 3", 3)] {
-        let fair = Fair::new(depth, 5).expect("the settings are within their limits");
+    // The probes share few rows of weights, so each leaf is summed afresh.
+    let mut learned = inspect::LearnedLeaf::new(&Model::handheld(), Instructions::Detected);
+    let mut value = |probe| counter.instructions(|| _ = black_box(learned.value(&probe)));
+    log("learned leaf", inspect::probes().map(&mut value).sum());
+
+    let fair =
+        |depth| Engine::Fair(Fair::new(depth, 5).expect("the settings are within their limits"));
+    for (what, engine) in [
+        ("fair decision, depth 2", fair(2)),
+        ("fair decision, depth 3", fair(3)),
+        (
+            "learned decision, handheld",
+            Engine::Learned(Preset::HANDHELD.learned(Model::handheld())),
+        ),
+    ] {
+        let decide = |solver: &mut Solver<'_>, probe: &Position| {
+            solver.decide(probe, engine, Budget::unlimited(), &mut |_| {})
+        };
         let mut total = 0;
-        storage.search_probes(fair, |search| {
+        storage.search_probes(&decide, |search| {
             total += counter.instructions(|| _ = black_box(search()))
         });
         log(what, total);

@@ -3,7 +3,8 @@
 #![no_std]
 #![no_main]
 
-use pocketply_core::drop7::Preset;
+use pocketply_core::Budget;
+use pocketply_core::drop7::{Position, Preset, Solver};
 use pocketply_gates::{Storage, entry, exit, measure_ram};
 
 #[entry]
@@ -11,7 +12,10 @@ fn main() -> ! {
     static mut STORAGE: Storage = Storage::EMPTY;
 
     measure_ram("table, leaf cache and log", || {
-        STORAGE.search_probes(Preset::HANDHELD.fair, |search| {
+        let fair = |solver: &mut Solver<'_>, probe: &Position| {
+            solver.fair(probe, Preset::HANDHELD.fair, Budget::unlimited(), &mut |_| {})
+        };
+        STORAGE.search_probes(&fair, |search| {
             let decision = search();
             let column = decision.column.map_or(0, |column| column.index() as u8);
             let work = decision.counters.work;

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::bot::{Bot, Storage};
 use super::engine::{EngineArgs, Search};
-use super::notation::{self, POSITION_COLUMNS, PositionArgs};
+use super::notation::{self, OPTIONAL_COLUMNS, POSITION_COLUMNS, PositionArgs};
 use super::player::Player;
 use crate::kit::error::{Result, bail};
 use crate::kit::output::{grouped, json_line, outln};
@@ -20,12 +20,13 @@ use crate::kit::stats::Estimate;
   pocketply drop7 analyze --board startpos --next 3 --rise 5
   pocketply drop7 analyze --next 4 --rise 2 --depth 3 \\
       --board 0000000/0000000/0000000/0000000/0006000/0526900/8888888
+  pocketply drop7 analyze --mode normal --level 3 --next 8 --rise 22 --board startpos
   pocketply drop7 analyze --positions positions.csv --depth 3 --strata 7 --json")]
 pub(crate) struct Args {
     #[command(flatten)]
     position: PositionArgs,
-    /// A table with the columns board, next and rise
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["board", "next", "rise"])]
+    /// A table with the columns board, next and rise, and perhaps mode and level
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["board", "next", "rise", "level"])]
     positions: Option<PathBuf>,
     /// Write one JSON object a position, with its final result
     #[arg(long)]
@@ -36,7 +37,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result {
-        let search = self.engine.search()?;
+        let search = self.engine.search_in_any_mode()?;
         let positions = self.read(&search)?;
         let mut storage = Storage::new(search)?;
         let mut bot = storage.bot();
@@ -45,8 +46,13 @@ impl Args {
                 .iter()
                 .try_for_each(|position| print_json(position, &bot.decide(position)?));
         }
-        outln!("{}", Player::Search(search).description())?;
+        let mut described = None;
         for (number, position) in (1..).zip(&positions) {
+            let description = Player::Search(search.for_mode(position.mode())?).description();
+            if described.as_ref() != Some(&description) {
+                outln!("{}{description}", if number > 1 { "\n" } else { "" })?;
+                described = Some(description);
+            }
             if positions.len() > 1 {
                 outln!("\nposition {number} of {}", positions.len())?;
             }
@@ -60,8 +66,9 @@ impl Args {
         match (self.position.position(search.engine)?, &self.positions) {
             (Some(position), _) => Ok(vec![position]),
             (None, Some(path)) => {
-                let sheet = Sheet::read(path, &POSITION_COLUMNS)?;
-                sheet.map(|row| notation::position_in(&row, search.engine))
+                let sheet =
+                    Sheet::read(path, &POSITION_COLUMNS)?.with_optional(&OPTIONAL_COLUMNS)?;
+                sheet.map(|row| notation::position_in(&row, self.position.mode, search.engine))
             }
             (None, None) => {
                 bail!("give a position with --board, --next and --rise, or --positions FILE")
@@ -73,10 +80,11 @@ impl Args {
 fn print_json(position: &Position, decision: &Decision) -> Result {
     let counters = decision.counters;
     let has_points = decision.expected_points.iter().any(Option::is_some);
-    json_line(&json!({
+    let mut line = json!({
         "board": position.board().to_string(),
-        "next": position.next().number(),
+        "next": position.next().code(),
         "rise": position.rise(),
+        "mode": position.mode().name(),
         "column": decision.column.map(Column::index),
         "depth": decision.depth,
         "complete": decision.complete,
@@ -89,13 +97,17 @@ fn print_json(position: &Position, decision: &Decision) -> Result {
         "memo_hits": counters.memo_hits,
         "entries": counters.entries,
         "evictions": counters.evictions,
-    }))
+    });
+    if position.mode().has_levels() {
+        line["level"] = position.level().into();
+    }
+    json_line(&line)
 }
 
 /// Prints each depth as the search completes it.
 fn explain(position: &Position, bot: &mut Bot<'_>) -> Result {
-    let (next, rise) = (position.next(), position.rise());
-    outln!("{}\n  0 1 2 3 4 5 6   next {next}, rise {rise}", notation::picture(position.board()))?;
+    let turn = notation::turn(position);
+    outln!("{}\n  0 1 2 3 4 5 6   {turn}", notation::picture(position.board()))?;
     if position.board().open_columns().next().is_none() {
         return outln!("\nno column is legal");
     }

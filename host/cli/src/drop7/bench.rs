@@ -6,7 +6,7 @@ use pocketply_core::drop7::inspect::{self, LearnedLeaf, MemoLeaf};
 use pocketply_core::drop7::learned::Model;
 use pocketply_core::drop7::search::{Exact, Profile};
 use pocketply_core::drop7::{
-    Column, Decision, Disc, Fair, LeafSlot, Position, Preset, Rise, Solver, reference,
+    Column, Decision, Disc, Fair, LeafSlot, Position, Preset, Solver, reference,
 };
 use pocketply_core::{Budget, Instructions, TableSlot};
 
@@ -28,6 +28,7 @@ pub(crate) fn bench(bench: &mut Bench) -> Result {
     }
     leaves(bench, &calls)?;
     learned_leaves(bench, &calls[..calls.len() / 4])?;
+    learned_searches(bench, &probes)?;
     moves(bench, &calls[..calls.len() / 4])?;
     fair_searches(bench, &probes, fair(2, 7)?, fair(3, 7)?)?;
     exact_search(bench, &probes, Exact::new(2, Profile::Combined).map_err(Error::input)?)?;
@@ -84,7 +85,7 @@ fn learned_leaves(bench: &mut Bench, calls: &[Position]) -> Result {
         }
     };
     let plain = |call: &Position| {
-        Rise::new(call.rise()).map_or(0, |rise| reference::learned_leaf(&model, call.board(), rise))
+        call.coming_rise().map_or(0, |rise| reference::learned_leaf(&model, call.board(), rise))
     };
     let race = |name, against| Race { name, unit: "leaf calls", against };
     let plain = || each(boards, |call| plain(call).into());
@@ -93,6 +94,36 @@ fn learned_leaves(bench: &mut Bench, calls: &[Position]) -> Result {
         race("drop7/learned-leaf-simd", "portable"),
         fast(BEST),
         fast(Instructions::Portable),
+    )
+}
+
+/// The default engine at the handheld's depth, where the reference can keep up.
+fn learned_searches(bench: &mut Bench, probes: &[Position]) -> Result {
+    let settings = Preset::HANDHELD.learned(Model::desktop());
+    let fast = |probes, settings, instructions| {
+        let mut table = vec![TableSlot::EMPTY; SHARED_CAPACITY];
+        let mut leaves = vec![LeafSlot::EMPTY; Preset::DESKTOP.leaf_slots];
+        move || {
+            let mut solver = Solver::new(&mut table, &mut leaves).with_instructions(instructions);
+            each(probes, |probe| {
+                let decision = solver.learned(probe, settings, Budget::unlimited(), &mut |_| {});
+                decision.map_or(0, |decision| answer(&decision))
+            })
+        }
+    };
+    let shallow = settings.with_depth(2).map_err(Error::input)?;
+    let mut list = vec![reference::Entry::EMPTY; SHARED_CAPACITY];
+    let plain = || {
+        each(&probes[..4], |probe| {
+            answer(&reference::learned(probe, shallow, &mut list, Budget::unlimited(), &mut |_| {}))
+        })
+    };
+    let race = |name, against| Race { name, unit: "decisions", against };
+    bench.race(race("drop7/learned-d2", "reference"), fast(&probes[..4], shallow, BEST), plain)?;
+    bench.race(
+        race("drop7/learned-d3-simd", "portable"),
+        fast(probes, settings, BEST),
+        fast(probes, settings, Instructions::Portable),
     )
 }
 
@@ -178,7 +209,11 @@ fn exact_search(bench: &mut Bench, probes: &[Position], settings: Exact) -> Resu
     let mut solver = Solver::new(&mut table, &mut []);
     bench.race(
         Race { name: "drop7/exact-d2", unit: "decisions", against: "reference" },
-        || each(probes, |probe| answer(&solver.exact(probe, settings, budget(), &mut |_| {}))),
+        || {
+            each(probes, |probe| {
+                solver.exact(probe, settings, budget(), &mut |_| {}).map_or(0, |it| answer(&it))
+            })
+        },
         || {
             each(probes, |probe| {
                 answer(&reference::exact(probe, settings, &mut list, budget(), &mut |_| {}))

@@ -8,8 +8,10 @@ use serde_json::{Value, json};
 
 use super::identity::Description;
 use super::luck::{self, Judge};
+use super::mode;
 use super::notation::{self, seed_text};
 use super::player::{Player, PlayerArgs, Seat};
+use super::record;
 use crate::kit::error::{Result, bail};
 use crate::kit::files::Force;
 use crate::kit::output::{grouped, json_line, note, outln};
@@ -21,13 +23,14 @@ use crate::kit::{files, input, units};
 
 const KIND: &str = "drop7-cohort";
 const DEFAULT_GAMES: u64 = 32;
-/// Where published games stop.
-pub(super) const DEFAULT_MAX_MOVES: u32 = 1000;
+/// Where drop7-bench stops its games.
+pub(super) const PUBLISHED_MAX_MOVES: u32 = 1000;
 
 /// Play many seeded games, and give the mean score with its interval
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   pocketply drop7 cohort --games 8 --first-seed 3e9c0000 --engine fair --depth 3
+  pocketply drop7 cohort --mode normal --preset handheld
   pocketply drop7 cohort --games 512 --seeds testing --shard 1/2 --out half-1.jsonl
   pocketply drop7 cohort --merge half-1.jsonl half-2.jsonl --plot scores.svg")]
 pub(crate) struct Args {
@@ -44,6 +47,9 @@ pub(crate) struct Args {
 /// Which games to play.
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 pub(super) struct GamesArgs {
+    /// The rules [default: hardcore]
+    #[arg(long, ignore_case = true, value_parser = mode::parser())]
+    mode: Option<Mode>,
     /// How many games [default: 32]
     #[arg(long, value_name = "N", value_parser = units::count_in::<u64>(1, MAX_GAMES))]
     games: Option<u64>,
@@ -53,7 +59,8 @@ pub(super) struct GamesArgs {
     /// Start at the first seed of a named range [default: tuning]
     #[arg(long, value_name = "RANGE", conflicts_with = "first_seed")]
     seeds: Option<SeedRange>,
-    /// Stop a game that is still running after this many moves [default: 1000]
+    /// Stop a game that is still running after this many moves [default: 20,000; 1,000 for
+    /// drop7-bench's own players in hardcore]
     #[arg(long, value_name = "N", value_parser = units::count_in::<u32>(1, 1_000_000))]
     max_moves: Option<u32>,
 }
@@ -61,13 +68,18 @@ pub(super) struct GamesArgs {
 /// The games of a run.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Games {
+    pub(super) mode: Mode,
     pub(super) count: u64,
     pub(super) first_seed: u32,
     pub(super) max_moves: u32,
 }
 
 impl GamesArgs {
-    pub(super) fn games(&self) -> Result<Games> {
+    pub(super) fn mode(&self) -> Mode {
+        self.mode.unwrap_or_default()
+    }
+
+    pub(super) fn games(&self, players: &[Player]) -> Result<Games> {
         let count = self.games.unwrap_or(DEFAULT_GAMES);
         let range = self.seeds.unwrap_or(SeedRange::Tuning).drop7();
         let first_seed = self.first_seed.unwrap_or(*range.start());
@@ -77,37 +89,46 @@ impl GamesArgs {
                 seed_text(first_seed)
             );
         }
-        Ok(Games { count, first_seed, max_moves: self.max_moves.unwrap_or(DEFAULT_MAX_MOVES) })
+        let mode = self.mode();
+        let is_benchmark = mode == Mode::Hardcore && players.iter().all(Player::is_published);
+        let usual = if is_benchmark { PUBLISHED_MAX_MOVES } else { record::MAX_MOVES };
+        Ok(Games { mode, count, first_seed, max_moves: self.max_moves.unwrap_or(usual) })
     }
 }
 
 impl Games {
     pub(super) fn play(&self, seat: &mut Seat, index: u64, stop: &Stop) -> Result<Score> {
         let seed = self.first_seed.wrapping_add(index as u32);
-        let mut game = Game::new(Mode::Hardcore, Seeded::new(seed));
-        let (mut work, mut peak_entries, mut judge) = (0, 0, Judge::new(seed));
+        let mut game = Game::new(self.mode, Seeded::new(seed));
+        let (mut work, mut peak_entries, mut luck) = (0, 0, 0.0);
+        let mut judge = Judge::new(self.mode, seed);
         seat.play(&mut game, self.max_moves, stop, |next| {
-            if let Some([before, after]) = &next.positions {
-                judge.see_move(before, next.column, after);
-            }
+            luck += judge.luck_of(next).total();
             work += next.counters.work;
             peak_entries = next.counters.entries.max(peak_entries);
             Ok(())
         })?;
         let (score, moves, censored) = (game.score(), game.moves(), game.end().is_none());
-        let luck = judge.luck();
+        let luck = luck.round() as i64;
         Ok(Score { seed: seed_text(seed), score, moves, censored, work, peak_entries, luck })
     }
 
     pub(super) fn settings(&self, player: &Player) -> Settings {
         let first_seed = seed_text(self.first_seed);
-        Settings { first_seed, max_moves: self.max_moves, player: player.description() }
+        Settings {
+            mode: self.mode,
+            first_seed,
+            max_moves: self.max_moves,
+            player: player.description(),
+        }
     }
 }
 
 /// The `settings` of a cohort's run file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Settings {
+    #[serde(default, with = "mode", skip_serializing_if = "mode::is_hardcore")]
+    pub(super) mode: Mode,
     pub(super) first_seed: String,
     pub(super) max_moves: u32,
     pub(super) player: Description,
@@ -120,7 +141,8 @@ impl Settings {
         let Some((player, first_seed)) = player.zip(notation::seed(&self.first_seed).ok()) else {
             return Ok(None);
         };
-        let games = Games { count: index + 1, first_seed, max_moves: self.max_moves };
+        let games =
+            Games { mode: self.mode, count: index + 1, first_seed, max_moves: self.max_moves };
         games.play(&mut player.seat()?, index, &Stop::default()).map(Some)
     }
 }
@@ -131,7 +153,7 @@ pub(super) fn merge(run: &RunArgs) -> Result<(Settings, Outcome<Score>)> {
 }
 
 /// One game's result.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Eq, Serialize, Deserialize)]
 pub(super) struct Score {
     pub(super) seed: String,
     pub(super) score: u64,
@@ -143,6 +165,14 @@ pub(super) struct Score {
     pub(super) peak_entries: u32,
     /// Zero on average, whoever plays.
     pub(super) luck: i64,
+}
+
+/// Luck is left out, because it is the same game whichever model judged that.
+impl PartialEq for Score {
+    fn eq(&self, other: &Self) -> bool {
+        let facts = |it: &Self| (it.score, it.moves, it.censored, it.work, it.peak_entries);
+        self.seed == other.seed && facts(self) == facts(other)
+    }
 }
 
 /// How to report a run.
@@ -255,13 +285,15 @@ pub(super) fn print_summary_json(games: usize, planned: u64, rest: &impl Seriali
     json_line(&json!({ "summary": summary }))
 }
 
-pub(super) fn games_text(games: usize, planned: u64) -> String {
+pub(super) fn games_text(games: usize, planned: u64, mode: Mode) -> String {
+    let of =
+        if mode == Mode::Hardcore { String::new() } else { format!(" of {}", mode::title(mode)) };
     match games {
         _ if games as u64 != planned => {
-            format!("{} of {} games (a partial result)", grouped(games), grouped(planned))
+            format!("{} of {} games{of} (a partial result)", grouped(games), grouped(planned))
         }
-        1 => "1 game".into(),
-        _ => format!("{} games", grouped(games)),
+        1 => format!("1 game{of}"),
+        _ => format!("{} games{of}", grouped(games)),
     }
 }
 
@@ -285,13 +317,14 @@ impl Args {
         };
         let (settings, outcome, plot);
         if self.run.merge.is_empty() {
-            let (games, player) = (self.games.games()?, self.player.player()?);
+            let player = self.player.player(self.games.mode())?;
+            let games = self.games.games(&[player])?;
             settings = games.settings(&player);
             let run = self.run.open(&Plan {
                 kind: KIND,
                 settings: &settings,
                 games: games.count,
-                players: &|| Ok([("the engine".into(), player.fingerprint()?)].into()),
+                players: &|| Ok([("the engine".into(), player.fingerprint(games.mode)?)].into()),
                 repeats_exactly: player.repeats_exactly(),
             })?;
             plot = self.report.plot(self.run.force, (KIND, &settings), games.count)?;
@@ -323,7 +356,8 @@ impl Args {
         if self.report.json {
             return print_summary_json(outcome.records.len(), outcome.planned, &summary);
         }
-        outln!("\n{}: {}", games_text(outcome.records.len(), outcome.planned), settings.player)?;
+        let games = games_text(outcome.records.len(), outcome.planned, settings.mode);
+        outln!("\n{games}: {}", settings.player)?;
         summary.map_or(Ok(()), |summary| summary.print())
     }
 }

@@ -100,11 +100,12 @@ impl Args {
         against: &PlayerArgs,
         mut show: impl FnMut(&Pair) -> Result,
     ) -> Result<(Paired, Plot)> {
-        let games = self.games.games()?;
+        let mode = self.games.mode();
         let (a, b) = (
-            self.player.player()?,
-            against.clone().over(&self.player).player().context("--against")?,
+            self.player.player(mode)?,
+            against.clone().over(&self.player).player(mode).context("--against")?,
         );
+        let games = self.games.games(&[a, b])?;
         let settings = Settings { cohort: games.settings(&a), against: b.description() };
         let play = |(a, b): &mut (Seat, Seat), index, stop: &Stop| {
             Ok(Pair { a: games.play(a, index, stop)?, b: games.play(b, index, stop)? })
@@ -114,8 +115,11 @@ impl Args {
             settings: &settings,
             games: games.count,
             players: &|| {
-                Ok([("engine A".into(), a.fingerprint()?), ("engine B".into(), b.fingerprint()?)]
-                    .into())
+                Ok([
+                    ("engine A".into(), a.fingerprint(mode)?),
+                    ("engine B".into(), b.fingerprint(mode)?),
+                ]
+                .into())
             },
             repeats_exactly: a.repeats_exactly() && b.repeats_exactly(),
         })?;
@@ -167,7 +171,7 @@ impl Args {
         if self.report.json {
             return cohort::print_summary_json(pairs.len(), *planned, &comparison);
         }
-        outln!("\n{} each", cohort::games_text(pairs.len(), *planned))?;
+        outln!("\n{} each", cohort::games_text(pairs.len(), *planned, settings.cohort.mode))?;
         comparison.map_or(Ok(()), |comparison| comparison.print())
     }
 }
@@ -179,7 +183,12 @@ fn pair_cohorts(a: &PathBuf, b: &PathBuf) -> Result<Paired> {
     };
     let ((ours, a_games), (theirs, b_games)) = (read(a)?, read(b)?);
     let names = format!("{} and {}", input::name(a), input::name(b));
-    if ours.max_moves != theirs.max_moves {
+    if ours.mode != theirs.mode {
+        bail!("{names} are of different modes, {} and {}", ours.mode, theirs.mode);
+    }
+    let mut games = a_games.records.values().chain(b_games.records.values());
+    let limit = ours.max_moves.min(theirs.max_moves);
+    if ours.max_moves != theirs.max_moves && games.any(|game| game.moves >= limit) {
         bail!("{names} stop their games after {} and {} moves", ours.max_moves, theirs.max_moves);
     }
     let planned = a_games.planned.max(b_games.planned);

@@ -16,7 +16,7 @@ const MAX_LINE_BYTES: usize = 64 << 10;
 /// Answer a harness over the D7P protocol
 ///
 /// Reads commands from standard input until `quit` or its end. With --board, --next and --rise it
-/// prints one column instead, and exits.
+/// prints one column instead, and exits. A `position` line may add `mode M` and `level L`.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   printf 'd7p\\nposition startpos next 3 rise 5\\ngo\\n' | pocketply drop7 d7p
@@ -30,7 +30,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result {
-        let search = self.engine.search()?;
+        let search = self.engine.search(self.position.mode)?;
         let one_shot = self.position.position(search.engine)?;
         let mut storage = Storage::new(search)?;
         let mut bot = storage.bot();
@@ -40,7 +40,7 @@ impl Args {
                 .column
                 .map_or_else(|| outln!("none"), |column| outln!("{column}"));
         }
-        let mut session = Session::new(search.engine);
+        let mut session = Session::new(search.engine).with_mode(self.position.mode);
         for line in Lines::new(io::stdin().lock(), MAX_LINE_BYTES) {
             let Line::Text(line) = line.context("cannot read standard input")? else {
                 outln!("info error the line is longer than {MAX_LINE_BYTES} bytes")?;

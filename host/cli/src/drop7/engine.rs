@@ -6,9 +6,9 @@ use std::time::Duration;
 use aligned_vec::{AVec, ConstAlign};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use pocketply_core::drop7::learned::{Model, POINTS_PER_UNIT};
+use pocketply_core::drop7::learned::Model;
 use pocketply_core::drop7::search::{Exact, Learned, MAX_DEPTH, MAX_STRATA, Profile, Setup};
-use pocketply_core::drop7::{Engine, Fair, Preset};
+use pocketply_core::drop7::{Engine, Fair, Mode, Preset};
 
 use crate::kit::error::{Context, Error, Result, bail};
 use crate::kit::output::note;
@@ -29,6 +29,8 @@ enum EngineName {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 enum PresetName {
+    /// What a chip with 256 KiB of flash and 32 KiB of RAM plays
+    Tiny,
     /// What a 264 KB microcontroller plays
     Handheld,
     /// The strongest that answers at once; for the fair and exact searches, the published settings
@@ -80,9 +82,32 @@ fn work_limit(text: &str) -> Result<WorkLimit, String> {
     (text != "none").then(|| units::count_in(1, 1 << 53)(text)).transpose().map(WorkLimit)
 }
 
-/// A margin of `points`, in the network's units.
-pub(super) fn margin_units(points: u32) -> u32 {
-    (f64::from(points) / POINTS_PER_UNIT).round() as u32
+impl PresetName {
+    fn settings(self) -> Preset {
+        match self {
+            Self::Tiny => Preset::TINY,
+            Self::Handheld => Preset::HANDHELD,
+            Self::Desktop => Preset::DESKTOP,
+        }
+    }
+
+    /// For Hardcore and Blitz, and for Normal and Classic.
+    fn models(self) -> [Model<'static>; 2] {
+        match self {
+            Self::Tiny => [Model::tiny(), Model::tiny_normal()],
+            Self::Handheld => [Model::handheld(), Model::tiny_normal()],
+            Self::Desktop => [Model::desktop(), Model::desktop_normal()],
+        }
+    }
+}
+
+pub(super) fn shipped_models() -> impl Iterator<Item = Model<'static>> {
+    PresetName::value_variants().iter().flat_map(|preset| preset.models())
+}
+
+/// The strongest shipped model that knows `mode`.
+pub(super) fn strongest_model(mode: Mode) -> Model<'static> {
+    PresetName::Desktop.models()[usize::from(mode.has_levels())]
 }
 
 fn profile_parser() -> impl TypedValueParser<Value = Profile> {
@@ -96,7 +121,7 @@ pub(super) fn profile_named(name: &str) -> Result<Profile, &'static str> {
 
 /// The bytes are kept until the process ends, so that every thread can read them in place.
 pub(super) fn read_model(path: &Path) -> Result<Model<'static>> {
-    const MAX_BYTES: u64 = 4 << 20;
+    const MAX_BYTES: u64 = 8 << 20;
     let bytes = AVec::<u8, ConstAlign<64>>::from_slice(64, &input::read_bytes(path, MAX_BYTES)?);
     Model::parse(Box::leak(Box::new(bytes))).context(input::name(path))
 }
@@ -112,6 +137,13 @@ pub(super) struct Search {
 }
 
 impl Search {
+    /// The same search if it plays `mode`, with that mode's model first.
+    pub(super) fn for_mode(self, mode: Mode) -> Result<Self> {
+        self.engine.check_mode(mode).map_err(Error::input)?;
+        let Engine::Learned(learned) = self.engine else { return Ok(self) };
+        Ok(Self { engine: Engine::Learned(learned.for_mode(mode).map_err(Error::input)?), ..self })
+    }
+
     /// The fair search with no limits and the published table.
     pub(super) fn fair(depth: u8, strata: u8) -> Result<Self> {
         EngineArgs { depth: Some(depth), strata: Some(strata), ..EngineArgs::default() }.resolve()
@@ -180,19 +212,25 @@ impl EngineArgs {
     }
 
     /// The preset's learned search, with the flags' model and margin.
-    fn learned(&self, preset: Preset) -> Result<Learned<'static>> {
-        let shipped = if preset == Preset::HANDHELD { Model::handheld() } else { Model::desktop() };
+    fn learned(&self, name: PresetName) -> Result<Learned<'static>> {
+        let [shipped, for_normal] = name.models();
         let model = self.model.as_deref().map_or(Ok(shipped), read_model)?;
-        let preset = preset.learned(model);
-        match self.margin {
-            Some(points) => Ok(preset.with_margin(margin_units(points))),
-            None if self.full_width => Learned::new(model, preset.depth()).map_err(Error::input),
-            None => Ok(preset),
-        }
+        let preset = name.settings().learned(model);
+        let learned = match self.margin {
+            Some(points) => preset.with_margin(points),
+            None if self.full_width => Learned::new(model, preset.depth()).map_err(Error::input)?,
+            None => preset,
+        };
+        Ok(if self.model.is_none() { learned.also(for_normal) } else { learned })
     }
 
-    /// The search that a user asked for, who is told if it may never seem to end.
-    pub(super) fn search(&self) -> Result<Search> {
+    /// The search that a user asked for in `mode`.
+    pub(super) fn search(&self, mode: Mode) -> Result<Search> {
+        self.search_in_any_mode()?.for_mode(mode)
+    }
+
+    /// The search that a user asked for. They are told if it may never seem to end.
+    pub(super) fn search_in_any_mode(&self) -> Result<Search> {
         let search = self.resolve()?;
         if let Search { engine: Engine::Exact(_), max_work: None, time: None, .. } = search {
             note!(
@@ -203,12 +241,12 @@ impl EngineArgs {
     }
 
     fn resolve(&self) -> Result<Search> {
-        let handheld = self.preset == Some(PresetName::Handheld);
-        let preset = if handheld { Preset::HANDHELD } else { Preset::DESKTOP };
+        let name = self.preset.unwrap_or(PresetName::Desktop);
+        let preset = name.settings();
         let has_limit = self.time.is_some() || matches!(self.max_work, Some(WorkLimit(Some(_))));
         let depth = self.depth.or((self.preset.is_none() && has_limit).then_some(MAX_DEPTH));
         let engine = match self.engine_name()? {
-            EngineName::Learned => Ok(Engine::Learned(self.learned(preset)?)),
+            EngineName::Learned => Ok(Engine::Learned(self.learned(name)?)),
             EngineName::Fair => {
                 Fair::new(preset.fair.depth(), self.strata.unwrap_or(preset.fair.strata()))
                     .map(Engine::Fair)
@@ -232,10 +270,12 @@ impl EngineArgs {
 
 #[cfg(test)]
 mod tests {
+    use pocketply_core::drop7::Mode;
+
     use crate::drop7::player::{Player, PlayerArgs};
 
     fn player(flags: &str) -> Player {
-        flags.parse::<PlayerArgs>().unwrap().player().unwrap()
+        flags.parse::<PlayerArgs>().unwrap().player(Mode::Hardcore).unwrap()
     }
 
     fn described(flags: &str) -> String {
@@ -268,11 +308,11 @@ mod tests {
     #[test]
     fn a_depth_changes_nothing_else_of_the_learned_search() {
         assert_eq!(player("--preset handheld --depth 3"), player("--preset handheld"));
-        assert_eq!(player("--depth 5"), player("--preset desktop"));
+        assert_eq!(described("--depth 5"), described("--preset desktop"));
         for (flags, ending) in [
-            ("--depth 2", "margin 5,000, work 3,200,000, table 60000"),
-            ("--depth 2 --max-work none", "margin 5,000, table 60000"),
-            ("--preset handheld --depth 4", "margin 2,500, table 128"),
+            ("--depth 2", "margin 10,000, work 3,200,000, table 60000"),
+            ("--depth 2 --max-work none", "margin 10,000, table 60000"),
+            ("--preset handheld --depth 4", "margin 5,000, table 128"),
         ] {
             assert!(described(flags).ends_with(ending), "{}", described(flags));
         }
@@ -295,7 +335,7 @@ mod tests {
             ("expectimax-d2", "--depth 1", "greedy"),
         ] {
             let [a, b] = [a, b].map(|flags| flags.parse::<PlayerArgs>().unwrap());
-            assert_eq!(b.over(&a).player().unwrap(), player(meant), "{meant}");
+            assert_eq!(b.over(&a).player(Mode::Hardcore).unwrap(), player(meant), "{meant}");
         }
     }
 }

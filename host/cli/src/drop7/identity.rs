@@ -3,13 +3,13 @@
 use std::fmt::{self, Write};
 use std::time::Duration;
 
-use pocketply_core::drop7::learned::{Model, POINTS_PER_UNIT};
+use pocketply_core::drop7::learned::Model;
 use pocketply_core::drop7::search::Learned;
 use pocketply_core::drop7::{Column, Engine, Game, Mode, Seeded};
 use serde::{Deserialize, Serialize};
 
 use super::bot::Storage;
-use super::engine::{MAX_CAPACITY, Search, margin_units, profile_named};
+use super::engine::{MAX_CAPACITY, Search, profile_named, shipped_models};
 use super::player::Player;
 use crate::kit::error::Result;
 use crate::kit::output::{grouped, printable};
@@ -52,10 +52,9 @@ impl Description {
                 Search::exact(self.depth?, profile_named(self.profile.as_ref()?).ok()?).ok()?
             }
             _ => {
-                let mut shipped = [Model::handheld(), Model::desktop()].into_iter();
-                let model = shipped.find(|&model| self.model == Some(checksum(model)))?;
+                let model = shipped_models().find(|&model| self.model == Some(checksum(model)))?;
                 let plain = Learned::new(model, self.depth?).ok()?;
-                let learned = self.margin.map_or(plain, |it| plain.with_margin(margin_units(it)));
+                let learned = self.margin.map_or(plain, |it| plain.with_margin(it));
                 Search { engine: Engine::Learned(learned), ..Search::fair(1, 1).ok()? }
             }
         };
@@ -109,9 +108,7 @@ impl Player {
             Engine::Learned(learned) => Description {
                 depth: Some(learned.depth()),
                 model: Some(checksum(learned.model())),
-                margin: learned
-                    .margin()
-                    .map(|units| (f64::from(units) * POINTS_PER_UNIT).round() as u32),
+                margin: learned.margin(),
                 ..named("learned")
             },
             other => named(&format!("{other:?}")),
@@ -125,7 +122,7 @@ impl Player {
     }
 
     /// Its answers along one short game, and what that game scores. No clock has a say in them.
-    pub(super) fn fingerprint(&self) -> Result<String> {
+    pub(super) fn fingerprint(&self, mode: Mode) -> Result<String> {
         const MOVES: u32 = 40;
         const WORK: u64 = 5_000;
         let mut storage = match *self {
@@ -138,7 +135,7 @@ impl Player {
             Self::Cycle | Self::Centre => None,
         };
         let mut bot = storage.as_mut().map(Storage::bot);
-        let (mut game, mut answers) = (Game::new(Mode::Hardcore, Seeded::new(0)), String::new());
+        let (mut game, mut answers) = (Game::new(mode, Seeded::new(0)), String::new());
         while let Some(position) = game.position().filter(|_| game.moves() < MOVES) {
             let decision = bot.as_mut().map(|bot| bot.decide(&position)).transpose()?;
             let column = decision.and_then(|decision| decision.column);
@@ -157,6 +154,7 @@ impl Player {
 
 #[cfg(test)]
 mod tests {
+    use super::Mode;
     use crate::drop7::player::PlayerArgs;
 
     #[test]
@@ -170,11 +168,13 @@ mod tests {
             "--depth 2",
             "--depth 2 --full-width",
         ] {
-            let player = flags.parse::<PlayerArgs>().unwrap().player().unwrap();
-            let (again, fingerprint) =
-                (player.description().player().unwrap(), player.fingerprint().unwrap());
+            let player = flags.parse::<PlayerArgs>().unwrap().player(Mode::Hardcore).unwrap();
+            let (again, fingerprint) = (
+                player.description().player().unwrap(),
+                player.fingerprint(Mode::Hardcore).unwrap(),
+            );
             assert_eq!(again.description(), player.description());
-            assert_eq!(again.fingerprint().unwrap(), fingerprint);
+            assert_eq!(again.fingerprint(Mode::Hardcore).unwrap(), fingerprint);
             assert!(!seen.contains(&fingerprint), "{flags}");
             seen.push(fingerprint);
         }

@@ -6,13 +6,15 @@
 //! The shipped model is the judge.
 
 use pocketply_core::drop7::inspect::{self, LearnedLeaf};
-use pocketply_core::drop7::learned::{self, Model, POINTS_PER_UNIT};
+use pocketply_core::drop7::learned::Model;
 use pocketply_core::drop7::search::Learned;
-use pocketply_core::drop7::{Column, Disc, Position, Rise, Solver};
+use pocketply_core::drop7::{Deal, Disc, Mode, Position, Solver};
 use pocketply_core::random::SplitMix64;
 use pocketply_core::{Budget, Instructions};
 use rand_core::RngCore;
 
+use super::engine::strongest_model;
+use super::transcript::Move;
 use crate::kit::stats::Estimate;
 
 /// A fit to fewer games follows their noise, and claims a precision that it lacks.
@@ -53,65 +55,71 @@ pub(super) fn sharper(plain: Estimate, adjusted: Estimate) -> Estimate {
     if is_sharper { adjusted } else { plain }
 }
 
-/// Adds up one game's luck.
+/// The luck of one move, in points.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Luck {
+    pub(super) deal: f64,
+    pub(super) reveals: f64,
+}
+
+impl Luck {
+    pub(super) fn total(self) -> f64 {
+        self.deal + self.reveals
+    }
+}
+
+/// Tells the luck of one game's moves.
 pub(super) struct Judge {
+    model: Model<'static>,
     leaf: LearnedLeaf<'static>,
     /// Not the search's own samples, which a player that picks the best of them would bias.
     samples: SplitMix64,
-    points: f64,
 }
 
 impl Judge {
-    pub(super) fn new(seed: u32) -> Self {
-        let leaf = LearnedLeaf::new(&Model::desktop(), Instructions::Detected);
-        Self { leaf, samples: SplitMix64::new(seed.into()), points: 0.0 }
+    pub(super) fn new(mode: Mode, seed: u32) -> Self {
+        let model = strongest_model(mode);
+        let leaf = LearnedLeaf::new(&model, Instructions::Detected);
+        Self { model, leaf, samples: SplitMix64::new(seed.into()) }
     }
 
-    /// In the points of the learned search's values.
-    pub(super) fn luck(&self) -> i64 {
-        self.points.round() as i64
-    }
-
-    pub(super) fn see_move(&mut self, before: &Position, column: Column, after: &Position) {
-        let worth = Disc::ALL.map(|disc| disc_value(before, disc));
-        self.points +=
-            worth[usize::from(before.next().number()) - 1] - worth.iter().sum::<f64>() / 7.0;
-
-        let mut total = 0.0;
-        for sample in 0..SAMPLES {
-            let mut draws = 0;
-            let mut reveal = || {
-                draws += 1;
-                // The first reveal takes each number equally often.
-                if draws == 1 {
-                    Disc::ALL[sample as usize % 7]
-                } else {
-                    Disc::from_word(self.samples.next_u32())
-                }
-            };
-            let played = inspect::play(before, column, &mut reveal, Instructions::Detected);
-            let Some((_, reached)) = played.filter(|_| draws > 0) else { return };
-            total += self.value(&reached);
+    pub(super) fn luck_of(&mut self, next: &Move) -> Luck {
+        let (before, mode) = (&next.before, next.before.mode());
+        let odds = |deal| if deal == Deal::Cover { mode.cover_odds() } else { 1 };
+        let mut luck = Luck::default();
+        for &deal in mode.deals() {
+            let chance = f64::from(odds(deal)) / f64::from(7 + mode.cover_odds());
+            let surprise = f64::from(u8::from(deal == before.next())) - chance;
+            luck.deal += surprise * self.deal_value(before, deal).unwrap_or(0.0);
         }
-        self.points += self.value(after) - total / f64::from(SAMPLES);
+        if next.played.revealed > 0 {
+            let rise = before.coming_rise().filter(|_| next.played.end.is_none());
+            let reached = rise.map(|rise| Position::new(next.board, Disc::One, rise.after_move()));
+            let later = reached.map_or(0, |reached| self.leaf.value(&reached));
+            let usual: f64 = (0..SAMPLES).map(|sample| self.sample(next, sample)).sum();
+            luck.reveals = f64::from(next.played.points + later) - usual / f64::from(SAMPLES);
+        }
+        luck
     }
 
-    fn value(&mut self, reached: &Position) -> f64 {
-        let value = if reached.is_over() { 0 } else { learned::survived(self.leaf.value(reached)) };
-        f64::from(value) * POINTS_PER_UNIT
-    }
-}
-
-/// The best column's value one move ahead, had `disc` been dealt.
-fn disc_value(position: &Position, disc: Disc) -> f64 {
-    let best = || {
-        let dealt = Position::new(*position.board(), disc, Rise::new(position.rise())?);
-        let glance = Learned::new(Model::desktop(), 1).ok()?;
+    /// The best column's value one move ahead, had `deal` been dealt.
+    fn deal_value(&self, position: &Position, deal: Deal) -> Option<f64> {
+        let dealt = Position::dealt(*position.board(), deal, position.coming_rise()?)?;
+        let glance = Learned::new(self.model, 1).ok()?;
         let mut solver = Solver::new(&mut [], &mut []);
         let decision = solver.learned(&dealt, glance, Budget::unlimited(), &mut |_| {}).ok()?;
         decision.values[decision.column?.index()]
-    };
-    best().unwrap_or(0.0)
+    }
+
+    /// The points of the move and after it, with other reveals.
+    fn sample(&mut self, next: &Move, sample: u32) -> f64 {
+        // The first reveal takes each number equally often.
+        let mut first = Some(Disc::ALL[sample as usize % 7]);
+        let mut reveal =
+            || first.take().unwrap_or_else(|| Disc::from_word(self.samples.next_u32()));
+        let played = inspect::play(&next.before, next.column, &mut reveal, Instructions::Detected);
+        played.map_or(0.0, |(points, reached)| f64::from(points + self.leaf.value(&reached)))
+    }
 }
 
 #[cfg(test)]

@@ -1,11 +1,16 @@
 //! Positions and seeds in flags and in tables.
 
 use std::path::Path;
+use std::sync::Once;
 
-use pocketply_core::drop7::{Board, Disc, Engine, Position, Rise, notation};
+pub(super) use pocketply_core::drop7::notation::turn;
+use pocketply_core::drop7::notation::{self, Parts};
+use pocketply_core::drop7::{Board, Disc, Engine, Mode, Position, Rise, SearchError};
 
+use super::mode;
 use crate::kit::error::{Context, Error, Result};
 use crate::kit::input;
+use crate::kit::output::note;
 use crate::kit::sheet::Row;
 
 /// A board in any of the core's spellings, with advice for one that a spreadsheet has spoilt.
@@ -76,23 +81,53 @@ pub(super) fn picture(board: &Board) -> String {
     format!("\n{}", notation::picture(board)).replace('\n', "\n  ")
 }
 
-/// Refuses a board that `engine` does not define.
-fn check(position: Position, engine: Engine) -> Result<Position, String> {
-    match position.board().check_grounded() {
-        Err(floating) if !engine.accepts_gaps() => {
-            Err(format!("{floating} (rows go top first; only --engine exact takes such a board)"))
+/// A position's texts but the board, as flags or cells give them.
+#[derive(Clone, Copy)]
+struct Turn<'a> {
+    next: &'a str,
+    rise: &'a str,
+    level: Option<&'a str>,
+}
+
+impl Turn<'_> {
+    /// Also refuses a position that `engine` cannot search.
+    fn position(self, board: Board, mode: Mode, engine: Engine) -> Result<Position, String> {
+        let plain = |text: &str| small_number(text).map_or(text.trim().into(), |it| it.to_string());
+        let (next, rise, level) = (plain(self.next), plain(self.rise), self.level.map(plain));
+        let (next, rise, level) = (Some(&*next), Some(&*rise), level.as_deref());
+        let parts = Parts { next, rise, level, ..Parts::default() };
+        let position = parts.position_on(board, mode).map_err(|cause| match cause {
+            notation::Error::Next(..) | notation::Error::Rise(..)
+                if parts.position_on(board, Mode::Normal).is_ok() =>
+            {
+                format!("{cause}; for a game of Normal, give --mode normal")
+            }
+            _ => cause.to_string(),
+        })?;
+        if mode.has_levels() && level.is_none() {
+            static TOLD: Once = Once::new();
+            TOLD.call_once(|| note!("no level is given, so the advice is for level 1"));
         }
-        _ => Ok(position),
+        engine.check(&position).map(|()| position).map_err(|cause| match cause {
+            SearchError::Floating(_) => {
+                format!("{cause} (rows go top first; only --engine exact takes such a board)")
+            }
+            _ => cause.to_string(),
+        })
     }
 }
 
-/// The columns that [`position_in`] reads.
+/// The columns that [`position_in`] needs, and those that it reads if they are there.
 pub(super) const POSITION_COLUMNS: [&str; 3] = ["board", "next", "rise"];
+pub(super) const OPTIONAL_COLUMNS: [&str; 2] = ["mode", "level"];
 
-pub(super) fn position_in(row: &Row<'_>, engine: Engine) -> Result<Position> {
-    let position =
-        Position::new(row.get("board", board)?, row.get("next", disc)?, row.get("rise", rise)?);
-    check(position, engine).map_err(|cause| row.error(cause))
+/// The position in a row, which is of `mode` unless it names one.
+pub(super) fn position_in(row: &Row<'_>, mode: Mode, engine: Engine) -> Result<Position> {
+    let board = row.get("board", board)?;
+    let needed = |column| row.get(column, |_| Ok::<_, &str>(row.text(column)));
+    let turn = Turn { next: needed("next")?, rise: needed("rise")?, level: row.optional("level") };
+    let mode = row.optional("mode").map_or(Ok(mode), |_| row.get("mode", mode::named))?;
+    turn.position(board, mode, engine).map_err(|cause| row.error(cause))
 }
 
 /// One position, from flags.
@@ -101,29 +136,34 @@ pub(super) struct PositionArgs {
     /// 49 digits or seven rows, top row first: 0 empty, 1-7 discs, 8 solid and 9 cracked covers
     ///
     /// Rows may be split by slashes, spaces or lines, and cells written `.`, `#` and `+` as they are
-    /// printed. `startpos` is the opening board, and `-` reads the board from standard input.
+    /// printed. `startpos` is one row of covers, and `-` reads the board from standard input.
     #[arg(long, num_args = 1..=49, requires_all = ["next", "rise"])]
     board: Vec<String>,
-    /// The disc to drop, 1 to 7
-    #[arg(long, value_name = "N", requires = "board", value_parser = disc)]
-    next: Option<Disc>,
-    /// Moves up to and including the one that raises the board, 1 to 5
-    #[arg(long, value_name = "R", requires = "board", value_parser = rise)]
-    rise: Option<Rise>,
+    /// The disc to drop, 1 to 7, or 8 for a cover
+    #[arg(long, value_name = "N", requires = "board")]
+    next: Option<String>,
+    /// Moves up to and including the one that raises the board: 1 to 5, or in normal up to 30
+    #[arg(long, value_name = "R", requires = "board")]
+    rise: Option<String>,
+    /// The level, which fixes the later rises of normal and classic [default: 1]
+    #[arg(long, value_name = "L", requires = "board")]
+    level: Option<String>,
+    /// The rules
+    #[arg(long, default_value = "hardcore", ignore_case = true, value_parser = mode::parser())]
+    pub(super) mode: Mode,
 }
 
 impl PositionArgs {
     pub(super) fn position(&self, engine: Engine) -> Result<Option<Position>> {
         const MAX_BOARD_BYTES: u64 = 4096;
-        let (Some(next), Some(rise)) = (self.next, self.rise) else { return Ok(None) };
+        let (Some(next), Some(rise)) = (&self.next, &self.rise) else { return Ok(None) };
         let text = match self.board.join(" ") {
             dash if dash == "-" => input::read_text(Path::new("-"), MAX_BOARD_BYTES)?,
             text => text,
         };
-        let position = Position::new(board(&text).context("--board")?, next, rise);
-        check(position, engine)
-            .map(Some)
-            .map_err(|cause| Error::input(format_args!("--board: {cause}")))
+        let turn = Turn { next, rise, level: self.level.as_deref() };
+        let board = board(&text).context("--board")?;
+        turn.position(board, self.mode, engine).map(Some).map_err(Error::input)
     }
 }
 

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use clap::{Parser, ValueEnum};
 use pocketply_core::drop7::rules::Luck;
 use pocketply_core::drop7::search::Counters;
-use pocketply_core::drop7::{Column, Game};
+use pocketply_core::drop7::{Column, Engine, Game, Mode};
 
 use super::bot::Storage;
 use super::engine::{EngineArgs, Search};
@@ -47,9 +47,9 @@ impl Policy {
         }
     }
 
-    pub(super) fn player(self) -> Result<Player> {
+    pub(super) fn player(self, mode: Mode) -> Result<Player> {
         match self.limits() {
-            Some((depth, work)) => EngineArgs::exact(depth, work).search().map(Player::Search),
+            Some((depth, work)) => EngineArgs::exact(depth, work).search(mode).map(Player::Search),
             None if self == Self::Cycle => Ok(Player::Cycle),
             None => Ok(Player::Centre),
         }
@@ -78,13 +78,13 @@ impl PlayerArgs {
         }
     }
 
-    pub(super) fn player(&self) -> Result<Player> {
+    pub(super) fn player(&self, mode: Mode) -> Result<Player> {
         match self.policy {
             Some(_) if self.engine.any_given() => {
                 bail!("--policy fixes every engine setting, so it takes no other engine flag")
             }
-            Some(policy) => policy.player(),
-            None => self.engine.search().map(Player::Search),
+            Some(policy) => policy.player(mode),
+            None => self.engine.search(mode).map(Player::Search),
         }
     }
 }
@@ -130,6 +130,11 @@ pub(super) enum Player {
 }
 
 impl Player {
+    /// Whether it is one of drop7-bench's.
+    pub(super) fn is_published(&self) -> bool {
+        !matches!(self, Self::Search(Search { engine: Engine::Learned(_), .. }))
+    }
+
     pub(super) fn repeats_exactly(&self) -> bool {
         !matches!(self, Self::Search(Search { time: Some(_), .. }))
     }
@@ -163,7 +168,7 @@ impl Seat {
     ) -> Result {
         let mut bot = self.storage.as_mut().map(Storage::bot);
         while game.moves() < max_moves
-            && let Some(position) = game.nearest_position()
+            && let Some(position) = game.position().filter(|position| !position.is_over())
             && let Some(leftmost) = position.board().open_columns().next()
         {
             let (choice, counters) = match (&mut bot, self.player) {
@@ -181,8 +186,7 @@ impl Seat {
             let legal = choice.filter(|&column| game.is_legal(column));
             let played =
                 Move::play(game, legal.unwrap_or(leftmost), &mut |_| {}).map_err(Error::input)?;
-            let positions = game.position().map(|after| [position, after]);
-            on_move(&Move { illegal_choice: legal.is_none(), counters, positions, ..played })?;
+            on_move(&Move { illegal_choice: legal.is_none(), counters, ..played })?;
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use pocketply_core::drop7::rules::{Deal, Luck, MoveError, Origin, Reveal, Script};
-use pocketply_core::drop7::{Column, Disc, Game, Mode};
+use pocketply_core::drop7::{Board, Column, Disc, Game, Mode};
 use serde_json::{Value, json};
 
 use super::members::{self, Members};
@@ -15,9 +15,15 @@ use crate::kit::files::{self, Destination, Force};
 use crate::kit::run::Stop;
 
 const FORMAT: &str = "drop7-recorded-game-v2";
-const RULESETS: [(&str, Mode); 2] =
-    [("drop7-hardcore-5-v1", Mode::Hardcore), ("drop7-classic-decreasing-v1", Mode::Classic)];
+const RULESETS: [(&str, Mode); 4] = [
+    ("drop7-blitz-v1", Mode::Blitz),
+    ("drop7-normal-v1", Mode::Normal),
+    ("drop7-hardcore-5-v1", Mode::Hardcore),
+    ("drop7-classic-decreasing-v1", Mode::Classic),
+];
 pub(super) const MAX_MOVES: u32 = 20_000;
+/// The code of a game that is legal so far, and has not ended.
+pub(super) const INCOMPLETE: &str = "incomplete-game";
 /// The number written for a cover that was never revealed. No replay can see it.
 const UNSEEN: Disc = Disc::One;
 
@@ -25,13 +31,14 @@ const UNSEEN: Disc = Disc::One;
 #[derive(Clone, Debug)]
 pub(super) struct Recorder<L> {
     luck: L,
+    opening: Option<Board>,
     deals: Vec<Deal>,
     reveals: Vec<(Reveal, Disc)>,
 }
 
 impl<L> Recorder<L> {
     pub(super) fn new(luck: L) -> Self {
-        Self { luck, deals: Vec::new(), reveals: Vec::new() }
+        Self { luck, opening: None, deals: Vec::new(), reveals: Vec::new() }
     }
 }
 
@@ -43,11 +50,18 @@ impl<L: Luck> Luck for Recorder<L> {
     fn reveal(&mut self, reveal: Reveal) -> Option<Disc> {
         self.luck.reveal(reveal).inspect(|&disc| self.reveals.push((reveal, disc)))
     }
+
+    fn opening(&mut self) -> Option<Board> {
+        self.opening = self.luck.opening();
+        self.opening
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Record {
-    mode: Mode,
+    pub(super) mode: Mode,
+    /// Only Blitz has one of its own.
+    opening: Option<Board>,
     columns: Vec<Column>,
     deals: Vec<Deal>,
     /// By move, the number under a dropped cover.
@@ -85,7 +99,14 @@ impl Record {
                 Origin::Given => {}
             }
         }
-        Self { mode: game.mode(), columns: columns.into(), deals, dropped, floors }
+        Self {
+            mode: game.mode(),
+            opening: game.luck().opening,
+            columns: columns.into(),
+            deals,
+            dropped,
+            floors,
+        }
     }
 
     pub(super) fn parse(text: &str) -> Result<Self, Failure> {
@@ -100,11 +121,9 @@ impl Record {
             })?;
         let columns =
             game.list("columns", "0 to 6", |column| members::whole(column).and_then(Column::new))?;
-        let deals =
-            game.list("discs", "1 to 7, or in Classic 8", |disc| match members::whole(disc)? {
-                8 if mode == Mode::Classic => Some(Deal::Cover),
-                number => Disc::new(number).map(Deal::Disc),
-            })?;
+        let deals = game.list("discs", "1 to 7, or in Normal and Classic 8", |disc| {
+            Deal::from_code(members::whole(disc)?).filter(|deal| mode.deals().contains(deal))
+        })?;
         let dropped = game.list("dropLatentValues", "null or 1 to 7", |latent| match latent {
             Value::Null => Some(None),
             number => members::disc(number).map(Some),
@@ -125,7 +144,20 @@ impl Record {
                 "`dropLatentValues[{at}]` must be a number for a cover, and null for a disc"
             ));
         }
-        Ok(Self { mode, columns, deals, dropped, floors: game.latent_rows("coveredRows")? })
+        let opening = (mode == Mode::Blitz).then(|| {
+            game.get("openingBoard", "49 digits from 0 to 7, with nothing to fall or pop", |text| {
+                let board: Board = text.as_str()?.parse().ok()?;
+                (board.is_settled() && !board.to_string().contains(['8', '9'])).then_some(board)
+            })
+        });
+        Ok(Self {
+            mode,
+            opening: opening.transpose()?,
+            columns,
+            deals,
+            dropped,
+            floors: game.latent_rows("coveredRows")?,
+        })
     }
 
     pub(super) fn ruleset(&self) -> &'static str {
@@ -133,14 +165,18 @@ impl Record {
     }
 
     fn to_json(&self) -> Value {
-        json!({
+        let mut game = json!({
             "format": FORMAT,
             "ruleset": self.ruleset(),
             "columns": Value::from_iter(self.columns.iter().map(|column| column.index())),
-            "discs": Value::from_iter(self.deals.iter().map(|deal| deal.cell().code())),
+            "discs": Value::from_iter(self.deals.iter().map(|deal| deal.code())),
             "dropLatentValues": Value::from_iter(self.dropped.iter().map(|latent| latent.map(Disc::number))),
             "coveredRows": members::rows_json(&self.floors),
-        })
+        });
+        if let Some(board) = self.opening {
+            game["openingBoard"] = board.to_string().into();
+        }
+        game
     }
 
     /// Claims the file of `--save`. `is_own` judges a game that it holds as we would write it.
@@ -171,8 +207,7 @@ impl Record {
         }
         let played = player.seat()?.play(&mut game, moves, &Stop::default(), |next| {
             let at = next.number as usize - 1;
-            let is_same =
-                (next.column, next.disc) == (self.columns[at], self.deals[at].cell().code());
+            let is_same = (next.column, next.disc) == (self.columns[at], self.deals[at].code());
             if is_same { Ok(()) } else { Err(Error::check("another game")) }
         });
         Ok(played.is_ok() && game.moves() == moves && Self::of(&game, &self.columns) == *self)
@@ -184,10 +219,8 @@ impl Record {
 
     /// The game at its opening, for [`Self::replay`].
     pub(super) fn opening(&self) -> Game<Script<'_>> {
-        Game::new(
-            self.mode,
-            Script::new(&self.deals, &self.floors).with_dropped_covers(&self.dropped),
-        )
+        let script = Script::new(&self.deals, &self.floors).with_dropped_covers(&self.dropped);
+        Game::new(self.mode, self.opening.map_or(script, |board| script.with_opening(board)))
     }
 
     /// Plays every move. After a failure `game` is left where it was found.
@@ -219,7 +252,7 @@ impl Record {
         if game.end().is_none() {
             let (moves, score) = (game.moves(), game.score());
             return fail(
-                "incomplete-game",
+                INCOMPLETE,
                 format!("it is still running after {moves} moves, with score {score}"),
             );
         }
@@ -286,8 +319,8 @@ mod tests {
         #![proptest_config(ProptestConfig { cases: 48, ..crate::property_tests() })]
 
         #[test]
-        fn any_game_replays_from_its_file(seed: u32, classic: bool) {
-            let (record, played) = recorded(Player::Cycle, if classic { Mode::Classic } else { Mode::Hardcore }, seed);
+        fn any_game_replays_from_its_file(seed: u32, mode in 0..4usize) {
+            let (record, played) = recorded(Player::Cycle, Mode::ALL[mode], seed);
             let record = Record::parse(&record.to_json().to_string()).unwrap();
             let mut replayed = Transcript::default();
             prop_assert_eq!(record.replay(&mut record.opening(), |next| replayed.add(&next)), Ok(()));

@@ -105,7 +105,7 @@ impl Args {
         if self.save.is_some() && rounds.len() > 1 {
             bail!("--save takes one game, so name one round");
         }
-        let player = self.player.player()?;
+        let player = self.player.player(Mode::Hardcore)?;
         let is_own =
             |saved: &Record| saved.is_played_by(player, opening(&rounds[0]), rounds[0].max_moves);
         let save =

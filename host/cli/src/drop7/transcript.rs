@@ -25,8 +25,8 @@ pub(super) struct Move {
     pub(super) illegal_choice: bool,
     /// Of the search that chose it.
     pub(super) counters: Counters,
-    /// What a Hardcore bot saw before it, and sees after it.
-    pub(super) positions: Option<[Position; 2]>,
+    /// What the player saw before it.
+    pub(super) before: Position,
 }
 
 impl Move {
@@ -35,18 +35,18 @@ impl Move {
         column: Column,
         on_event: &mut dyn FnMut(&Event),
     ) -> Result<Self, MoveError> {
-        let disc = game.next().map_or(0, |deal| deal.cell().code());
+        let before = game.position().ok_or(MoveError::UnknownDeal)?;
         let played = game.play_with(column, on_event)?;
         Ok(Self {
             number: game.moves(),
-            disc,
+            disc: before.next().code(),
             column,
             played,
             score: game.score(),
             board: *game.board(),
             illegal_choice: false,
             counters: Counters::default(),
-            positions: None,
+            before,
         })
     }
 

@@ -44,6 +44,17 @@ impl Sheet {
         Self::parse(input::name(path), input::read_text(path, MAX_BYTES)?, columns)
     }
 
+    /// Also reads those of `columns` that the table has.
+    pub(crate) fn with_optional(mut self, columns: &[&str]) -> Result<Self> {
+        for &column in columns {
+            if let Some(place) = self.header.names.iter().position(|name| name == column) {
+                self.columns.push(column.into());
+                self.header.places.push(place);
+            }
+        }
+        Ok(Self { header: self.header.without_doubles(&self.file)?, ..self })
+    }
+
     fn parse(file: String, text: String, columns: &[impl AsRef<str>]) -> Result<Self> {
         let columns: Vec<String> = columns.iter().map(|name| name.as_ref().into()).collect();
         let header = Header::find(&file, &text, &columns)?;
@@ -82,6 +93,12 @@ impl Row<'_> {
         let place = self.sheet.columns.iter().position(|name| name == column);
         debug_assert!(place.is_some(), "column {column} was not read");
         place.map_or("", |place| &self.cells[place])
+    }
+
+    /// The cell of an optional column, if that is there and the cell is not empty.
+    pub(crate) fn optional(&self, column: &str) -> Option<&str> {
+        let place = self.sheet.columns.iter().position(|name| name == column)?;
+        Some(&*self.cells[place]).filter(|cell| !cell.is_empty())
     }
 
     /// The cell as `parse` reads it. A failure names the file, line, column and cause.

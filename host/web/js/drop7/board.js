@@ -83,12 +83,13 @@ export class Board {
     byId('moves').textContent = grouped(state.moves);
     byId('rise').textContent = String(state.rise);
     const pips = Array.from({ length: state.levelMoves }, (_, at) => make('i', at < state.rise ? 'left' : ''));
+    byId('pips').classList.toggle('many', pips.length > 5);
     byId('pips').replaceChildren(...pips);
     byId('pips').classList.toggle('last', state.rise === 1);
 
     for (const [column, button] of this.#buttons.entries()) {
       const cells = stack(state.board, column).map((place) => cellName(state.board[place]));
-      button.ariaLabel = `Drop ${state.next} in column ${column}, on ${cells.reverse().join(', ') || 'the floor'}`;
+      button.ariaLabel = `Drop ${cellName(String(state.next))} in column ${column}, on ${cells.reverse().join(', ') || 'the floor'}`;
       button.ariaDisabled = String(state.landings[column] === null);
       button.setAttribute('aria-describedby', `value-${column}`);
     }
@@ -110,7 +111,7 @@ export function narrate(state, events) {
     waves > 0 && `${counted(waves, 'wave')}.`,
     events.some((event) => event.kind === 'rose') && 'The board rose.',
     `Score ${grouped(state.score)}.`,
-    state.end ? `Game over. ${ENDS[state.end]}` : `Next disc ${state.next}, rise in ${state.rise}.`,
+    state.end ? `Game over. ${ENDS[state.end]}` : `Next disc ${cellName(String(state.next))}, rise in ${state.rise}.`,
   ];
   return news.filter(Boolean).join(' ');
 }

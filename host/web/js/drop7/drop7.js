@@ -12,7 +12,7 @@ import { Engine } from './engine.js';
 import { History } from './history.js';
 import { BadText, randomSeed, readAddress, seedText, writeAddress } from './links.js';
 import { Playback } from './playback.js';
-import { Session, setupOf } from './session.js';
+import { Session } from './session.js';
 import { Share } from './share.js';
 
 /** @typedef {import('./session.js').Frame} Frame */
@@ -29,7 +29,8 @@ export class Drop7 {
   #frame;
   #engine;
   #editor;
-  #history = new History({ seed: randomSeed(), moves: '' });
+  #rules = remembered(byId('rules', HTMLSelectElement));
+  #history = new History({ mode: this.#rules.value, seed: randomSeed(), moves: '' });
   #share = new Share();
   #board = new Board({ onAim: (column) => this.#press('aim', column), onDrop: (column) => this.#drop(column) });
   #analysis = new Analysis();
@@ -58,7 +59,8 @@ export class Drop7 {
     this.#session.press('pace', pace());
     this.#frame = this.#session.press('evaluate');
     this.#engine = new Engine(assets, () => this.#press('rethink'));
-    this.#editor = new Editor(this.#session, (start) => this.#start(start));
+    this.#editor = new Editor(this.#session, (mode, start) => this.#start(mode, start));
+    this.#rules.addEventListener('change', () => this.#start(this.#rules.value));
     this.#pace.addEventListener('change', () => this.#press('pace', pace()));
     for (const mode of MODES) onClick(`mode-${mode}`, () => this.#press(mode));
     for (const [id, action] of Object.entries(this.#actions)) onClick(id, action);
@@ -171,9 +173,12 @@ export class Drop7 {
     this.#press('drop');
   }
 
-  /** @param {import('./links.js').Setup} [start] */
-  #start(start) {
-    this.#history.replace({ seed: randomSeed(), start, moves: '' });
+  /**
+   * @param {string} [mode] if not that of the game so far
+   * @param {import('./links.js').Setup} [start]
+   */
+  #start(mode, start) {
+    this.#history.replace({ mode: mode ?? this.#frame.state.rules, seed: randomSeed(), start, moves: '' });
     this.#load();
   }
 
@@ -237,7 +242,7 @@ export class Drop7 {
     };
     const search = async (/** @type {AbortSignal} */ signal) => {
       await wait(SEARCH_DELAY, signal);
-      const result = await this.#engine.search(setupOf(state), signal, {
+      const result = await this.#engine.search(state, signal, {
         onStatus: (status) => analysis.tell('thinking', status),
         onDepth: (decision) => {
           analysis.addDepth(decision);
@@ -286,7 +291,8 @@ export class Drop7 {
   }
 
   /** @param {Frame} frame */
-  #drawControls({ mode, paused, hint }) {
+  #drawControls({ state, mode, paused, hint }) {
+    this.#rules.value = state.rules;
     byId('drop7-view').dataset.mode = mode;
     for (const other of MODES) byId(`mode-${other}`).ariaPressed = String(other === mode);
     byId('best').hidden = mode !== 'evaluate';

@@ -5,7 +5,6 @@ import { byId, make, onClick, say } from '../dom.js';
 import { sentence } from '../format.js';
 import { SIZE, cellName, disc, locate, paint } from './discs.js';
 import { BadText, addressIn, readAddress } from './links.js';
-import { setupOf } from './session.js';
 
 /** @typedef {import('./links.js').Setup} Setup */
 
@@ -14,20 +13,34 @@ const ARROWS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -SIZE, ArrowDown: SIZE }
 /** @type {Record<string, string | undefined>} */
 const CODE_KEYS = { '.': '0', Backspace: '0', Delete: '0', '#': '8', '+': '9' };
 
+/**
+ * Fills a menu with the numbers from 1.
+ * @param {HTMLSelectElement} menu
+ * @param {number} most
+ * @param {number} chosen
+ * @param {(number: number) => string} label
+ */
+function offer(menu, most, chosen, label) {
+  menu.replaceChildren(...Array.from({ length: most }, (_, at) => new Option(label(at + 1), String(at + 1))));
+  menu.value = String(chosen);
+}
+
 export class Editor {
   #session;
   #board = '';
+  #mode = '';
   #brush = '1';
   #discs = Array.from({ length: SIZE * SIZE }, () => disc());
   #cells = this.#discs.map((element) => make('button', 'cell', element));
   #next = byId('edit-next', HTMLSelectElement);
   #rise = byId('edit-rise', HTMLSelectElement);
+  #level = byId('edit-level', HTMLSelectElement);
   #text = byId('edit-text', HTMLTextAreaElement);
   dialog = byId('editor', HTMLDialogElement);
 
   /**
    * @param {import('./session.js').Session} session
-   * @param {(setup: Setup) => void} onUse
+   * @param {(mode: string, setup: Setup) => void} onUse
    */
   constructor(session, onUse) {
     this.#session = session;
@@ -40,11 +53,16 @@ export class Editor {
       cell.addEventListener('focus', () => this.#cells.forEach((other) => (other.tabIndex = other === cell ? 0 : -1)));
     }
     for (const menu of [this.#next, this.#rise]) menu.addEventListener('change', () => this.#change({}));
+    this.#level.addEventListener('change', () => {
+      // A later level may be too short for the rise.
+      const { levelMoves } = this.#replay({ rise: '1' });
+      this.#change({ rise: String(Math.min(Number(this.#rise.value), levelMoves)) });
+    });
     this.#text.addEventListener('input', () => this.#read());
     onClick('edit-clear', () => this.#change({ board: '0'.repeat(SIZE * SIZE) }));
     onClick('edit-opening', () => this.#change({ board: 'startpos' }));
     onClick('edit-use', () => {
-      onUse(this.#setup());
+      onUse(this.#mode, this.#setup());
       this.dialog.close();
     });
   }
@@ -55,7 +73,8 @@ export class Editor {
    */
   open(state, pasted) {
     // A game that ended on a blocked rise has no rise left.
-    this.#change(setupOf({ ...state, rise: state.rise || state.levelMoves }));
+    this.#show({ ...state, rise: state.rise || state.levelMoves });
+    this.#change({});
     this.dialog.showModal();
     if (pasted === undefined) return;
     this.#text.value = pasted;
@@ -64,7 +83,8 @@ export class Editor {
   }
 
   #setup() {
-    return { board: this.#board, next: this.#next.value, rise: this.#rise.value };
+    const level = byId('edit-level-field').hidden ? {} : { level: this.#level.value };
+    return { board: this.#board, next: this.#next.value, rise: this.#rise.value, ...level };
   }
 
   /** @param {string} code */
@@ -97,16 +117,23 @@ export class Editor {
   }
 
   /** @param {Setup} parts */
+  #replay(parts) {
+    return this.#session.replay({ mode: this.#mode, seed: 0, start: { ...this.#setup(), ...parts }, moves: '' });
+  }
+
+  /** @param {Setup} parts */
   #change(parts) {
-    const state = this.#session.replay({ seed: 0, start: { ...this.#setup(), ...parts }, moves: '' });
+    const state = this.#replay(parts);
     this.#show(state);
-    this.#text.value = `${state.picture}\nnext ${state.next} rise ${state.rise}`;
+    const level = state.hasLevels ? ` level ${state.level}` : '';
+    this.#text.value = `${state.picture}\nnext ${state.next} rise ${state.rise} mode ${state.rules}${level}`;
   }
 
   #read() {
     try {
       const [text, address] = [this.#text.value, addressIn(this.#text.value)];
-      this.#show(address ? this.#session.replay(readAddress(address)) : this.#session.read(text, this.#setup()));
+      const session = this.#session;
+      this.#show(address ? session.replay(readAddress(address)) : session.read(text, this.#mode, this.#setup()));
     } catch (error) {
       if (!(error instanceof BadText || error instanceof Refusal)) throw error;
       this.#judge(sentence(error.message), false);
@@ -114,8 +141,12 @@ export class Editor {
   }
 
   /** @param {import('./session.js').State} state */
-  #show({ board, next, rise, levelMoves, floating }) {
-    [this.#board, this.#next.value, this.#rise.value] = [board, String(next), String(rise || levelMoves)];
+  #show({ board, rules, hasLevels, lastLevel, next, rise, level, levelMoves, floating }) {
+    [this.#board, this.#mode] = [board, rules];
+    offer(this.#next, hasLevels ? 8 : 7, next, (code) => cellName(String(code)));
+    offer(this.#rise, levelMoves, rise || levelMoves, String);
+    offer(this.#level, lastLevel, Math.min(level, lastLevel), (it) => (it < lastLevel ? `${it}` : `${it} or later`));
+    byId('edit-level-field').hidden = !hasLevels;
     for (const [place, cell] of this.#cells.entries()) {
       const { row, column } = locate(place);
       paint(this.#discs[place], board[place]);

@@ -3,6 +3,9 @@
 import { byId } from '../dom.js';
 import { Job } from '../job.js';
 import { remembered } from '../preferences.js';
+import { setupOf } from './session.js';
+
+/** @typedef {import('./session.js').State} State */
 
 /**
  * @typedef {object} Decision
@@ -15,7 +18,7 @@ import { remembered } from '../preferences.js';
  * @property {number} millis
  */
 
-/** @type {Record<string, { engine: string, preset: import('../assets.js').Preset, about: string }>} */
+/** @type {Record<string, { engine: string, preset: 'handheld' | 'desktop', about: string }>} */
 const CHOICES = {
   learned: {
     engine: 'learned',
@@ -27,13 +30,26 @@ const CHOICES = {
     preset: 'desktop',
     about: 'The desktop’s network, and the strongest. Values are points to come.',
   },
-  fair: { engine: 'fair', preset: 'desktop', about: 'Samples chance evenly, and judges boards by a formula.' },
+  fair: { engine: 'fair', preset: 'desktop', about: 'For Blitz and Hardcore. Samples chance evenly, and judges boards by a formula.' },
   exact: {
     engine: 'exact',
     preset: 'desktop',
-    about: 'Weighs every outcome, however unlikely, so its time varies widely.',
+    about: 'For Blitz and Hardcore. Weighs every outcome, however unlikely, so its time varies widely.',
   },
 };
+
+const NORMAL_MODELS = /** @type {const} */ ({ handheld: 'tiny-normal', desktop: 'desktop-normal' });
+
+/**
+ * A position as the command line takes it, which the core reads too.
+ * @param {State} state
+ */
+function flagsOf(state) {
+  const parts = { ...setupOf(state), ...(state.rules !== 'hardcore' && { mode: state.rules }) };
+  return Object.entries(parts)
+    .map(([name, value]) => `--${name} ${value}`)
+    .join(' ');
+}
 
 export class Engine {
   #assets;
@@ -65,18 +81,19 @@ export class Engine {
 
   /**
    * Searches in a worker that belongs to this position alone.
-   * @param {import('./links.js').Setup} setup
+   * @param {State} state
    * @param {AbortSignal} signal
    * @param {{ onStatus: (status: string) => void, onDepth: (decision: Decision) => void }} listeners
    * @returns {Promise<Decision>}
    */
-  async search({ board, next, rise }, signal, { onStatus, onDepth }) {
+  async search(state, signal, { onStatus, onDepth }) {
     const { engine, preset, depth, millis } = this.#settings();
     onStatus('Loading the model…');
-    const model = engine === 'learned' ? await this.#assets.model(preset) : undefined;
+    const file = state.hasLevels ? NORMAL_MODELS[preset] : preset;
+    const model = engine === 'learned' ? await this.#assets.model(file) : undefined;
     const job = new Job(this.#assets.module, signal);
     onStatus('Thinking…');
-    const lines = [engine, preset, `${board} next ${next} rise ${rise}`];
+    const lines = [engine, preset, flagsOf(state)];
     const onMessage = (/** @type {Decision} */ decision) => decision.kind === 'depth' && onDepth(decision);
     try {
       return await job.run({ name: 'drop7_search', numbers: [depth, 0, millis], lines, model }, onMessage);
@@ -87,11 +104,11 @@ export class Engine {
 
   /**
    * The command that gives the same values, if time does not run out here.
-   * @param {import('./links.js').Setup} setup
+   * @param {State} state
    */
-  command({ board, next, rise }) {
+  command(state) {
     const { engine, preset, depth } = this.#settings();
     const flags = `--engine ${engine} --preset ${preset}${depth ? ` --depth ${depth}` : ''}`;
-    return `pocketply drop7 analyze --board ${board} --next ${next} --rise ${rise} ${flags}`;
+    return `pocketply drop7 analyze ${flagsOf(state)} ${flags}`;
   }
 }

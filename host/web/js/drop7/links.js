@@ -2,19 +2,20 @@
 
 /**
  * A position, not yet checked.
- * @typedef {{ board?: string, next?: string, rise?: string }} Setup
+ * @typedef {{ board?: string, next?: string, rise?: string, level?: string }} Setup
  */
 
 /**
  * All that it takes to replay a game.
  * @typedef {object} Score
+ * @property {string} [mode] none for Hardcore
  * @property {number} seed
  * @property {Setup} [start] none for the opening
  * @property {string} moves a column's digit for each
  */
 
 const MAX_CHARACTERS = 20_000;
-const PARTS = /** @type {const} */ (['board', 'next', 'rise']);
+const PARTS = ['board', 'next', 'rise', 'level'];
 
 /** The text is no link or position. */
 export class BadText extends Error {}
@@ -47,8 +48,8 @@ export function readAddress(address) {
   checkLength(address);
   const fields = new URLSearchParams(address);
   for (const name of fields.keys()) {
-    if (![...PARTS, 'seed', 'moves'].includes(name)) {
-      throw new BadText(`${quoted(name)} is none of board, next, rise, seed and moves`);
+    if (![...PARTS, 'mode', 'seed', 'moves'].includes(name)) {
+      throw new BadText(`${quoted(name)} is none of board, next, rise, level, mode, seed and moves`);
     }
     if (fields.getAll(name).length > 1) throw new BadText(`${name} is given twice`);
   }
@@ -59,16 +60,15 @@ export function readAddress(address) {
   }
   /** @type {Score} */
   const score = { seed: seed === null ? randomSeed() : parseInt(seed, 16), moves };
-  if (PARTS.some((part) => fields.has(part))) {
-    const [board, next, rise] = PARTS.map((part) => fields.get(part) ?? undefined);
-    score.start = { board, next, rise };
-  }
+  const [mode, start] = [fields.get('mode'), [...fields].filter(([name]) => PARTS.includes(name))];
+  if (mode !== null) score.mode = mode;
+  if (start.length > 0) score.start = Object.fromEntries(start);
   return score;
 }
 
 /** @param {Partial<Score>} score */
-export function writeAddress({ seed, start, moves }) {
-  const fields = { ...start, seed: seed === undefined ? '' : seedText(seed), moves };
+export function writeAddress({ mode, seed, start, moves }) {
+  const fields = { mode: mode === 'hardcore' ? '' : mode, ...start, seed: seed === undefined ? '' : seedText(seed), moves };
   return String(new URLSearchParams(Object.entries(fields).flatMap(([name, value]) => (value ? [[name, value]] : []))));
 }
 

@@ -13,7 +13,10 @@ import { checkLength } from './links.js';
  * @typedef {object} State
  * @property {string} board
  * @property {string} picture the board as it is printed
- * @property {number} next
+ * @property {string} rules the mode's name
+ * @property {boolean} hasLevels whether its levels grow shorter, and it deals covers
+ * @property {number} lastLevel from which all are alike
+ * @property {number} next 8 for a cover
  * @property {number} rise
  * @property {number} level
  * @property {number} levelMoves
@@ -95,14 +98,15 @@ export class Session {
   }
 
   /**
-   * The position in a text, with this `next` and `rise` if it has none.
+   * The position in a text, with these parts if it has none of its own.
    * @param {string} text
-   * @param {{ next: string, rise: string }} setup
+   * @param {string} mode
+   * @param {import('./links.js').Setup} setup
    * @returns {State}
    */
-  read(text, { next, rise }) {
+  read(text, mode, { level = '', next = '', rise = '' }) {
     checkLength(text);
-    return this.#core.call({ name: 'drop7_paste', lines: [next, rise, text.normalize('NFKC')] })[0];
+    return this.#core.call({ name: 'drop7_paste', lines: [mode, level, next, rise, text.normalize('NFKC')] })[0];
   }
 
   /**
@@ -116,16 +120,16 @@ export class Session {
 }
 
 /** @param {Score} score */
-function requestFor({ seed, start, moves }) {
+function requestFor({ mode, seed, start, moves }) {
   // A value stays on its line, so that it cannot pass for another.
-  const values = [moves, start?.next, start?.rise].map((value = '') => value.replace(/\s/g, '␣'));
+  const values = [mode, moves, start?.level, start?.next, start?.rise].map((value = '') => value.replace(/\s/g, '␣'));
   return { numbers: [seed, start ? 1 : 0], lines: [...values, start?.board ?? ''] };
 }
 
 /**
- * What a search sees.
+ * What a search sees, besides the mode.
  * @param {State} state
  */
-export function setupOf({ board, next, rise }) {
-  return { board, next: String(next), rise: String(rise) };
+export function setupOf({ board, next, rise, level, hasLevels }) {
+  return { board, next: String(next), rise: String(rise), ...(hasLevels && { level: String(level) }) };
 }

@@ -21,8 +21,8 @@ export class Share {
   open(score, state, engine) {
     const link = (/** @type {Partial<typeof score>} */ what) =>
       String(new URL(`#${writeAddress(what)}`, location.href));
-    const start = setupOf(state);
-    const texts = { position: link({ start }), game: link(score), command: engine.command(start) };
+    const position = link({ mode: state.rules, start: setupOf(state) });
+    const texts = { position, game: link(score), command: engine.command(state) };
     for (const kind of KINDS) {
       byId(`share-${kind}`, HTMLInputElement).value = texts[kind];
       // A finished game has no position to go on from.

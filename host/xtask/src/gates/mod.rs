@@ -2,8 +2,10 @@
 
 pub mod aarch64;
 pub mod edge;
+mod tiny;
 mod verdict;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -17,7 +19,7 @@ use crate::process::{Run as _, side_by_side};
 use crate::table::{Table, grouped};
 use crate::{project, tools, web};
 
-/// The RAM in which the fair search must run at depth 3, stack included.
+/// The RAM in which the fair search at depth 3 and the `tiny` preset must run, stack included.
 const SMALL_RAM: u64 = 32 * 1024;
 
 /// Builds, runs, prints and compares.
@@ -50,13 +52,18 @@ pub fn run() -> Result<()> {
         None => println!("aarch64 was left out, because user-mode QEMU runs only on Linux.\n"),
     }
     small_ram()?;
+    tiny::play()?;
     edge::pass()
 }
 
 fn run_program(chip: &Chip, program: &str) -> Result<Vec<String>> {
+    chip.run(&build_program(chip, program)?)
+}
+
+fn build_program(chip: &Chip, program: &str) -> Result<PathBuf> {
     let folder = project::path("firmware/gates");
     chip.triple.cargo(&folder, "build --locked")?.args(["--bin", program]).run()?;
-    chip.run(&chip.triple.output(program))
+    Ok(chip.triple.output(program))
 }
 
 fn native() -> Run {

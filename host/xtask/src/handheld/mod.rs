@@ -11,7 +11,8 @@ mod uf2;
 use anyhow::Result;
 use clap::ValueEnum;
 
-use self::image::{Board, Layout};
+use self::image::Board;
+pub use self::image::Layout;
 use crate::table::grouped;
 
 /// `cargo xtask firmware`: writes a UF2 for each board.

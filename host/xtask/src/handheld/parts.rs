@@ -9,7 +9,7 @@ use crate::table::{Table, grouped};
 
 /// A symbol belongs to the first part whose words its path has one of.
 const PARTS: [(&str, &[&str]); 8] = [
-    ("Drop7's model", &["handheld::FILE"]),
+    ("Drop7's models", &["handheld::FILE", "tiny_normal::FILE"]),
     ("Gates and references", &["::gate", "::proof", "::reference", "::inspect"]),
     ("Drop7's rules and search", &["pocketply_core::drop7", "pocketply_core::table"]),
     ("The stacker's rules and search", &["pocketply_core::stacker"]),

@@ -16,7 +16,7 @@ use crate::process::Run;
 use crate::table::grouped;
 use crate::{BadInput, project, tools};
 
-/// The most that the page may weigh, without the model that it loads on request.
+/// The most that the page may weigh, without the models that it loads on request.
 const MAX_BYTES: u64 = 1_500_000;
 
 /// What to do with the page once it is built.
@@ -63,7 +63,7 @@ pub fn test() -> Result<()> {
 fn build() -> Result<Site> {
     let site = Site::build()?;
     let (folder, bytes) = (site.folder().display(), grouped(site.bytes()));
-    println!("The page is in {folder}: {bytes} bytes, and a larger model on request");
+    println!("The page is in {folder}: {bytes} bytes, and other models on request");
     Ok(site)
 }
 

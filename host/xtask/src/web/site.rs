@@ -15,16 +15,11 @@ use crate::cross::WASM;
 use crate::process::Run;
 use crate::project;
 
-/// Each preset's learned model.
-const MODELS: [(&str, &str); 2] = [
-    ("handheld", "core/models/drop7-handheld.model"),
-    ("desktop", "core/models/drop7-desktop.model"),
-];
-/// The preset whose model the page loads only when its visitor asks.
-const ON_REQUEST: &str = "desktop";
+/// The page loads the first at once, and another only for the rules or the engine that needs it.
+const MODELS: [&str; 4] = ["handheld", "tiny-normal", "desktop", "desktop-normal"];
 
-fn model_path(preset: &str) -> String {
-    format!("models/drop7-{preset}.model")
+fn model_path(name: &str) -> String {
+    format!("models/drop7-{name}.model")
 }
 
 /// Builds the wasm module, and says where it is.
@@ -53,11 +48,11 @@ impl Site {
         site.add_folder("", &project::path("host/web/page"))?;
         site.add_folder("js/", &project::path("host/web/js"))?;
         let mut models = Map::new();
-        for (preset, source) in MODELS {
-            let path = model_path(preset);
-            let model = project::read(&project::path(source))?;
+        for name in MODELS {
+            let path = model_path(name);
+            let model = project::read(&project::path("core").join(&path))?;
             site.add(&path, &model)?;
-            models.insert(preset.into(), json!({ "path": path, "bytes": model.len() }));
+            models.insert(name.into(), json!({ "path": path, "bytes": model.len() }));
         }
         let build = json!({
             "format": "pocketply-web",
@@ -76,8 +71,8 @@ impl Site {
 
     /// The size of all that a visit may load without being asked to.
     pub fn bytes(&self) -> u64 {
-        let on_request = model_path(ON_REQUEST);
-        self.sizes.iter().filter(|(path, _)| **path != on_request).map(|(_, size)| size).sum()
+        let on_request = Vec::from_iter(MODELS[1..].iter().map(|name| model_path(name)));
+        self.sizes.iter().filter(|(path, _)| !on_request.contains(path)).map(|(_, size)| size).sum()
     }
 
     /// The file at `path`, if it is one of the page's.

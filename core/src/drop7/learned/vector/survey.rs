@@ -4,38 +4,81 @@ use crate::drop7::leaf::vector::growth::{
     COLUMN, Growth, ROW, ROW_START, grow_rows, rank_in_column, rank_in_row,
 };
 use crate::drop7::leaf::vector::sets::{Sets, spread};
-use crate::drop7::learned::tables::{self, COLUMNS, DISC_ROWS, Digits, Traits, UNEXPOSED};
-use crate::drop7::rules::{self, Board};
+use crate::drop7::learned::tables::{
+    self, COLUMNS, DISC_ROWS, Digits, OTHER_ROWS, SCHEDULE, Traits, UNEXPOSED,
+};
+use crate::drop7::rules::{self, Board, Rise, nibbles};
 use crate::simd::{Vector, Vectors};
 
 /// A board's sites, and the rows that they select.
-pub(super) struct Sites {
-    pub(super) discs: u64,
-    pub(super) others: u64,
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub(in crate::drop7::learned) struct Sites {
     /// Each of a site's rows is in a plane of its own.
     rows: [[[u16; 16]; 4]; DISC_ROWS],
+    pub(super) discs: u64,
+    pub(super) others: u64,
+    /// What the rows of the columns and the schedule are of. A rise of 0 stands for no board.
+    heights: u32,
+    rise: Rise,
 }
 
 impl Sites {
-    pub(super) const NONE: Self = Self { discs: 0, others: 0, rows: [[[0; 16]; 4]; DISC_ROWS] };
+    pub(super) const NONE: Self = Self {
+        rows: [[[0; 16]; 4]; DISC_ROWS],
+        discs: 0,
+        others: 0,
+        heights: 0,
+        rise: Rise { mode: rules::Mode::Hardcore, level: 0, moves: 0 },
+    };
 
-    /// Finds the sites of a board with no gaps. To return them would cost a copy.
+    /// Finds the sites of a board with no gaps. Gives those that came, went or select other rows.
     #[inline(always)]
-    pub(super) fn find<S: Vectors>(&mut self, simd: S, board: &Board, rise: u8) {
+    pub(super) fn find<S: Vectors>(&mut self, simd: S, board: &Board, rise: Rise) -> u64 {
         simd.call(
             #[inline(always)]
             || survey(S::Vector::new(board.rows), rise, self),
-        );
+        )
     }
 
     #[inline(always)]
     pub(super) fn rows<const N: usize>(&self, site: usize) -> [u16; N] {
         core::array::from_fn(|plane| self.rows[plane].as_flattened()[site & 63])
     }
+
+    #[inline(always)]
+    fn set_other(&mut self, site: usize, rows: [u16; OTHER_ROWS]) {
+        for (plane, row) in self.rows.iter_mut().zip(rows) {
+            plane.as_flattened_mut()[site & 63] = row;
+        }
+    }
+
+    /// Finds the columns' and the schedule's rows, and gives the sites whose rows may have changed.
+    #[inline(always)]
+    fn find_columns(&mut self, heights: u32, rise: Rise) -> u64 {
+        let moved = if rise == self.rise {
+            nibbles::occupied(heights ^ self.heights)
+        } else {
+            nibbles::ALL
+        };
+        let mut changed = 0;
+        for c in nibbles::columns((moved | moved << 4 | moved >> 4) & nibbles::ALL) {
+            self.set_other(COLUMNS + c, tables::column_rows(heights, c, tables::near(rise)));
+            changed |= 1 << (COLUMNS + c);
+        }
+        self.others |= 0x7f << COLUMNS | u64::from(rise.mode.has_levels()) << SCHEDULE;
+        if rise.mode.has_levels() && rise != self.rise {
+            self.set_other(SCHEDULE, tables::schedule_rows(rise));
+            changed |= 1 << SCHEDULE;
+        }
+        (self.heights, self.rise) = (heights, rise);
+        changed
+    }
 }
 
 #[inline(always)]
-fn survey<V: Vector>(board: V, rise: u8, sites: &mut Sites) {
+fn survey<V: Vector>(board: V, rise: Rise, sites: &mut Sites) -> u64 {
+    let (before, near) = (sites.discs | sites.others, tables::near(rise));
     let (cells, packed_heights) = (spread(board), rules::vector::heights(board));
     let [heights, _] = spread(packed_heights);
     let growths = grow_rows(&cells, 1, heights);
@@ -46,30 +89,27 @@ fn survey<V: Vector>(board: V, rise: u8, sites: &mut Sites) {
 
     let sets = Sets::of(cells);
     (sites.discs, sites.others) = (sets.numbered, sets.cracked);
+    let mut changed = 0;
     for (half, t) in [&mut lower, &mut upper].into_iter().enumerate() {
         [t.above, t.beneath, t.left, t.right] = neighbours(&faces, half);
         t.exposure = exposure(neighbours(&readiness, half));
-        let near = V::bytes(UNEXPOSED).exceeds8(t.exposure).signs8();
-        sites.others |= u64::from(near) << (32 * half) & sets.solid;
+        let exposed = V::bytes(UNEXPOSED).exceeds8(t.exposure).signs8();
+        sites.others |= u64::from(exposed) << (32 * half) & sets.solid;
         if (sites.discs | sites.others) >> (32 * half) != 0 {
-            index(sites, 2 * half, t, rise);
+            changed |= index(sites, 2 * half, t, near);
         }
         if (sites.discs | sites.others) >> (32 * half + 16) != 0 {
-            index(sites, 2 * half + 1, t, rise);
+            changed |= index(sites, 2 * half + 1, t, near);
         }
     }
-    sites.others |= 0x7f << COLUMNS;
-    for c in 0..7 {
-        let rows = tables::column_rows(packed_heights.first(), c, rise);
-        for (plane, row) in sites.rows.iter_mut().zip(rows) {
-            plane.as_flattened_mut()[COLUMNS + c] = row;
-        }
-    }
+    changed &= sites.discs | sites.others;
+    changed |= sites.find_columns(packed_heights.first(), rise);
+    changed | before ^ (sites.discs | sites.others)
 }
 
-/// Finds the rows that sixteen cells select.
+/// Finds the rows that sixteen cells select, and gives the cells for which they are new.
 #[inline(always)]
-fn index<V: Vector>(sites: &mut Sites, quarter: usize, traits: &Traits<V>, rise: u8) {
+fn index<V: Vector>(sites: &mut Sites, quarter: usize, traits: &Traits<V>, rise: u8) -> u64 {
     let t = traits.map(
         #[inline(always)]
         |bytes| Shorts(bytes.widen8()[quarter % 2]),
@@ -79,9 +119,19 @@ fn index<V: Vector>(sites: &mut Sites, quarter: usize, traits: &Traits<V>, rise:
     for (row, cover) in rows.iter_mut().zip(tables::cover_rows(&t)) {
         row.0 = is_cover.select8(cover.0, row.0);
     }
-    for (plane, row) in sites.rows.iter_mut().zip(rows) {
-        plane[quarter] = row.0.to();
+    // The first three planes, and the others, which mean nothing for a cover.
+    let mut differences = [V::zero(); 2];
+    for (at, (plane, row)) in sites.rows.iter_mut().zip(rows).enumerate() {
+        let old = V::new(plane[quarter]);
+        let difference = &mut differences[usize::from(at >= OTHER_ROWS)];
+        *difference = *difference | old ^ row.0;
+        // The last eight sites are no cells.
+        let is_kept = quarter == 3 && at < OTHER_ROWS;
+        plane[quarter] =
+            if is_kept { V::new([0u64, 0, !0, !0]).select8(old, row.0) } else { row.0 }.to();
     }
+    let differs = (differences[0] | differences[1] & !is_cover).exceeds16(V::zero());
+    u64::from(differs.signs16()) << (16 * quarter)
 }
 
 /// Sixteen numbers.

@@ -55,6 +55,26 @@ fn rules_catch_a_missing_wave_event() {
         }
     }
     assert_caught::<Broken>("rules");
+    assert_caught::<Broken>("real-modes");
+}
+
+#[test]
+fn real_modes_catch_a_level_that_is_not_counted() {
+    struct Broken;
+    impl Subject for Broken {
+        fn play(
+            game: &mut Game<Stream<Mulberry32>>,
+            column: Column,
+            on_event: &mut dyn FnMut(&Event),
+        ) -> Result<Played, MoveError> {
+            let played = game.play_with(column, on_event)?;
+            if played.rose && game.mode() == Mode::Normal {
+                *game = game.clone().with_progress(game.score(), 1, game.moves());
+            }
+            Ok(played)
+        }
+    }
+    assert_caught::<Broken>("real-modes");
 }
 
 #[test]
@@ -106,7 +126,7 @@ fn memo_leaf_catches_a_stale_next_disc() {
         fn memo_leaf(memo: &mut MemoLeaf<'_>, position: &Position) -> f64 {
             let hits = memo.hits();
             let value = memo.value(position);
-            let stale = Position { next: Disc::Three, ..*position };
+            let stale = Position { next: Disc::Three.into(), ..*position };
             if memo.hits() > hits { inspect::fair_leaf(&stale, KERNELS[0]) } else { value }
         }
     }
@@ -116,7 +136,8 @@ fn memo_leaf_catches_a_stale_next_disc() {
 #[test]
 fn odd_positions_catch_moves_after_the_end() {
     deciding!(Broken, |solver, position, engine, budget, on_depth| {
-        let running = Position { over: false, rise: position.rise.max(1), ..*position };
+        let running =
+            Position { over: false, rise: Rise::hardcore(position.rise.moves.max(1)), ..*position };
         Fast::decide(solver, &running, engine, budget, on_depth)
     });
     assert_caught::<Broken>("odd-positions");
@@ -170,7 +191,11 @@ fn memo_off_catches_a_memo_above_the_work_counter() {
 #[test]
 fn mirror_catches_an_answer_left_canonical() {
     deciding!(Broken, |solver, position, engine, budget, on_depth| {
-        let board = if engine.accepts_gaps() { position.board } else { position.board.canonical() };
+        let board = if matches!(engine, Engine::Exact(_)) {
+            position.board
+        } else {
+            position.board.canonical()
+        };
         Fast::decide(solver, &Position { board, ..*position }, engine, budget, on_depth)
     });
     assert_caught::<Broken>("mirror");
@@ -190,19 +215,29 @@ fn the_full_scale_completes_depth_four_with_evictions() {
 }
 
 #[test]
-fn learned_gates_catch_a_wrong_rise_and_an_ignored_margin() {
+fn learned_gates_catch_a_wrong_rise_or_level_and_an_ignored_margin() {
     struct Rise4;
     impl Subject for Rise4 {
         fn learned_leaf(leaf: &mut LearnedLeaf<'_>, position: &Position) -> u32 {
-            leaf.value(&Position { rise: position.rise.min(4), ..*position })
+            leaf.value(&Position {
+                rise: Rise { moves: position.rise.moves.min(4), ..position.rise },
+                ..*position
+            })
         }
     }
     deciding!(Wide, |solver, position, engine, budget, on_depth| {
         let Engine::Learned(settings) = engine else { unreachable!() };
         let engine = Engine::Learned(settings.with_margin(u32::MAX));
-        let engine = if settings.margin.is_some() { engine } else { Engine::Learned(settings) };
+        let engine = if settings.margin().is_some() { engine } else { Engine::Learned(settings) };
         Fast::decide(solver, position, engine, budget, on_depth)
     });
+    struct FirstLevel;
+    impl Subject for FirstLevel {
+        fn learned_leaf(leaf: &mut LearnedLeaf<'_>, position: &Position) -> u32 {
+            leaf.value(&Position { rise: Rise { level: 1, ..position.rise }, ..*position })
+        }
+    }
     assert_caught::<Rise4>("learned-leaf");
+    assert_caught::<FirstLevel>("learned-leaf");
     assert_caught::<Wide>("learned-search");
 }

@@ -23,6 +23,12 @@ pub(crate) const GATES: &[Check<Storage>] = &gates::<Fast>();
 /// the same on all targets.
 const KERNELS: [Instructions; 2] = [Instructions::Detected, Instructions::Portable];
 
+/// Where the processor has AVX-512, the learned search has a third kernel to try. Only a mismatch
+/// of that one is counted, for the same reason.
+fn third_kernel() -> Option<Instructions> {
+    (Instructions::Narrow.name() != Instructions::Detected.name()).then_some(Instructions::Narrow)
+}
+
 /// Small enough that searches evict, and that the reference's list stays quick.
 const CAPACITY: usize = 96;
 
@@ -43,13 +49,19 @@ impl Storage {
     };
 }
 
-const fn gates<S: Subject>() -> [Check<Storage>; 14] {
+const fn gates<S: Subject>() -> [Check<Storage>; 15] {
     [
         Check {
             name: "drop7/rules",
-            about: "whole games of both modes, and their events",
+            about: "whole games of Hardcore and Classic, and their events",
             cases: [2, 8, 1_000],
             check: moves::rules::<S>,
+        },
+        Check {
+            name: "drop7/real-modes",
+            about: "whole games of Blitz and Normal, and their events",
+            cases: [2, 9, 1_000],
+            check: moves::real_modes::<S>,
         },
         Check {
             name: "drop7/outcomes",
@@ -119,14 +131,14 @@ const fn gates<S: Subject>() -> [Check<Storage>; 14] {
         },
         Check {
             name: "drop7/learned-leaf",
-            about: "sites and value, afresh and from the board before",
-            cases: [1, 4, 200],
+            about: "sites and value in every mode, from the board before",
+            cases: [1, 6, 200],
             check: learned::leaf::<S>,
         },
         Check {
             name: "drop7/learned-search",
-            about: "margins, limits, evictions, callbacks and mirroring",
-            cases: [1, 8, 48],
+            about: "modes, margins, limits, evictions and mirroring",
+            cases: [1, 12, 60],
             check: searches::learned::<S>,
         },
     ]

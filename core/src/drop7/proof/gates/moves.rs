@@ -11,13 +11,24 @@ use crate::random::Mulberry32;
 
 /// A game of random moves, with the reference following from the same stream of luck.
 pub(super) fn rules<S: Subject>(case: &mut Case, _: &mut Storage) {
-    let (mode, bonus) = [(Mode::Hardcore, 17_000), (Mode::Classic, 7_000)][case.index as usize % 2];
-    let level_moves =
-        |level: u32| if bonus == 7_000 { 31u32.saturating_sub(level).max(1) } else { 5 };
+    follow_game::<S>(case, [Mode::Hardcore, Mode::Classic][case.index as usize % 2], 1);
+}
+
+/// The same in Blitz and Normal. Random play never gets far, so some games start at a late level.
+pub(super) fn real_modes<S: Subject>(case: &mut Case, _: &mut Storage) {
+    let late = 24 + case.below(4);
+    let games = [(Mode::Blitz, 1), (Mode::Normal, late), (Mode::Normal, 1)];
+    let (mode, level) = games[case.index as usize % games.len()];
+    follow_game::<S>(case, mode, level);
+}
+
+fn follow_game<S: Subject>(case: &mut Case, mode: Mode, mut level: u32) {
+    let rules = reference::Rules::of(mode);
     let mut stream = Mulberry32::new(case.rng.next_u32());
-    let mut game = Game::new(mode, Stream(stream.clone()));
+    let mut game = Game::new(mode, Stream(stream.clone())).with_progress(0, level, 0);
     let mut draw = |faces: u64| 1 + ((faces * u64::from(stream.next_u32())) >> 32) as u8;
-    let (mut board, mut level, mut rise, mut score) = (Board::OPENING, 1, level_moves(1), 0);
+    let mut board = reference::opening(mode, &mut || draw(7));
+    let (mut rise, mut score) = (rules.level_moves(level), 0);
     for _ in 0..case.scale.pick([40, 200, 1_000]) {
         // The lower of two columns, so that games last.
         let pair = [case.below(7), case.below(7)].map(|column| Column::ALL[column as usize]);
@@ -28,13 +39,13 @@ pub(super) fn rules<S: Subject>(case: &mut Case, _: &mut Storage) {
         case.compare("legal", played.is_ok().into(), (board.height(column) < 7).into());
         let Ok(played) = played else { continue };
 
-        let code = draw(if mode == Mode::Classic { 8 } else { 7 });
-        let due = (rise == 1).then_some(bonus);
+        let code = draw(rules.faces.into()).min(8);
+        let due = (rise == 1).then_some(rules.rise_bonus);
         let (after, expected) = reference::play_move(&board, column, code, due, &mut || draw(7));
         (board, rise, score) = (after, rise - 1, score + u64::from(expected.points));
         if expected.rose {
             level += 1;
-            rise = level_moves(level);
+            rise = rules.level_moves(level);
         }
         compare_boards(case, "board", game.board(), &board);
         compare_boards(case, "board after the events", &shown, &board);
@@ -122,7 +133,7 @@ fn summary(
 
 fn digest(work: u64, points: u32, position: &Position) -> u64 {
     let mut seen = Case::new("", crate::gate::Scale::Full, points);
-    let turn = [position.next.number(), position.rise, position.over.into(), 0];
+    let turn = [position.next.code(), position.rise.moves, position.over.into(), 0];
     for word in position.board.rows.into_iter().chain([u32::from_le_bytes(turn)]) {
         seen.fold(word.into());
     }

@@ -3,7 +3,7 @@
 use rand_core::RngCore;
 
 use crate::drop7::proof::inspect;
-use crate::drop7::rules::{Board, Cell, Column, Disc, Position, Rise, Square};
+use crate::drop7::rules::{Board, Cell, Column, Disc, Mode, Position, Rise, Square};
 use crate::gate::Case;
 
 /// A fresh game of the fair search at depth 1.
@@ -67,6 +67,18 @@ pub(super) fn unsettled(case: &mut Case, settled: &Position) -> Position {
         }
     }
     with_random_turn(case, board)
+}
+
+/// The same board in any mode, often with a cover to drop or just before a rise.
+pub(super) fn in_any_mode(case: &mut Case, position: Position) -> Position {
+    let mode = Mode::ALL[case.below(4) as usize];
+    if !mode.has_levels() {
+        return Position { rise: Rise { mode, ..position.rise }, ..position };
+    }
+    let first = Rise::starting(mode, 1 + case.below(32));
+    let latest = [2, first.moves][case.below(2) as usize].min(first.moves);
+    let rise = Rise { moves: 1 + case.below(latest.into()) as u8, ..first };
+    Position { next: mode.deal(case.rng.next_u32()), rise, ..position }
 }
 
 fn cell(code: u32) -> Cell {

@@ -5,7 +5,7 @@ use crate::Budget;
 use crate::drop7::leaf::Profile;
 use crate::drop7::proof::{inspect, reference};
 use crate::drop7::rules::{Position, Rise};
-use crate::drop7::search::{Decision, Engine, Exact, Fair, Learned, MAX_DEPTH, Solver};
+use crate::drop7::search::{Decision, Engine, Exact, Fair, Learned, MAX_DEPTH, Reach, Solver};
 use crate::gate::Case;
 use crate::simd::Instructions;
 
@@ -191,7 +191,7 @@ fn aborted<S: Subject>(
             first.engine = match engine {
                 Engine::Fair(fair) => Engine::Fair(Fair { depth: 1, ..fair }),
                 Engine::Exact(exact) => Engine::Exact(Exact { depth: 1, ..exact }),
-                Engine::Learned(learned) => Engine::Learned(Learned { depth: 1, ..learned }),
+                Engine::Learned(_) => engine.with_depth(1).unwrap_or(engine),
             };
             trial.max_work = first.fast::<S>(storage, KERNELS[0]).counters.work + work % 3 - 1;
         }
@@ -219,7 +219,7 @@ pub(super) fn odd_positions<S: Subject>(case: &mut Case, storage: &mut Storage) 
         1 => positions::towers(case),
         2 => {
             let last = positions::end_game(case);
-            Position::finished(last.board, last.next, Rise::new(last.rise - 1))
+            Position { rise: Rise::hardcore(last.rise.moves - 1), ..last }.ended()
         }
         _ => {
             let towers = positions::towers(case);
@@ -230,7 +230,7 @@ pub(super) fn odd_positions<S: Subject>(case: &mut Case, storage: &mut Storage) 
     leaves::compare_exact::<S>(case, &position);
     let max_work = case.scale.pick([60, 600, 3_000]);
     for engine in [exact(case, 2), fair(2, 3)] {
-        if engine.accepts_gaps() || !position.board.has_gaps() {
+        if engine.check(&position).is_ok() {
             let trial = Trial { max_work, ..Trial::new(case, position, engine) };
             trial.compare::<S>(case, storage);
         }
@@ -285,15 +285,23 @@ fn compare_with_image<S: Subject>(case: &mut Case, storage: &mut Storage, trial:
 }
 
 pub(super) fn learned<S: Subject>(case: &mut Case, storage: &mut Storage) {
-    let shapes = [(2, None), (4, Some(20_000)), (5, Some(3_000)), (1, None), (3, None)];
+    let shapes = [(2, None), (4, Some(16_000)), (5, Some(2_500)), (1, None), (3, None)];
     let (depth, margin) = shapes[case.index as usize % shapes.len()];
-    let engine = Engine::Learned(Learned { model: super::learned::model(case), depth, margin });
+    let model = super::learned::model(case);
+    let engine = Engine::Learned(Learned::reaching(model, [Reach { depth, margin }; 2]));
     let walled = margin.is_some() && case.index % 3 != 2;
     let position = if walled { positions::walled(case) } else { any_stage(case) };
+    let position = positions::in_any_mode(case, position);
     let most_work = case.scale.pick([24, 600, 20_000]);
     let max_work = (most_work - case.below(most_work / 2)).into();
     let late_poll = if case.index % 7 == 6 { 2 } else { u64::MAX };
     let trial = Trial { max_work, late_poll, ..Trial::new(case, position, engine) };
     trial.compare::<S>(case, storage);
     compare_with_image::<S>(case, storage, &trial);
+    if let Some(kernel) = super::third_kernel() {
+        let [third, first] = [kernel, KERNELS[0]].map(|kernel| trial.fast::<S>(storage, kernel));
+        if third != first {
+            compare_decisions(case, &third, &first);
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use crate::drop7::rules::{Board, Cell, Column, Disc, Position, Square};
+use crate::drop7::rules::{Board, Cell, Column, Deal, Mode, Position, Rise, Square};
 
 pub(super) const EMPTY: u8 = 0;
 pub(super) const SOLID: u8 = 8;
@@ -109,18 +109,22 @@ pub(super) struct State {
     pub(super) grid: Grid,
     pub(super) next: u8,
     pub(super) rise: u8,
+    pub(super) mode: Mode,
+    pub(super) level: u8,
     pub(super) over: bool,
 }
 
 impl State {
     pub(super) fn from_position(position: &Position) -> Self {
-        let (grid, next) = (Grid::from_board(&position.board), position.next.number());
-        Self { grid, next, rise: position.rise, over: position.over }
+        let (grid, next) = (Grid::from_board(&position.board), position.next.code());
+        let Rise { mode, level, moves: rise } = position.rise;
+        Self { grid, next, rise, mode, level, over: position.over }
     }
 
     pub(super) fn to_position(self) -> Position {
-        let next = Disc::new(self.next).unwrap_or(Disc::One);
-        Position { board: self.grid.to_board(), next, rise: self.rise, over: self.over }
+        let next = Deal::from_code(self.next).unwrap_or(Deal::Cover);
+        let rise = Rise { mode: self.mode, level: self.level, moves: self.rise };
+        Position { board: self.grid.to_board(), next, rise, over: self.over }
     }
 
     /// The open columns, centre first.

@@ -2,10 +2,10 @@
 
 use super::grid::State;
 use super::network::value;
+use super::rules::Rules;
 use super::table::{Entry, Table};
 use crate::Budget;
 use crate::budget::Stopped;
-use crate::drop7::learned::{ONE, POINTS_PER_UNIT};
 use crate::drop7::rules::{Column, Position};
 use crate::drop7::search::{Counters, Decision, Learned};
 use crate::random::mix32;
@@ -30,19 +30,19 @@ pub fn learned(
 
     let mut running: [bool; 7] = core::array::from_fn(|column| root.grid.is_open(column));
     let mut behind = [None; 7];
-    for depth in 1..=settings.depth {
+    for depth in 1..=settings.depth() {
         let values = each_column(running, |column| search.first_value(&root, column, depth));
         let Ok(values) = values else { break };
         let best = greatest(&values);
         for column in (0..7).filter(|&column| running[column]) {
             behind[column] = Some(f64::from(best - values[column]));
         }
-        let shown = behind.map(|gap| gap.map(|gap| (f64::from(best) - gap) * POINTS_PER_UNIT));
+        let shown = behind.map(|gap| gap.map(|gap| f64::from(best) - gap));
         let decided = search.narrow(&mut running, &values, depth);
         decision = Decision {
             column: root.best_column(&shown).map(|best| Column::ALL[as_given(best.index())]),
             depth,
-            complete: decided || depth == settings.depth,
+            complete: decided || depth == settings.depth(),
             values: core::array::from_fn(|column| shown[as_given(column)]),
             expected_points: [None; 7],
             counters: search.table.completing(search.counters),
@@ -72,7 +72,7 @@ fn each_column(
 }
 
 fn corrected(value: u32, correction: i64) -> u32 {
-    (i64::from(value) + correction).clamp(0, ONE.into()) as u32
+    (i64::from(value) + correction).max(0) as u32
 }
 
 /// The number under the cover that is revealed `draw`-th in a stratum.
@@ -80,17 +80,17 @@ fn reveal(state: &State, draw: u32, stratum: u32) -> u8 {
     let word = |row: &[u8; 7]| row.iter().rev().fold(0, |word, &code| 16 * word + u32::from(code));
     let seed =
         state.grid.0.iter().rev().fold(state.rise.into(), |seed, row| mix32(seed ^ word(row)));
-    let word = mix32(seed ^ (8 * draw + u32::from(state.next)));
+    let word = mix32(seed ^ (8 * draw + u32::from(state.next) % 8));
     let (a, b) = (1 + word % 65_536 * 6 / 65_536, word / 65_536 * 7 / 65_536);
     let digits = [stratum % 7, stratum / 7 % 7, stratum / 49];
     let place = digits[0] + digits[1] * draw + digits[2] * (0..draw).sum::<u32>();
     1 + ((a * place + b) % 7) as u8
 }
 
-/// The state after a move in a stratum, and the number of covers that it reveals.
-fn play(state: &State, column: usize, stratum: u32) -> (State, u32) {
+/// The points of a move in a stratum with the state after it, and the number of covers that it reveals.
+fn play(state: &State, column: usize, stratum: u32) -> ((u32, State), u32) {
     let mut draws = 0;
-    let (_, after) = state.play(column, &mut || {
+    let after = state.play(column, &mut || {
         draws += 1;
         reveal(state, draws - 1, stratum)
     });
@@ -111,7 +111,7 @@ struct Search<'m, 't, 'b> {
 impl Search<'_, '_, '_> {
     /// Keeps the columns within the margin running, and says if the choice is made.
     fn narrow(&self, running: &mut [bool; 7], values: &[u32; 7], depth: u8) -> bool {
-        let Some(margin) = self.settings.margin else { return false };
+        let Some(margin) = self.settings.margin() else { return false };
         let gaps = values.map(|value| u64::from(greatest(values) - value));
         for column in 0..7 {
             running[column] &= gaps[column] * u64::from(depth).pow(3) <= 8 * u64::from(margin);
@@ -126,7 +126,7 @@ impl Search<'_, '_, '_> {
 
     /// The value of a column of the root.
     fn first_value(&mut self, root: &State, column: usize, depth: u8) -> Result<u32, Stopped> {
-        if self.settings.margin.is_none() || depth == 1 || !reveals(root, column) {
+        if self.settings.margin().is_none() || depth == 1 || !reveals(root, column) {
             return self.column_value(root, column, depth);
         }
         let value = self.fine_value(root, column, if depth > 2 { depth - 1 } else { depth })?;
@@ -160,7 +160,7 @@ impl Search<'_, '_, '_> {
             for (part, value) in (0..).zip(&mut parts) {
                 self.poll()?;
                 let (after, _) = play(state, column, stratum + part * strata);
-                *value = self.move_value(&after, depth)?.into();
+                *value = self.move_value(after, depth)?.into();
             }
             change += parts.iter().sum::<i64>() - 7 * parts[0];
         }
@@ -171,7 +171,7 @@ impl Search<'_, '_, '_> {
         let mut total = 0;
         for stratum in 0..7 {
             let (after, draws) = play(state, column, stratum);
-            let value = self.move_value(&after, depth)?;
+            let value = self.move_value(after, depth)?;
             if draws == 0 {
                 return Ok(value);
             }
@@ -180,14 +180,16 @@ impl Search<'_, '_, '_> {
         Ok(total / 7)
     }
 
-    /// The value of the first of `depth` moves, which led to `after`.
-    fn move_value(&mut self, after: &State, depth: u8) -> Result<u32, Stopped> {
+    /// The value of the first of `depth` moves, which scored `points` and led to `after`.
+    fn move_value(&mut self, (points, after): (u32, State), depth: u8) -> Result<u32, Stopped> {
         super::tick(&mut self.counters, &mut self.budget)?;
         if after.over {
-            return Ok(0);
+            return Ok(points);
         }
-        let board = State { grid: after.grid.canonical(), next: 0, ..*after };
-        self.board_value(&board, depth - 1).map(|value| value + (ONE - value) / 256)
+        let board = State { grid: after.grid.canonical(), next: 0, ..after };
+        let later = self.board_value(&board, depth - 1)?;
+        Ok(points + later
+            - self.settings.model.shape.horizon.moves().map_or(0, |moves| later / moves))
     }
 
     /// The best column's value, when each is searched less far the worse it looks at a glance.
@@ -196,7 +198,7 @@ impl Search<'_, '_, '_> {
         let open: [bool; 7] = core::array::from_fn(|column| state.grid.is_open(column));
         let glances = each_column(open, |column| self.fine_value(state, column, 1))?;
         let mut order = [0, 1, 2, 3, 4, 5, 6];
-        order.sort_unstable_by_key(|&column| (ONE - glances[column], column));
+        order.sort_unstable_by_key(|&column| (u32::MAX - glances[column], column));
         let mut best = 0;
         for column in order.into_iter().filter(|&column| open[column]) {
             let margins = (best.max(glances[column]) - glances[column]) / margin.max(1);
@@ -216,7 +218,7 @@ impl Search<'_, '_, '_> {
         self.counters.nodes += 1;
         if depth == 0 {
             self.counters.leaves += 1;
-            return Ok(value(&self.settings.model, &state.grid, state.rise));
+            return Ok(value(&self.settings.model, &state.grid, state.to_position().rise));
         }
         if let Some(value) = self.table.get(state, depth) {
             self.counters.hits += 1;
@@ -224,7 +226,9 @@ impl Search<'_, '_, '_> {
         }
         let open: [bool; 7] = core::array::from_fn(|column| state.grid.is_open(column));
         let dealt = |disc: usize| State { next: disc as u8 + 1, ..*state };
-        let mut bests = [0; 7];
+        // The eighth, if there is one, is a cover.
+        let (faces, mut bests) = (usize::from(Rules::of(state.mode).faces), [0; 8]);
+        let bests = &mut bests[..faces.min(8)];
         if depth == 1 {
             // The order shows in where a budget stops.
             for column in (0..7).filter(|&column| open[column]) {
@@ -235,7 +239,7 @@ impl Search<'_, '_, '_> {
             }
         } else {
             for (disc, best) in bests.iter_mut().enumerate() {
-                *best = match self.settings.margin {
+                *best = match self.settings.margin() {
                     Some(margin) => self.selective_value(&dealt(disc), depth, margin)?,
                     None => greatest(&each_column(open, |column| {
                         self.column_value(&dealt(disc), column, depth)
@@ -243,7 +247,7 @@ impl Search<'_, '_, '_> {
                 };
             }
         }
-        let value = bests.iter().sum::<u32>() / 7;
+        let value = (0..faces).map(|face| bests[face.min(7)]).sum::<u32>() / faces as u32;
         self.table.store(*state, depth, value.into());
         Ok(value)
     }

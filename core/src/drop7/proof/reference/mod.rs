@@ -18,7 +18,7 @@ pub use leaf::{exact_leaf, exact_terms, fair_leaf, fair_terms};
 pub use learned::learned;
 pub use network::{learned_leaf, sites};
 pub use rules::play;
-pub(crate) use rules::play_move;
+pub(crate) use rules::{Rules, opening, play_move};
 pub use table::Entry;
 
 use crate::Budget;

@@ -3,9 +3,10 @@
 //! A *delay* is the number of drops that a disc needs in order to pop, less one.
 
 use super::grid::{CRACKED, EMPTY, Grid, Place, SOLID, elevation, neighbours, places};
+use super::rules::Rules;
 use crate::drop7::learned::Model;
 use crate::drop7::learned::network::SIGMOID;
-use crate::drop7::rules::{Board, Rise};
+use crate::drop7::rules::{Board, Mode, Rise};
 
 /// The delay of what cannot pop that way.
 const NEVER: usize = 99;
@@ -66,7 +67,7 @@ impl<'a> Survey<'a> {
 }
 
 /// The first layer's tables in order, each as the ranges of its indices.
-const TABLES: [&[usize]; 16] = [
+const TABLES: [&[usize]; 19] = [
     &[7, 28, 4],
     &[7, 7, 8, 4],
     &[7, 7, 10, 3],
@@ -83,6 +84,9 @@ const TABLES: [&[usize]; 16] = [
     &[2, 7, 15],
     &[4, 8, 5],
     &[7, 8, 8],
+    &[2, 30],
+    &[2, 30],
+    &[7, 30],
 ];
 
 fn row_of(table: usize, indices: &[usize]) -> u16 {
@@ -91,8 +95,19 @@ fn row_of(table: usize, indices: &[usize]) -> u16 {
 }
 
 /// Calls `on_site` with each site, as 8 × row from the floor + column, and the rows that it selects.
-fn select(grid: &Grid, rise: u8, on_site: &mut dyn FnMut(usize, &[u16])) {
-    let (survey, rise) = (Survey::new(grid), usize::from(rise) - 1);
+fn select(grid: &Grid, rise: Rise, on_site: &mut dyn FnMut(usize, &[u16])) {
+    let Rise { mode, level, moves } = rise;
+    if let Mode::Normal | Mode::Classic = mode {
+        let (classic, rise) = (usize::from(mode == Mode::Classic), usize::from(moves) - 1);
+        let length = usize::from(Rules::of(mode).level_moves(level.into()));
+        let rows = [
+            row_of(16, &[classic, usize::from(level) - 1]),
+            row_of(17, &[classic, rise]),
+            row_of(18, &[length / 5, rise]),
+        ];
+        on_site(63, &rows);
+    }
+    let (survey, rise) = (Survey::new(grid), usize::from(moves.min(5)) - 1);
     let height = |column: usize| survey.heights.get(column).copied().unwrap_or(0);
     for column in 0..7 {
         let rows = [
@@ -154,15 +169,15 @@ fn select(grid: &Grid, rise: u8, on_site: &mut dyn FnMut(usize, &[u16])) {
 
 /// What the second layer is given for each sum. Of every 64, the first 32 add up each site's sum where
 /// that is positive. The others do so for each row's sum if they are even, and each column's if odd.
-fn inputs(model: &Model<'_>, grid: &Grid, rise: u8) -> [i32; 256] {
+fn inputs(model: &Model<'_>, grid: &Grid, rise: Rise) -> [i32; 256] {
     let (mut inputs, mut lines) = ([0; 256], [[0i16; 8]; 128]);
+    let (width, layers) = (model.shape.width, model.layers());
     let is_by_line = |lane: usize| lane % 64 >= 32;
     let lines_of = |lane: usize| lane / 64 * 32 + lane % 32;
     select(grid, rise, &mut |site, rows| {
-        for (lane, input) in inputs[..model.width].iter_mut().enumerate() {
+        for (lane, input) in inputs[..width].iter_mut().enumerate() {
             let weight = |&row: &u16| {
-                i16::from(model.weights[usize::from(row & model.row_mask) * model.width + lane])
-                    - 64
+                i16::from(model.weights[usize::from(layers.stored(row)) * width + lane]) - 64
             };
             let sum: i16 = rows.iter().map(weight).sum();
             match is_by_line(lane) {
@@ -173,19 +188,20 @@ fn inputs(model: &Model<'_>, grid: &Grid, rise: u8) -> [i32; 256] {
             }
         }
     });
-    for lane in (0..model.width).filter(|&lane| is_by_line(lane)) {
+    for lane in (0..width).filter(|&lane| is_by_line(lane)) {
         inputs[lane] = lines[lines_of(lane)].iter().map(|&sum| i32::from(sum.max(0))).sum();
     }
     inputs.map(|input| input.min(32_767))
 }
 
-pub(super) fn value(model: &Model<'_>, grid: &Grid, rise: u8) -> u32 {
+pub(super) fn value(model: &Model<'_>, grid: &Grid, rise: Rise) -> u32 {
     let (head, inputs) = (model.layers().head, inputs(model, grid, rise));
+    let width = model.shape.width;
     let second = head.second.as_flattened().as_flattened().as_flattened().as_chunks().0;
     let mut logit = head.output_bias;
     for unit in 0..Model::HIDDEN {
         let mut total = i32::from_le_bytes(head.biases[unit]);
-        for (lane, input) in inputs[..model.width].iter().enumerate() {
+        for (lane, input) in inputs[..width].iter().enumerate() {
             let weight =
                 i16::from_le_bytes(second[(lane / 2 * Model::HIDDEN + unit) * 2 + lane % 2]);
             total = total.wrapping_add(input * i32::from(weight));
@@ -195,15 +211,20 @@ pub(super) fn value(model: &Model<'_>, grid: &Grid, rise: u8) -> u32 {
     }
     let x = (i64::from(logit.div_euclid(4)) + (8 << 20)).clamp(0, (16 << 20) - 1) as u32;
     let (low, high) = (SIGMOID[x as usize / 65_536], SIGMOID[x as usize / 65_536 + 1]);
-    low + (high - low) * (x % 65_536) / 65_536
+    let output = u64::from(low + (high - low) * (x % 65_536) / 65_536);
+    let points = (output * u64::from(model.shape.full_scale()) / (1 << 20)) as u32;
+    match rise.mode {
+        Mode::Hardcore | Mode::Blitz => points.saturating_sub(3_400 * (u32::from(rise.moves) - 1)),
+        Mode::Normal | Mode::Classic => points,
+    }
 }
 
 /// The twin of [`learned::sites`](crate::drop7::learned::sites), for a board with no gaps.
 pub fn sites(board: &Board, rise: Rise, site: &mut dyn FnMut(usize, &[u16])) {
-    select(&Grid::from_board(board), rise.moves(), site);
+    select(&Grid::from_board(board), rise, site);
 }
 
 /// The twin of [`Model::value`], for a board with no gaps.
 pub fn learned_leaf(model: &Model<'_>, board: &Board, rise: Rise) -> u32 {
-    value(model, &Grid::from_board(board), rise.moves())
+    value(model, &Grid::from_board(board), rise)
 }

@@ -1,10 +1,35 @@
 //! The rules, a cell at a time.
 
 use super::grid::{CRACKED, EMPTY, Grid, Place, SOLID, State, neighbours, places};
-use crate::drop7::rules::{Board, Column, Disc, End, Played, Position};
+use crate::drop7::rules::{Board, Column, Disc, End, Mode, Played, Position};
 
 pub(super) const HARDCORE_RISE_BONUS: u32 = 17_000;
 pub(super) const CLEAR_BONUS: u32 = 70_000;
+
+/// What differs between the modes, their openings apart.
+pub(crate) struct Rules {
+    pub(crate) rise_bonus: u32,
+    first_level: u8,
+    shortest_level: u8,
+    /// A deal is one of this many equally likely faces. Those above 7 are covers.
+    pub(crate) faces: u8,
+}
+
+impl Rules {
+    pub(crate) fn of(mode: Mode) -> Self {
+        let (rise_bonus, first_level, shortest_level, faces) = match mode {
+            Mode::Hardcore | Mode::Blitz => (HARDCORE_RISE_BONUS, 5, 5, 7),
+            Mode::Normal => (7_000, 30, 5, 10),
+            Mode::Classic => (7_000, 30, 1, 8),
+        };
+        Self { rise_bonus, first_level, shortest_level, faces }
+    }
+
+    /// Each level is a move shorter than the one before, down to the shortest.
+    pub(crate) fn level_moves(&self, level: u32) -> u8 {
+        (u32::from(self.first_level).saturating_sub(level - 1) as u8).max(self.shortest_level)
+    }
+}
 
 /// Marks a cover that is revealed and has no number yet.
 const UNDRAWN: u8 = 10;
@@ -124,11 +149,17 @@ impl Grid {
 }
 
 impl State {
-    /// One Hardcore move in an open column: its points, and the state reached with `next` unchanged.
+    /// One move in an open column: its points, and the state reached with `next` unchanged.
     pub(super) fn play(mut self, column: usize, draw: &mut dyn FnMut() -> u8) -> (u32, Self) {
-        let rise_bonus = (self.rise == 1).then_some(HARDCORE_RISE_BONUS);
+        let rise_bonus = (self.rise == 1).then_some(Rules::of(self.mode).rise_bonus);
         let played = self.grid.play(column, self.next, rise_bonus, draw);
-        self.rise = if played.rose { 5 } else { self.rise - 1 };
+        self.rise -= 1;
+        if played.rose {
+            let rules = Rules::of(self.mode);
+            // Levels that are all alike from here on are not told apart.
+            self.level += u8::from(rules.level_moves(self.level.into()) > rules.shortest_level);
+            self.rise = rules.level_moves(self.level.into());
+        }
         self.over = played.end.is_some();
         (played.points, self)
     }
@@ -148,7 +179,7 @@ pub fn play(
     Some((points, state.to_position()))
 }
 
-/// One move of either mode in an open column, dropping cell code `code`.
+/// One move of any mode in an open column, dropping cell code `code`.
 pub(crate) fn play_move(
     board: &Board,
     column: Column,
@@ -159,4 +190,23 @@ pub(crate) fn play_move(
     let mut grid = Grid::from_board(board);
     let played = grid.play(column.index(), code, rise_bonus, draw);
     (grid.to_board(), played)
+}
+
+/// The board that `mode` opens with. Blitz takes a column and a number, each 1 to 7, for each try.
+pub(crate) fn opening(mode: Mode, draw: &mut dyn FnMut() -> u8) -> Board {
+    let mut grid = Grid([[EMPTY; 7]; 7]);
+    if mode != Mode::Blitz {
+        grid.raise();
+        return grid.to_board();
+    }
+    for _ in 0..100 {
+        if places().filter(|&place| grid.at(place) != EMPTY).count() < 10 {
+            let (mut tried, column) = (grid, usize::from(draw()) - 1);
+            tried.land(column, draw());
+            if !places().any(|place| tried.pops(place)) {
+                grid = tried;
+            }
+        }
+    }
+    grid.to_board()
 }

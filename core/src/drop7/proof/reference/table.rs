@@ -1,6 +1,7 @@
 //! A least-recently-used table as a plain list.
 
 use super::grid::{Grid, State};
+use crate::drop7::rules::Mode;
 use crate::drop7::search::Counters;
 
 /// Room for one entry of a reference search's table. Each look-up reads through all of them.
@@ -15,7 +16,14 @@ pub struct Entry {
 impl Entry {
     /// All zero bytes, so that a `static` array takes no flash.
     pub const EMPTY: Self = Self {
-        state: State { grid: Grid([[0; 7]; 7]), next: 0, rise: 0, over: false },
+        state: State {
+            grid: Grid([[0; 7]; 7]),
+            next: 0,
+            rise: 0,
+            mode: Mode::Hardcore,
+            level: 0,
+            over: false,
+        },
         depth: 0,
         value: 0.0,
         last_used: 0,

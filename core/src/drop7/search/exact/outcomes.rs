@@ -2,7 +2,7 @@
 
 use crate::budget::Stopped;
 use crate::drop7::rules::turn::{Struck, Then, Turn};
-use crate::drop7::rules::{Disc, Mode, RulesKernel, Squares};
+use crate::drop7::rules::{Disc, RulesKernel, Squares};
 use crate::simd::Portable;
 
 /// The chance of a given run of k reveals, divided down a step at a time because that is how the
@@ -59,7 +59,7 @@ fn cascade(
             if !turn.rose {
                 visitor.tick()?;
             }
-            if let Then::Finished(end) = turn.end_cascade(Mode::Hardcore) {
+            if let Then::Finished(end) = turn.end_cascade() {
                 let chance = CHANCE[usize::from(reveals[0])] * CHANCE[usize::from(reveals[1])];
                 let probability = if end.is_some() { chance } else { chance / 7.0 };
                 return visitor.visit(&turn, end.is_some(), probability);

@@ -104,7 +104,7 @@ impl<'a, 't, 'b, K: LeafKernel> Search<'a, 't, 'b, K> {
 
     /// The best column's value, for a running game with moves left to search.
     fn best(&mut self, turn: &Turn, next: Disc, depth: u8) -> Result<f64, Stopped> {
-        let position = Position { board: turn.board, next, rise: turn.rise_after(), over: false };
+        let position = Position::new(turn.board, next, turn.rise_after());
         let mut best = f64::NEG_INFINITY;
         for landing in Column::CENTRE_FIRST.iter().filter_map(|&c| turn.board.landing(c)) {
             let landed = Turn::land(&position, landing, turn.has_gaps());
@@ -137,7 +137,7 @@ impl<K: LeafKernel> Visitor for Sum<'_, '_, '_, '_, K> {
     fn visit(&mut self, turn: &Turn, over: bool, probability: f64) -> Result<(), Stopped> {
         let Self { search, depth, so_far } = self;
         let board = PackedBoard::new(&search.kernel.canonical(&turn.board));
-        let (points, rise) = (f64::from(turn.points), turn.rise_after());
+        let (points, rise) = (f64::from(turn.points), turn.rise_after().moves);
         // A leaf's key ignores the disc, so six of the seven find the entry that is already newest.
         let repeats = *depth == 0 && search.table.capacity() > 0;
         let mut value = 0.0;

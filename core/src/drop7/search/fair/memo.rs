@@ -21,7 +21,7 @@ impl<'a> Memo<'a> {
     /// The value of a board with no gaps.
     #[inline(always)]
     pub(crate) fn value(&mut self, kernel: impl LeafKernel, board: &Board, rise: u8) -> BoardValue {
-        let key = LeafSlot::key(kernel, *board, rise);
+        let key = LeafSlot::key(kernel, *board, rise.into());
         if kernel.same(&self.latest.key, &key) {
             self.hits += 1;
             return self.latest.fair;

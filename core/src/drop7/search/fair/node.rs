@@ -3,7 +3,7 @@
 use super::sampler::Sampler;
 use crate::drop7::rules::nibbles::{self, ALL};
 use crate::drop7::rules::turn::{Struck, Then, Turn};
-use crate::drop7::rules::{Column, Disc, End, Mode, Position, RulesKernel, wave};
+use crate::drop7::rules::{Column, Disc, End, Position, RulesKernel, wave};
 use crate::drop7::search::MAX_STRATA;
 
 /// A canonical position with no gaps, about to be expanded.
@@ -35,7 +35,7 @@ impl<'a> Node<'a> {
             *disc = event.in_stratum(stratum);
         }
         let heights = kernel.heights(&position.board);
-        let dropped = nibbles::equal(ALL * u32::from(position.next.number()), heights + ALL);
+        let dropped = nibbles::equal(ALL * u32::from(position.next.code()), heights + ALL);
         let standing = kernel.columns_holding(&position.board, heights + ALL);
         let restless = if at_rest { dropped | standing } else { ALL };
         Self { position, depth, sampler, following, heights, restless }
@@ -50,12 +50,12 @@ impl<'a> Node<'a> {
     ) -> (Turn, Result<Option<End>, Struck>) {
         let row = nibbles::at(self.heights, column.index()) as usize & 7;
         let mut turn = Turn::new(self.position.board, self.position.rise, false);
-        let disc = u32::from(self.position.next.number()) << column.shift();
+        let disc = u32::from(self.position.next.code()) << column.shift();
         kernel.put(&mut turn.board, row, disc);
         let landed = self.position.board.rows[row] | disc;
         // On a board at rest, only the landing row and column can start a cascade.
         let quiet = nibbles::at(self.restless, column.index()) | wave::row_pops(landed) == 0;
-        if quiet && let Then::Finished(end) = turn.end_cascade(Mode::Hardcore) {
+        if quiet && let Then::Finished(end) = turn.end_cascade() {
             return (turn, Ok(end));
         }
         let played = turn.play_to_reveal(kernel);

@@ -23,7 +23,8 @@ impl Sampler {
                 hash = fnv(hash, nibbles::at(row + nibbles::ALL, c));
             }
         }
-        hash = fnv(hash, position.next.number().into()) ^ u32::from(position.rise) ^ POLICY_SEED;
+        hash =
+            fnv(hash, position.next.code().into()) ^ u32::from(position.rise.moves) ^ POLICY_SEED;
         let seed = mix32(hash ^ (u32::from(depth) + 1).wrapping_mul(EVENT_STRIDE));
         Self { seed, strata: strata.into() }
     }

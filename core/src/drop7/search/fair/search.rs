@@ -67,8 +67,11 @@ impl<'a, 't, 'b, K: LeafKernel> Search<'a, 't, 'b, K> {
 
     /// The value of a canonical position with moves left to search.
     fn value(&mut self, position: &Position, depth: u8) -> Result<f64, Stopped> {
-        let key =
-            PackedBoard::new(&position.board).running(position.next.number(), position.rise, depth);
+        let key = PackedBoard::new(&position.board).running(
+            position.next.code(),
+            position.rise.moves,
+            depth,
+        );
         if let Some(bits) = self.table.get(&key) {
             self.counters.hits += 1;
             return Ok(f64::from_bits(bits));
@@ -168,15 +171,15 @@ impl<'a, 't, 'b, K: LeafKernel> Search<'a, 't, 'b, K> {
         self.counters.nodes += 1;
         self.meter.check_limit()?;
         if depth > 0 {
-            return Ok(points + self.value(&Position { board: *board, next, rise, over }, depth)?);
+            return Ok(points + self.value(&Position::new(*board, next, rise), depth)?);
         }
         self.meter.add(1);
         self.counters.leaves += 1;
         let value = match self.settings.memo {
-            true => self.memo.value(self.kernel, board, rise),
-            false => BoardValue::new(self.kernel, board, rise),
+            true => self.memo.value(self.kernel, board, rise.moves),
+            false => BoardValue::new(self.kernel, board, rise.moves),
         };
-        Ok(plus(value.with_next(next), points))
+        Ok(plus(value.with_next(next.into()), points))
     }
 
     /// What [`Self::stratum`] would sum to and count, when all strata reach the same leaf board.
@@ -187,8 +190,10 @@ impl<'a, 't, 'b, K: LeafKernel> Search<'a, 't, 'b, K> {
         self.counters.nodes += strata;
         self.counters.leaves += strata;
         self.memo.hits += strata - 1;
-        let value = self.memo.value(self.kernel, board, turn.rise_after());
+        let value = self.memo.value(self.kernel, board, turn.rise_after().moves);
         let points = f64::from(turn.points);
-        following.iter().fold(0.0, |total, &next| total + plus(value.with_next(next), points))
+        following
+            .iter()
+            .fold(0.0, |total, &next| total + plus(value.with_next(next.into()), points))
     }
 }

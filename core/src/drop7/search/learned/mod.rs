@@ -1,19 +1,20 @@
-//! Expectimax in integers. With a margin, it looks furthest along the likeliest lines.
+//! Expectimax in whole points. With a margin, it looks furthest along the likeliest lines.
 
 mod reveals;
 mod sampler;
 mod settings;
 
 pub use settings::Learned;
+pub(crate) use settings::Reach;
 
 use super::key::PackedBoard;
 use super::{Counters, Decision, LeafSlot};
 use crate::Budget;
 use crate::budget::{Meter, Stopped};
+use crate::drop7::learned::LearnedKernel;
 use crate::drop7::learned::network::Network;
-use crate::drop7::learned::{LearnedKernel, ONE, POINTS_PER_UNIT, survived};
 use crate::drop7::rules::turn::Turn;
-use crate::drop7::rules::{Board, Column, Disc, Position};
+use crate::drop7::rules::{Board, Column, Deal, Position, Rise};
 use crate::table::Table;
 use sampler::Sampler;
 
@@ -31,14 +32,22 @@ pub(crate) struct Search<'a, 't, 'b, K> {
 /// A canonical board that is about to be dealt a disc.
 struct Node {
     board: Board,
-    rise: u8,
+    rise: Rise,
+    rise_after: Rise,
     heights: u32,
     sampler: Sampler,
 }
 
 impl Node {
-    fn new(board: &Board, rise: u8) -> Self {
-        Self { board: *board, rise, heights: board.heights(), sampler: Sampler::new(board, rise) }
+    fn new(board: &Board, rise: Rise) -> Self {
+        let sampler = Sampler::new(board, rise.moves);
+        Self {
+            board: *board,
+            rise,
+            rise_after: rise.after_move(),
+            heights: board.heights(),
+            sampler,
+        }
     }
 }
 
@@ -51,7 +60,7 @@ struct Worth {
 
 impl Worth {
     fn plus(self, correction: i32) -> Self {
-        Self { value: self.value.saturating_add_signed(correction).min(ONE), ..self }
+        Self { value: self.value.saturating_add_signed(correction), ..self }
     }
 }
 
@@ -68,7 +77,7 @@ fn leader(contenders: &Contenders) -> Option<(usize, Worth)> {
     running.reduce(|best, next| if next.1.value > best.1.value { next } else { best })
 }
 
-/// A seventh, rounded down, with no division.
+/// A seventh of a total under 2³⁰, rounded down, with no division.
 #[inline(always)]
 fn mean(total: u32) -> u32 {
     ((u64::from(total) * 613_566_757) >> 32) as u32
@@ -100,7 +109,7 @@ impl<'a, 't, 'b, K: LearnedKernel> Search<'a, 't, 'b, K> {
         let mut running = contenders(&node.board);
         // A dropped column is shown as far behind the best as it was then.
         let mut behind = [None; 7];
-        for depth in 1..=self.settings.depth {
+        for depth in 1..=self.settings.depth() {
             let weighed = self.weigh(&mut running, |search, column, last| {
                 search.first_worth(&node, root.next, column, depth, last)
             });
@@ -111,11 +120,12 @@ impl<'a, 't, 'b, K: LearnedKernel> Search<'a, 't, 'b, K> {
             for (behind, worth) in behind.iter_mut().zip(running) {
                 *behind = worth.map(|worth| best - worth.value).or(*behind);
             }
-            let points = |behind: u32| f64::from(best as i32 - behind as i32) * POINTS_PER_UNIT;
+            let points = |behind: u32| f64::from(best as i32 - behind as i32);
             decision.values = behind.map(|behind| behind.map(points));
             decision.choose();
             let decided = self.narrow(&mut running, best, depth);
-            (decision.depth, decision.complete) = (depth, decided || depth == self.settings.depth);
+            (decision.depth, decision.complete) =
+                (depth, decided || depth == self.settings.depth());
             decision.counters = self.counters();
             on_depth(&decision);
             if decided {
@@ -131,7 +141,7 @@ impl<'a, 't, 'b, K: LearnedKernel> Search<'a, 't, 'b, K> {
 
     /// Drops the root's columns that are too far behind after `depth`, and says if the choice is made.
     fn narrow(&self, running: &mut Contenders, best: u32, depth: u8) -> bool {
-        let Some(margin) = self.settings.margin else { return false };
+        let Some(margin) = self.settings.margin() else { return false };
         let least = best.saturating_sub(margin.saturating_mul(8) / u32::from(depth).pow(3));
         *running = running.map(|worth| worth.filter(|worth| worth.value >= least));
         // Columns that are level after a second move almost always lead to the same board.
@@ -156,57 +166,58 @@ impl<'a, 't, 'b, K: LearnedKernel> Search<'a, 't, 'b, K> {
     fn first_worth(
         &mut self,
         node: &Node,
-        disc: Disc,
+        deal: Deal,
         column: Column,
         depth: u8,
         last: Worth,
     ) -> Result<Worth, Stopped> {
         // No reveal is known at the first depth, which keeps a hint's first answer quick.
-        if self.settings.margin.is_none() || !last.reveals {
-            return self.column_worth(node, disc, column, depth);
+        if self.settings.margin().is_none() || !last.reveals {
+            return self.column_worth(node, deal, column, depth);
         }
-        let worth = self.fine_worth(node, disc, column, (depth - 1).max(2))?;
-        Ok(worth.plus(self.correction(node, disc, column, 1, 3)?))
+        let worth = self.fine_worth(node, deal, column, (depth - 1).max(2))?;
+        Ok(worth.plus(self.correction(node, deal, column, 1, 3)?))
     }
 
-    /// The mean over discs of the best column's value, for a canonical board.
-    fn board_value(&mut self, board: &Board, rise: u8, depth: u8) -> Result<u32, Stopped> {
-        let key = PackedBoard::new(board).running(0, rise, depth);
+    /// The mean over deals of the best column's value, for a canonical board.
+    fn board_value(&mut self, board: &Board, rise: Rise, depth: u8) -> Result<u32, Stopped> {
+        let key = PackedBoard::new(board).undealt(rise, depth);
         if let Some(value) = self.table.get(&key) {
             self.counters.hits += 1;
             return Ok(value as u32);
         }
         let node = Node::new(board, rise);
-        let mut bests = [0; 7];
+        let (deals, mut bests) = (rise.mode.deals(), [0; 8]);
         if depth == 1 {
             // Column by column, so that one leaf differs little from the next.
             for column in board.open_columns() {
                 // A leaf takes a microcontroller too long for the budget's own interval.
                 self.meter.poll()?;
-                for (&disc, best) in Disc::ALL.iter().zip(&mut bests) {
-                    *best = self.column_worth(&node, disc, column, 1)?.value.max(*best);
+                for (&deal, best) in deals.iter().zip(&mut bests) {
+                    *best = self.column_worth(&node, deal, column, 1)?.value.max(*best);
                 }
             }
         } else {
-            for (&disc, best) in Disc::ALL.iter().zip(&mut bests) {
-                *best = self.best_value(&node, disc, depth)?;
+            for (&deal, best) in deals.iter().zip(&mut bests) {
+                *best = self.best_value(&node, deal, depth)?;
             }
         }
-        let value = mean(bests.iter().sum());
+        let ([discs @ .., cover], odds) = (bests, rise.mode.cover_odds());
+        let value = (discs.iter().sum::<u32>() + odds * cover) / (7 + odds);
         self.table.insert(&key, value.into());
         Ok(value)
     }
 
-    fn best_value(&mut self, node: &Node, disc: Disc, depth: u8) -> Result<u32, Stopped> {
+    fn best_value(&mut self, node: &Node, deal: Deal, depth: u8) -> Result<u32, Stopped> {
         let mut running = contenders(&node.board);
-        let Some(margin) = self.settings.margin else {
+        let Some(margin) = self.settings.margin() else {
             self.weigh(&mut running, |search, column, _| {
-                search.column_worth(node, disc, column, depth)
+                search.column_worth(node, deal, column, depth)
             })?;
             return Ok(leader(&running).map_or(0, |(_, worth)| worth.value));
         };
         self.meter.poll()?;
-        self.weigh(&mut running, |search, column, _| search.fine_worth(node, disc, column, 1))?;
+        self.weigh(&mut running, |search, column, _| search.fine_worth(node, deal, column, 1))?;
         let mut best = 0u32;
         while let Some((index, glance)) = leader(&running) {
             running[index] = None;
@@ -215,7 +226,7 @@ impl<'a, 't, 'b, K: LearnedKernel> Search<'a, 't, 'b, K> {
             let depth = u32::from(depth).saturating_sub(margins + u32::from(glance.reveals)) as u8;
             let mut value = glance.value;
             if depth > 1 {
-                value = self.fine_worth(node, disc, Column::ALL[index], depth)?.value;
+                value = self.fine_worth(node, deal, Column::ALL[index], depth)?.value;
                 // What a deeper look adds on average, so that lines of any length compare fairly.
                 value -= value >> 9;
             }
@@ -224,21 +235,30 @@ impl<'a, 't, 'b, K: LearnedKernel> Search<'a, 't, 'b, K> {
         Ok(best)
     }
 
+    /// The points of a move from `node`, and the value of where it leads.
     #[inline(always)]
-    fn move_value(&mut self, turn: &Turn, over: bool, depth: u8) -> Result<u32, Stopped> {
+    fn move_value(
+        &mut self,
+        node: &Node,
+        turn: &Turn,
+        over: bool,
+        depth: u8,
+    ) -> Result<u32, Stopped> {
         self.meter.tick()?;
         if over {
-            return Ok(0);
+            return Ok(turn.points);
         }
         self.counters.nodes += 1;
-        let (kernel, rise) = (self.kernel, turn.rise_after());
+        let (kernel, rise) = (self.kernel, node.rise_after);
         let canonical = kernel.canonical(&turn.board);
-        if depth > 0 {
-            return self.board_value(&canonical, rise, depth).map(survived);
-        }
-        self.counters.leaves += 1;
-        // The network gives a mirror image the same value, and is quicker on the side it last saw.
-        let compute = || kernel.learned_value(self.network, &turn.board, rise);
-        Ok(survived(LeafSlot::learned(kernel, self.leaves, &canonical, rise, compute)))
+        let later = if depth > 0 {
+            self.board_value(&canonical, rise, depth)?
+        } else {
+            self.counters.leaves += 1;
+            // The network gives a mirror image the same value, and is quicker on the side it last saw.
+            let compute = || kernel.learned_value(self.network, &turn.board, rise);
+            LeafSlot::learned(kernel, self.leaves, &canonical, rise, compute)
+        };
+        Ok(turn.points + self.settings.model.shape.horizon.a_move_later(later))
     }
 }

@@ -5,14 +5,14 @@ use super::{Node, Search, Worth, mean};
 use crate::budget::Stopped;
 use crate::drop7::learned::LearnedKernel;
 use crate::drop7::rules::turn::Turn;
-use crate::drop7::rules::{Column, Disc, RulesKernel, nibbles};
+use crate::drop7::rules::{Column, Deal, RulesKernel, nibbles};
 
 impl Node {
     #[inline(always)]
-    fn land(&self, kernel: impl RulesKernel, disc: Disc, column: Column) -> Turn {
+    fn land(&self, kernel: impl RulesKernel, deal: Deal, column: Column) -> Turn {
         let mut turn = Turn::new(self.board, self.rise, false);
         let row = nibbles::at(self.heights, column.index()) as usize & 7;
-        kernel.put(&mut turn.board, row, u32::from(disc.number()) << column.shift());
+        kernel.put(&mut turn.board, row, u32::from(deal.code()) << column.shift());
         turn
     }
 }
@@ -24,15 +24,15 @@ impl<K: LearnedKernel> Search<'_, '_, '_, K> {
     pub(super) fn fine_worth(
         &mut self,
         node: &Node,
-        disc: Disc,
+        deal: Deal,
         column: Column,
         depth: u8,
     ) -> Result<Worth, Stopped> {
-        let worth = self.column_worth(node, disc, column, depth)?;
+        let worth = self.column_worth(node, deal, column, depth)?;
         if !worth.reveals {
             return Ok(worth);
         }
-        Ok(worth.plus(self.correction(node, disc, column, (depth - 1).max(1), 2)?))
+        Ok(worth.plus(self.correction(node, deal, column, (depth - 1).max(1), 2)?))
     }
 
     /// The mean over 7^`reveals` strata, less that over the first seventh of them.
@@ -40,7 +40,7 @@ impl<K: LearnedKernel> Search<'_, '_, '_, K> {
     pub(super) fn correction(
         &mut self,
         node: &Node,
-        disc: Disc,
+        deal: Deal,
         column: Column,
         depth: u8,
         reveals: u32,
@@ -49,16 +49,16 @@ impl<K: LearnedKernel> Search<'_, '_, '_, K> {
         kernel.run(
             #[inline(always)]
             || {
-                let mut turn = node.land(kernel, disc, column);
+                let mut turn = node.land(kernel, deal, column);
                 let Err(struck) = turn.play_to_reveal(kernel) else { return Ok(0) };
-                let (coarse, mut total) = (7u32.pow(reveals - 1), 0);
+                let (coarse, mut total) = (7u32.pow(reveals - 1), 0i64);
                 for first in 0..coarse {
                     for part in 0..7 {
                         let (mut turn, mut draws) = (turn, 0);
                         let end = turn.play_from_reveal(kernel, struck, || {
                             draws += 1;
                             let stratum = plain_stratum(first + part * coarse, draws - 1);
-                            node.sampler.reveal(disc, draws - 1, stratum)
+                            node.sampler.reveal(deal, draws - 1, stratum)
                         });
                         // With fewer reveals, all seven parts are the same.
                         if draws < reveals {
@@ -66,11 +66,12 @@ impl<K: LearnedKernel> Search<'_, '_, '_, K> {
                             break;
                         }
                         self.meter.poll()?;
-                        let value = self.move_value(&turn, end.is_some(), depth - 1)? as i32;
+                        let value =
+                            i64::from(self.move_value(node, &turn, end.is_some(), depth - 1)?);
                         total += if part == 0 { -6 * value } else { value };
                     }
                 }
-                Ok(total / (7 * coarse as i32))
+                Ok((total / i64::from(7 * coarse)) as i32)
             },
         )
     }
@@ -80,7 +81,7 @@ impl<K: LearnedKernel> Search<'_, '_, '_, K> {
     pub(super) fn column_worth(
         &mut self,
         node: &Node,
-        disc: Disc,
+        deal: Deal,
         column: Column,
         depth: u8,
     ) -> Result<Worth, Stopped> {
@@ -88,10 +89,10 @@ impl<K: LearnedKernel> Search<'_, '_, '_, K> {
         kernel.run(
             #[inline(always)]
             || {
-                let mut turn = node.land(kernel, disc, column);
+                let mut turn = node.land(kernel, deal, column);
                 let struck = match turn.play_to_reveal(kernel) {
                     Ok(end) => {
-                        let value = self.move_value(&turn, end.is_some(), depth - 1)?;
+                        let value = self.move_value(node, &turn, end.is_some(), depth - 1)?;
                         return Ok(Worth { value, reveals: false });
                     }
                     Err(struck) => struck,
@@ -105,10 +106,10 @@ impl<K: LearnedKernel> Search<'_, '_, '_, K> {
                         #[inline(always)]
                         || {
                             draws += 1;
-                            node.sampler.reveal(disc, draws - 1, stratum)
+                            node.sampler.reveal(deal, draws - 1, stratum)
                         },
                     );
-                    total += self.move_value(&turn, end.is_some(), depth - 1)?;
+                    total += self.move_value(node, &turn, end.is_some(), depth - 1)?;
                 }
                 Ok(Worth { value: mean(total), reveals: true })
             },

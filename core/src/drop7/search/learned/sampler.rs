@@ -1,6 +1,6 @@
 //! Strata of reveals for each move, fixed by the position.
 
-use crate::drop7::rules::{Board, Disc};
+use crate::drop7::rules::{Board, Deal, Disc};
 use crate::random::mix32;
 
 /// Which of the first seven strata a draw of `stratum`, one of 343, takes its number from.
@@ -24,8 +24,8 @@ impl Sampler {
     /// Reveal number `draw` in one of seven strata. Over those each draw takes every number once, in
     /// an order of its own: a·stratum + b modulo 7.
     #[inline(always)]
-    pub(super) fn reveal(self, dropped: Disc, draw: u32, stratum: u32) -> Disc {
-        let word = mix32(self.0 ^ (draw << 3 | u32::from(dropped.number())));
+    pub(super) fn reveal(self, dropped: Deal, draw: u32, stratum: u32) -> Disc {
+        let word = mix32(self.0 ^ (draw << 3 | u32::from(dropped.code() & 7)));
         let (a, b) = (1 + (((word & 0xffff) * 6) >> 16), ((word >> 16) * 7) >> 16);
         let number = a * stratum + b;
         // 37/256 is near enough to a seventh for numbers up to 42.
@@ -41,7 +41,9 @@ mod tests {
     fn the_strata_hold_every_pair_and_every_triple_of_numbers() {
         let sampler = Sampler::new(&Board::OPENING, 3);
         let number = |stratum, draw| {
-            usize::from(sampler.reveal(Disc::Four, draw, plain_stratum(stratum, draw)).number() - 1)
+            usize::from(
+                sampler.reveal(Disc::Four.into(), draw, plain_stratum(stratum, draw)).number() - 1,
+            )
         };
         let all_differ = |draws: &[u32]| {
             let mut seen = [false; 343];

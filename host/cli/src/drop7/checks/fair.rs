@@ -46,7 +46,7 @@ fn game(rows: &[Row<'_>]) -> Result<Tally> {
             FAST,
             row,
             "move disc rise",
-            [index, before.next().number().into(), before.rise().into()],
+            [index, before.next().code().into(), before.rise().into()],
         );
         compare(&mut case, FAST, row, "waves", (!waves.is_empty()).then(|| waves.join(",")));
         let earned =
@@ -56,8 +56,7 @@ fn game(rows: &[Row<'_>]) -> Result<Tally> {
         compare(&mut case, FAST, row, "end board_after", [or_dash(end), game.board().to_string()]);
 
         let mut reveals = reveals.into_iter().filter_map(Disc::new);
-        let plain =
-            reference::play(&before, column, &mut || reveals.next().unwrap_or(before.next()));
+        let plain = reference::play(&before, column, &mut || reveals.next().unwrap_or(Disc::One));
         let plain = plain.map(|(points, after)| [points.to_string(), after.board().to_string()]);
         compare(&mut case, Side::Reference, row, "points board_after", plain.into_iter().flatten());
         if let Some(bot) = &mut bot {
@@ -187,7 +186,11 @@ fn choices(setup: &Setup<'_>, depth: u8) -> Result<Tally> {
         &sheet.rows()?,
         || Storage::new(search),
         |storage, row| {
-            let decision = storage.bot().decide(&notation::position_in(row, search.engine)?)?;
+            let decision = storage.bot().decide(&notation::position_in(
+                row,
+                Mode::Hardcore,
+                search.engine,
+            )?)?;
             let mut case = Case::at(row.place());
             compare(&mut case, FAST, row, &column, decision.column);
             Ok(case.tally())

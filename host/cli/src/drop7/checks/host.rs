@@ -1,7 +1,7 @@
 //! Drop7's gates that need threads or an allocator.
 
 use pocketply_core::drop7::search::Profile;
-use pocketply_core::drop7::{Game, Seeded, inspect};
+use pocketply_core::drop7::{Game, Mode, Seeded, inspect};
 
 use crate::drop7::bot::Storage;
 use crate::drop7::cohort::Games;
@@ -20,7 +20,12 @@ fn searches(depth: u8) -> Result<[Search; 2]> {
 
 /// Which games share a thread's storage depends on the number of threads.
 pub(super) fn threads(_: &Setup<'_>) -> Result<Tally> {
-    let games = Games { count: 8, first_seed: *SeedRange::Tuning.drop7().start(), max_moves: 40 };
+    let games = Games {
+        mode: Mode::Hardcore,
+        count: 8,
+        first_seed: *SeedRange::Tuning.drop7().start(),
+        max_moves: 40,
+    };
     let check = |player: Player| {
         same_on_any_threads(&player.description().to_string(), |threads| {
             let indices = Vec::from_iter(0..games.count);

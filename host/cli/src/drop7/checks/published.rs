@@ -4,7 +4,7 @@ use pocketply_core::drop7::rules::Stream;
 use pocketply_core::drop7::{Game, Mode};
 use pocketply_core::random::Mulberry32;
 
-use crate::drop7::cohort::{DEFAULT_MAX_MOVES, Games, Summary};
+use crate::drop7::cohort::{Games, PUBLISHED_MAX_MOVES, Summary};
 use crate::drop7::engine::Search;
 use crate::drop7::player::{Player, Policy};
 use crate::drop7::script::Round;
@@ -48,7 +48,8 @@ pub(super) fn rounds(setup: &Setup<'_>) -> Result<Tally> {
         || Ok(()),
         |(), &(number, policy, result, counts, checksum)| {
             let round = Round::gauntlet(number);
-            let totals = round::attempt(&round, &mut policy.player()?.seat()?)?.totals;
+            let totals =
+                round::attempt(&round, &mut policy.player(Mode::Hardcore)?.seat()?)?.totals;
             let mut case = Case::at(format!("{} by {}", round.id, policy.name()));
             case.compare("(score, moves)", (totals.score, totals.moves), result);
             let found = [
@@ -77,7 +78,7 @@ pub(super) fn streams(_: &Setup<'_>) -> Result<Tally> {
     ];
     let check = |(seed, mode, result)| {
         let mut game = Game::new(mode, Stream(Mulberry32::new(seed)));
-        Player::Cycle.seat()?.play(&mut game, DEFAULT_MAX_MOVES, &Stop::default(), |_| Ok(()))?;
+        Player::Cycle.seat()?.play(&mut game, PUBLISHED_MAX_MOVES, &Stop::default(), |_| Ok(()))?;
         let mut case = Case::at(format!("{mode:?} on stream {seed:08x}"));
         case.compare("(score, moves)", (game.score(), game.moves()), result);
         Ok(case.tally())
@@ -122,7 +123,12 @@ pub(super) fn cohort_d4(setup: &Setup<'_>) -> Result<Tally> {
 }
 
 fn cohort(setup: &Setup<'_>, known: &Cohort) -> Result<Tally> {
-    let games = Games { count: 8, first_seed: 0x3e9c_0000, max_moves: DEFAULT_MAX_MOVES };
+    let games = Games {
+        mode: Mode::Hardcore,
+        count: 8,
+        first_seed: 0x3e9c_0000,
+        max_moves: PUBLISHED_MAX_MOVES,
+    };
     let player =
         Player::Search(Search { max_work: Some(3_200_000), ..Search::fair(known.depth, 5)? });
     let indices = Vec::from_iter(0..games.count);

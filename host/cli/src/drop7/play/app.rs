@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use pocketply_core::drop7::rules::Event;
 use pocketply_core::drop7::session::{Input, Pilot, Request};
-use pocketply_core::drop7::{Column, Decision, Position, Session};
+use pocketply_core::drop7::{Column, Decision, Mode, Position, Session};
 use ratatui::crossterm::event::KeyCode;
 
-use super::deal::{Deal, ModeName};
+use super::deal::Deal;
 use crate::drop7::bot::Storage;
 use crate::drop7::engine::Search;
 use crate::drop7::notation::seed_text;
@@ -26,6 +26,8 @@ pub(super) struct App {
     pub(super) session: Session,
     /// Every move, the one being shown included.
     pub(super) columns: Vec<Column>,
+    search: Search,
+    /// Who gives the hints in this game.
     pub(super) engine: String,
     pub(super) message: String,
     pub(super) has_quit: bool,
@@ -53,7 +55,7 @@ impl App {
         let mut storage = Storage::new(search)?;
         let thinker = Thinker::start(move |position, cancelled, tell| {
             let on_depth = &mut |decision: &Decision| tell((*decision, false));
-            // A search refuses only floating discs, which no game has.
+            // A search refuses only floating discs, which no game has, and modes, which `c` skips.
             if let Ok(decision) = storage.bot().decide_with(&position, Some(cancelled), on_depth) {
                 tell((decision, true));
             }
@@ -64,6 +66,7 @@ impl App {
             deal,
             session,
             columns: Vec::new(),
+            search,
             engine: Player::Search(search).description().to_string(),
             message: String::new(),
             has_quit: false,
@@ -75,6 +78,14 @@ impl App {
             file,
             unconfirmed: None,
         })
+    }
+
+    /// The next of the modes that the search plays.
+    fn next_mode(&self) -> Mode {
+        let later =
+            Mode::ALL.into_iter().cycle().skip_while(|&mode| mode != self.deal.mode).skip(1);
+        let mut played = later.take(4).filter(|&mode| self.search.for_mode(mode).is_ok());
+        played.next().unwrap_or(self.deal.mode)
     }
 
     pub(super) fn speed(&self) -> f64 {
@@ -110,10 +121,7 @@ impl App {
                 self.message = format!("press {letter} again to give up this game");
             }
             KeyCode::Char('n') => self.restart(self.deal.mode),
-            KeyCode::Char('c') if self.deal.mode == ModeName::Classic => {
-                self.restart(ModeName::Hardcore)
-            }
-            KeyCode::Char('c') => self.restart(ModeName::Classic),
+            KeyCode::Char('c') => self.restart(self.next_mode()),
             KeyCode::Char('q') | KeyCode::Esc => self.has_quit = true,
             _ => {}
         }
@@ -176,7 +184,7 @@ impl App {
         true
     }
 
-    fn restart(&mut self, mode: ModeName) {
+    fn restart(&mut self, mode: Mode) {
         match self.save_if_asked() {
             Ok(Some(saved)) => (self.message, self.file) = (saved, None),
             Ok(None) => {}
@@ -184,6 +192,8 @@ impl App {
             Err(error) => return self.message = error.to_string(),
         }
         self.deal = Deal { mode, seed: super::random_seed(), ..self.deal };
+        self.search = self.search.for_mode(mode).unwrap_or(self.search);
+        self.engine = Player::Search(self.search).description().to_string();
         self.session.start(self.deal.session_game());
         self.columns.clear();
     }

@@ -7,23 +7,6 @@ use pocketply_core::drop7::{Game, Mode};
 use crate::drop7::record::Recorder;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub(super) enum ModeName {
-    /// The board rises every five moves
-    Hardcore,
-    /// The board rises after 30 moves, then 29 and so on, and covers are dropped too
-    Classic,
-}
-
-impl ModeName {
-    pub(super) fn title(self) -> &'static str {
-        match self {
-            Self::Hardcore => "Hardcore",
-            Self::Classic => "Classic",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(super) enum LuckName {
     /// As in cohorts: the discs do not depend on play
     Seeded,
@@ -33,23 +16,19 @@ pub(super) enum LuckName {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Deal {
-    pub(super) mode: ModeName,
+    pub(super) mode: Mode,
     pub(super) luck: LuckName,
     pub(super) seed: u32,
 }
 
 impl Deal {
     pub(super) fn session_game(self) -> Game<Chance> {
-        Game::new(self.rules(), self.chance())
+        Game::new(self.mode, self.chance())
     }
 
     /// The same game, with a note of its luck for a record.
     pub(super) fn game(self) -> Game<Recorder<Chance>> {
-        Game::new(self.rules(), Recorder::new(self.chance()))
-    }
-
-    fn rules(self) -> Mode {
-        if self.mode == ModeName::Classic { Mode::Classic } else { Mode::Hardcore }
+        Game::new(self.mode, Recorder::new(self.chance()))
     }
 
     fn chance(self) -> Chance {

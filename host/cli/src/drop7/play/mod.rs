@@ -12,10 +12,12 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use app::App;
-use deal::{Deal, LuckName, ModeName};
+use deal::{Deal, LuckName};
+use pocketply_core::drop7::Mode;
 use pocketply_core::drop7::session::Pilot;
 use serde_json::json;
 
+use super::mode;
 use super::notation::{self, seed_text};
 use super::player::{Player, PlayerArgs};
 use super::record::{self, Record};
@@ -36,13 +38,13 @@ use crate::kit::{interrupt, units};
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   pocketply drop7 play
-  pocketply drop7 play --mode classic --hint --save game.json
+  pocketply drop7 play --mode normal --hint --save game.json
   pocketply drop7 play --auto --preset handheld
-  pocketply drop7 play --print --seed 3e9c0007 --engine fair --depth 3")]
+  pocketply drop7 play --print --mode hardcore --seed 3e9c0007 --engine fair --depth 3")]
 pub(crate) struct Args {
     /// The rules
-    #[arg(long, default_value = "hardcore", ignore_case = true)]
-    mode: ModeName,
+    #[arg(long, default_value = "blitz", ignore_case = true, value_parser = mode::parser())]
+    mode: Mode,
     /// The game's seed, in hexadecimal [default: a random one]
     #[arg(long, value_parser = notation::seed)]
     seed: Option<u32>,
@@ -80,7 +82,7 @@ fn random_seed() -> u32 {
 
 impl Args {
     pub(super) fn run(self) -> Result {
-        let player = self.player.player()?;
+        let player = self.player.player(self.mode)?;
         let deal =
             Deal { mode: self.mode, luck: self.luck, seed: self.seed.unwrap_or_else(random_seed) };
         if self.print || self.json || !terminal::is_interactive() {
@@ -114,7 +116,11 @@ impl Args {
         let save =
             self.save.as_ref().map(|path| Record::claim(path, self.force, is_own)).transpose()?;
         if !self.json {
-            outln!("{}, seed {seed}, played by {}\n", deal.mode.title(), player.description())?;
+            outln!(
+                "{}, seed {seed}, played by {}\n",
+                mode::title(deal.mode),
+                player.description()
+            )?;
         }
         if self.save.is_some() {
             interrupt::catch();

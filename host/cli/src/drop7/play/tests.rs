@@ -10,7 +10,7 @@ use ratatui::crossterm::event::KeyCode;
 use super::*;
 use crate::drop7::engine::Search;
 
-const DEAL: Deal = Deal { mode: ModeName::Hardcore, luck: LuckName::Seeded, seed: 0x3e9c_0007 };
+const DEAL: Deal = Deal { mode: Mode::Hardcore, luck: LuckName::Seeded, seed: 0x3e9c_0007 };
 
 fn app(depth: u8, pilot: Pilot, save_as: Option<PathBuf>) -> App {
     App::new(
@@ -88,9 +88,13 @@ fn hints_and_a_paused_bot_never_move() {
 fn giving_up_a_game_takes_two_presses() {
     let mut app = app(1, Pilot::Player, None);
     press(&mut app, "4c");
-    assert_eq!((app.session.outcome().moves(), app.deal.mode), (1, ModeName::Hardcore));
+    assert_eq!((app.session.outcome().moves(), app.deal.mode), (1, Mode::Hardcore));
     press(&mut app, "c");
-    assert_eq!((app.session.outcome().moves(), app.deal.mode), (0, ModeName::Classic));
+    assert_eq!(
+        (app.session.outcome().moves(), app.deal.mode),
+        (0, Mode::Blitz),
+        "the fair search knows no Classic"
+    );
 }
 
 #[test]

@@ -9,9 +9,9 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
 
 use super::app::App;
-use super::deal::ModeName;
 use super::well::{self, Well};
 use crate::drop7::analyze::bars;
+use crate::drop7::mode;
 use crate::drop7::notation::seed_text;
 use crate::drop7::transcript::ending;
 use crate::kit::output::grouped;
@@ -41,7 +41,7 @@ pub(super) fn draw(frame: &mut Frame<'_>, app: &App) {
     let columns = [Constraint::Length(size.width), Constraint::Fill(1)];
     let [well, panel] = Layout::horizontal(columns).spacing(2).areas(middle);
 
-    let about = format!("  {}  seed {}", app.deal.mode.title(), seed_text(app.deal.seed));
+    let about = format!("  {}  seed {}", mode::title(app.deal.mode), seed_text(app.deal.seed));
     frame.render_widget(Line::from(vec!["Drop7".bold(), about.dim()]), title);
     frame.render_widget(&Well::of(&app.session, large), well);
     frame.render_widget(Paragraph::new(panel_lines(app, panel)), panel);
@@ -91,7 +91,7 @@ fn panel_lines(app: &App, area: Rect) -> Vec<Line<'static>> {
         field("moves", game.moves().to_string().into()),
         field("rise", rise),
         field("next", next.map_or(Span::raw(""), |(face, style)| Span::styled(face, style))),
-        field("mode", format!("{pilot}{speed}").into()),
+        field("pilot", format!("{pilot}{speed}").into()),
     ];
     if area.height >= 19 {
         lines.insert(0, Line::default());
@@ -143,9 +143,6 @@ fn search_lines(app: &App, width: u16) -> Vec<Line<'static>> {
         });
     }
     lines.push(Line::from(app.engine.split(", ").take(3).collect::<Vec<_>>().join(", ")).dim());
-    if app.deal.mode == ModeName::Classic {
-        lines.push(Line::from("judged by Hardcore's rules").dim());
-    }
     lines
 }
 
@@ -159,13 +156,7 @@ fn key_lines(width: u16) -> Vec<Line<'static>> {
             ("a", "auto"),
             ("p", "pause"),
         ],
-        &[
-            ("+ -", "speed"),
-            ("n", "new game"),
-            ("c", "Classic or Hardcore"),
-            ("s", "save"),
-            ("q", "quit"),
-        ],
+        &[("+ -", "speed"), ("n", "new game"), ("c", "next mode"), ("s", "save"), ("q", "quit")],
     ];
     const NARROW: [&[(&str, &str)]; 2] = [
         &[("1-7", "drop"), ("h", "hint"), ("a", "auto"), ("p", "pause")],

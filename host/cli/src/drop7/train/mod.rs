@@ -2,21 +2,27 @@
 
 mod adam;
 mod checkpoint;
+mod games;
 mod lanes;
 mod learner;
 mod lessons;
+mod recipe;
 mod saves;
 mod session;
+mod sharing;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use pocketply_core::drop7::learned::Model;
+use pocketply_core::drop7::Mode;
+use pocketply_core::drop7::learned::{Horizon, Model};
+use recipe::{Named, Recipe};
 use saves::Saves;
 use serde_json::json;
-use session::{MAX_BATCH, Point, Recipe, SHARD, Session, USUAL_BATCH};
+use session::{MAX_BATCH, Point, SHARD, Session, USUAL_BATCH};
 
 use super::engine::read_model;
+use super::mode;
 use crate::kit::error::{Error, Result, bail};
 use crate::kit::files::Force;
 use crate::kit::output::{grouped, json_line, outln};
@@ -31,11 +37,15 @@ use crate::kit::{input, interrupt, units};
 #[command(after_help = "Examples:
   pocketply drop7 train --moves 5,000,000 --out small.model --plot curve.svg
   pocketply drop7 cohort --model small.model --depth 1
+  pocketply drop7 train --mode normal --from small.model --out normal.model
   pocketply drop7 train --from small.model --width 128 --rate 0.001 --out wide.model")]
 pub(crate) struct Args {
     /// The model file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// The modes to learn, which the games take in turn; hardcore and blitz each teach both
+    #[arg(long, default_value = "hardcore", ignore_case = true, value_delimiter = ',', value_parser = mode::parser())]
+    mode: Vec<Mode>,
     /// Moves of self-play; until half of them are played, a resumed run may change this
     #[arg(long, value_name = "N", default_value = "10,000,000", value_parser = units::count_in::<u64>(1, 1 << 40))]
     moves: u64,
@@ -48,6 +58,14 @@ pub(crate) struct Args {
     /// Sums in the first layer: 64, 128, 192 or 256 [default: those of --from, or else 64]
     #[arg(long, value_name = "N")]
     width: Option<usize>,
+    /// Store only this many rows of the first layer's 15,000 or so, to save flash; the rows of --from
+    /// that are most alike and least used then share their weights
+    #[arg(long, value_name = "N", requires = "from", value_parser = units::count_in::<u16>(64, 15_000))]
+    rows: Option<u16>,
+    /// Each move's points count 1 - 1/H of the one's before: 16, 32 and so on to 1024, or `none`
+    /// [default: that of --teacher, or else 128 for normal and classic, and none for the others]
+    #[arg(long, value_name = "H", value_parser = horizon)]
+    horizon: Option<Horizon>,
     /// Adam's first step; it falls with the root of the moves played, and to 0 over the second half
     #[arg(long, value_name = "STEP", default_value_t = 0.002)]
     rate: f32,
@@ -78,19 +96,25 @@ pub(crate) struct Args {
     threads: Threads,
 }
 
+fn horizon(text: &str) -> Result<Horizon, &'static str> {
+    let moves = || units::count_in(1, 1_024)(text).ok().and_then(Horizon::new);
+    let horizon = if text == "none" { Some(Horizon::ENDLESS) } else { moves() };
+    horizon.ok_or("a horizon is a power of two from 16 to 1024, or `none`")
+}
+
 impl Args {
     pub(super) fn run(self) -> Result {
         let teacher = self.teacher.as_deref().map(read_model).transpose()?;
         let from = self.from.as_deref().map(read_model).transpose()?;
         let (recipe, steps) = (self.recipe(from, teacher)?, self.moves.div_ceil(self.batch));
         let (mut saves, saved) = Saves::claim(&self, &recipe, steps)?;
-        let mut session = saved.unwrap_or_else(|| Session::new(recipe, steps, from));
+        let mut session = saved.map_or_else(|| Session::new(recipe, steps, from), Ok)?;
         let pool = self.threads.pool()?;
         interrupt::catch();
         let bar = progress_bar(session.steps * self.batch, "moves").with_position(session.moves());
         bar.reset_eta();
         if !self.json {
-            outln!("        moves  moves a game  error")?;
+            outln!("        moves  moves a game  points a game  error")?;
         }
         session.progress.curve.iter().try_for_each(|point| self.print(point))?;
         let mut saved = Instant::now();
@@ -121,9 +145,15 @@ impl Args {
     }
 
     fn recipe(&self, from: Option<Model<'_>>, teacher: Option<Model<'_>>) -> Result<Recipe> {
-        let least = from.map_or(64, |model| model.width());
+        let least = from.map_or(64, |model| model.shape().width);
         let width = self.width.unwrap_or(least);
-        Model::weight_bytes(width).map_err(Error::input)?;
+        if self.mode.len() > 8 {
+            bail!("--mode takes at most 8 modes, not {}", self.mode.len());
+        }
+        let unknown = |&&mode: &&Mode| teacher.is_some_and(|teacher| !teacher.knows(mode));
+        if let Some(mode) = self.mode.iter().find(unknown) {
+            bail!("the model of --teacher was not trained for {mode}");
+        }
         if width < least {
             bail!("a model cannot be made narrower, and that of --from has width {least}");
         }
@@ -133,14 +163,24 @@ impl Args {
         if !self.batch.is_multiple_of(SHARD as u64) {
             bail!("--batch must be a multiple of {SHARD}, not {}", self.batch);
         }
-        Ok(Recipe {
+        let taught = teacher.map(|teacher| teacher.shape().horizon);
+        if self.horizon.zip(taught).is_some_and(|(given, taught)| given != taught) {
+            bail!("a pupil has the horizon of its --teacher; leave out --horizon");
+        }
+        let usual = self.mode.iter().any(|mode| mode.has_levels()).then_some(128);
+        let recipe = Recipe {
+            horizon: self.horizon.or(taught).map_or(usual, Horizon::moves),
+            modes: self.mode.iter().copied().map(Named).collect(),
             width,
+            rows: self.rows,
             rate: self.rate,
             seed: self.seed,
             batch: self.batch,
             from: from.map(|model| model.checksum()),
             teacher: teacher.map(|model| model.checksum()),
-        })
+        };
+        recipe.shape().weight_bytes().map_err(Error::input)?;
+        Ok(recipe)
     }
 
     fn print(&self, point: &Point) -> Result {
@@ -148,6 +188,7 @@ impl Args {
             return json_line(point);
         }
         let length = point.moves_a_game.map_or("-".into(), |length| format!("{length:.1}"));
-        outln!("{:>13}  {length:>12}  {:.4}", grouped(point.moves), point.error)
+        let points = point.points_a_game.map_or("-".into(), |points| grouped(points.round()));
+        outln!("{:>13}  {length:>12}  {points:>13}  {:.4}", grouped(point.moves), point.error)
     }
 }

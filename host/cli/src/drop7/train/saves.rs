@@ -3,7 +3,8 @@
 use aligned_vec::{AVec, ConstAlign};
 use pocketply_core::drop7::learned::Model;
 
-use super::session::{Point, Recipe, Session};
+use super::recipe::Recipe;
+use super::session::{Point, Session};
 use super::{Args, checkpoint};
 use crate::kit::error::{Context, Result};
 use crate::kit::files::{self, Destination};
@@ -36,7 +37,7 @@ impl Saves {
 
         let mut saved = None;
         let checkpoint = Destination::claim(&path, *force, |found| {
-            match checkpoint::decode(found, recipe, steps) {
+            match checkpoint::decode(found, recipe, args.horizon.is_some(), steps) {
                 Ok(decoded) => saved = Some(decoded),
                 Err(_) if force.force => {}
                 Err(cause) => return Err(files::in_the_way(cause)).context(input::name(&path)),
@@ -70,6 +71,7 @@ impl Saves {
         };
         self.plot.draw(session.progress.step, || {
             vec![
+                panel("Score of a game", "points", |point| point.points_a_game),
                 panel("Length of a game", "moves", |point| point.moves_a_game),
                 panel("Root mean square of the error", "thousandths", |point| {
                     Some(1e3 * point.error)

@@ -1,17 +1,21 @@
 //! Games that advance side by side, one move each for every step of the learner.
 
-use pocketply_core::drop7::learned::{Model, ONE, POINTS_PER_UNIT};
+use pocketply_core::Instructions;
+use pocketply_core::drop7::inspect::LearnedLeaf;
+use pocketply_core::drop7::learned::Model;
 use pocketply_core::drop7::search::Learned;
-use pocketply_core::drop7::{Board, Column, Disc, Position, Rise, Solver, inspect};
+use pocketply_core::drop7::{Board, Disc, Position};
 use pocketply_core::random::SplitMix64;
-use pocketply_core::{Budget, Instructions};
 use rand_core::RngCore;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::adam::Adam;
+use super::games::{Dealer, Game};
 use super::learner::Learner;
 use super::lessons::Lessons;
+use super::recipe::Recipe;
+use super::sharing;
 use crate::kit::error::{Error, Result};
 
 /// The batch that a recipe's rate is meant for.
@@ -22,29 +26,40 @@ pub(super) const MAX_BATCH: u64 = 256 * SHARD as u64;
 const DECAY: f32 = 0.1;
 /// Sums are made within fixed shards and then over them, so that threads change no bit.
 pub(super) const SHARD: usize = 64;
-
-/// What a run depends on, besides its length.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Recipe {
-    pub(super) width: usize,
-    pub(super) rate: f32,
-    pub(super) seed: u32,
-    /// The games in flight, and so the moves of one step.
-    pub(super) batch: u64,
-    /// The checksum of the model that it started from.
-    pub(super) from: Option<u32>,
-    /// The checksum of the model whose values it learns, in place of its own search's.
-    pub(super) teacher: Option<u32>,
-}
+/// This many games of a shard are whole. The others visit unusual boards.
+const WHOLE_GAMES: usize = 56;
+/// A visit lasts this many moves on average.
+const VISIT: u32 = 8;
 
 /// One point of the learning curve, over the moves since the last.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Point {
     pub(super) moves: u64,
-    /// `None` if no game ended.
+    /// Of the whole games of the first mode. `None` if none ended.
     pub(super) moves_a_game: Option<f64>,
-    /// The root mean square of value less target.
+    #[serde(default)]
+    pub(super) points_a_game: Option<f64>,
+    /// The root mean square of output less target.
     pub(super) error: f64,
+}
+
+/// What the whole games of the first mode have done.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Tally {
+    ended: u64,
+    game_moves: u64,
+    game_points: u64,
+}
+
+impl Tally {
+    fn plus(self, other: Self) -> Self {
+        Self {
+            ended: self.ended + other.ended,
+            game_moves: self.game_moves + other.game_moves,
+            game_points: self.game_points + other.game_points,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -52,13 +67,10 @@ pub(super) struct Progress {
     pub(super) step: u64,
     pub(super) curve: Vec<Point>,
     /// Since the last point of the curve.
-    games_ended: u64,
+    #[serde(flatten)]
+    tally: Tally,
     squared_error: f64,
 }
-
-/// A game between two moves, before its disc is dealt.
-pub(super) type Game = (Board, Rise);
-const OPENING: Game = (Board::OPENING, Rise::ALL[4]);
 
 pub(super) struct Session {
     pub(super) recipe: Recipe,
@@ -71,13 +83,18 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub(super) fn new(recipe: Recipe, steps: u64, from: Option<Model<'_>>) -> Self {
-        let mut learner = Learner::new(recipe.width, &mut SplitMix64::new(recipe.seed.into()));
-        if let Some(model) = from {
-            learner = learner.adopt(&model);
+    pub(super) fn new(recipe: Recipe, steps: u64, from: Option<Model<'_>>) -> Result<Self> {
+        let mut dealer = Dealer(SplitMix64::new(recipe.seed.into()));
+        let mut learner = Learner::new(recipe.shape(), from, &mut dealer.0);
+        if let Some(rows) = recipe.rows {
+            let usage = sharing::usage(learner.model()?, &recipe.modes(), &mut dealer)?;
+            learner = learner.shared(rows, &usage);
         }
-        let games = vec![OPENING; recipe.batch as usize];
-        Self { recipe, steps, progress: Progress::default(), games, learner, lessons: Vec::new() }
+        let modes = recipe.modes().into_iter().cycle().take(SHARD).cycle();
+        let start = |mode| (Board::OPENING, dealer.any_rise(mode));
+        let games = modes.take(recipe.batch as usize).map(start).collect();
+        let progress = Progress::default();
+        Ok(Self { recipe, steps, progress, games, learner, lessons: Vec::new() })
     }
 
     pub(super) fn moves(&self) -> u64 {
@@ -91,27 +108,44 @@ impl Session {
     /// Plays one move of each game, and moves each board's value towards that of its best column, or
     /// towards the recipe's `teacher`'s.
     pub(super) fn step(&mut self, teacher: Option<Model<'_>>) -> Result<Option<Point>> {
-        let player = Learned::new(self.learner.model()?, 1).map_err(Error::input)?;
+        let learner = &self.learner;
+        let player = Learned::new(learner.model()?, 1).map_err(Error::input)?;
         // Luck follows from the seed and the step, so a checkpoint needs no generator.
         let key = SplitMix64::new(self.recipe.seed.into()).next_u64() ^ self.progress.step << 8;
         self.lessons.resize_with(self.games.len() / SHARD, || Lessons::new(self.recipe.width));
+        let first_mode = self.games[0].1.mode();
         let shards = self.games.par_chunks_mut(SHARD).zip(&mut self.lessons).enumerate();
-        let ended = shards.map(|(shard, (games, lessons))| {
-            let mut luck = SplitMix64::new(SplitMix64::new(key ^ shard as u64).next_u64());
-            let mut ended = 0;
+        let tallies = shards.map(|(shard, (games, lessons))| {
+            let dealer =
+                &mut Dealer(SplitMix64::new(SplitMix64::new(key ^ shard as u64).next_u64()));
+            let mut tally = Tally::default();
+            let mut teacher = teacher.map(|model| LearnedLeaf::new(&model, Instructions::Detected));
             lessons.clear();
-            for game in games {
-                let (target, after) = play_move(*game, player, &mut luck)?;
-                match teacher {
-                    Some(teacher) => copy(teacher, *game, &self.learner, lessons, &mut luck)?,
-                    None => lessons.study(&self.learner, game, target)?,
+            for at in 0..games.len() {
+                let (game, mode) = (games[at], games[at].1.mode());
+                let played = dealer.play_best(game, player)?;
+                match &mut teacher {
+                    Some(teacher) => copy(teacher, game, learner, lessons, dealer)?,
+                    None => lessons.study(learner, &game, played.expected)?,
                 }
-                *game = after.unwrap_or(OPENING);
-                ended += u64::from(after.is_none());
+                games[at] = match played.after {
+                    Some(after) if at < WHOLE_GAMES || dealer.below(VISIT) > 0 => after,
+                    None if at < WHOLE_GAMES => dealer.opening(mode),
+                    _ => {
+                        let nearby = games.iter().find(|game| game.1.mode() == mode);
+                        dealer.unusual(mode, *nearby.unwrap_or(&game))
+                    }
+                };
+                if at < WHOLE_GAMES && mode == first_mode {
+                    let (ended, game_points) =
+                        (played.after.is_none().into(), played.points.into());
+                    tally = tally.plus(Tally { ended, game_moves: 1, game_points });
+                }
             }
-            Ok(ended)
+            Ok(tally)
         });
-        self.progress.games_ended += ended.sum::<Result<u64>>()?;
+        let tally = tallies.try_reduce(Tally::default, |a, b| Ok::<_, Error>(a.plus(b)))?;
+        self.progress.tally = self.progress.tally.plus(tally);
         self.learner.learn(&self.lessons, self.adam());
         self.progress.step += 1;
         self.progress.squared_error +=
@@ -132,57 +166,31 @@ impl Session {
     /// Points come every 2¹⁸ moves at first, and then about 25 to each doubling.
     fn end_period(&mut self) -> Option<Point> {
         let played = self.moves();
-        let Progress { step, curve, games_ended, squared_error } = &mut self.progress;
+        let Progress { step, curve, tally, squared_error } = &mut self.progress;
         let moves = played - curve.last().map_or(0, |point| point.moves);
         if moves < (*step / 32 * self.recipe.batch).max(1 << 18) && *step < self.steps {
             return None;
         }
-        let moves_a_game = (*games_ended > 0).then(|| moves as f64 / *games_ended as f64);
-        let error = (*squared_error / moves as f64).sqrt();
-        (*games_ended, *squared_error) = (0, 0.0);
-        curve.push(Point { moves: played, moves_a_game, error });
+        let Tally { ended, game_moves, game_points } = std::mem::take(tally);
+        let [moves_a_game, points_a_game] =
+            [game_moves, game_points].map(|total| (ended > 0).then(|| total as f64 / ended as f64));
+        let error = (std::mem::take(squared_error) / moves as f64).sqrt();
+        curve.push(Point { moves: played, moves_a_game, points_a_game, error });
         curve.last().copied()
     }
 }
 
-/// Deals a disc and plays its best column. Gives that column's value, and the game if it goes on.
-fn play_move(
-    (board, rise): Game,
-    player: Learned<'_>,
-    luck: &mut SplitMix64,
-) -> Result<(f32, Option<Game>)> {
-    let position = Position::new(board, Disc::from_word(luck.next_u32()), rise);
-    let decision = Solver::new(&mut [], &mut [])
-        .learned(&position, player, Budget::unlimited(), &mut |_| {})
-        .map_err(Error::input)?;
-    let Some(column) = decision.column else { return Ok((0.0, None)) };
-    let value = decision.values[column.index()].unwrap_or(0.0) / POINTS_PER_UNIT / f64::from(ONE);
-    Ok((value as f32, after(&position, column, luck)))
-}
-
-/// The game after a move, if that is legal and does not lose.
-fn after(position: &Position, column: Column, luck: &mut SplitMix64) -> Option<Game> {
-    let mut draw = || Disc::from_word(luck.next_u32());
-    let (_, after) = inspect::play(position, column, &mut draw, Instructions::Detected)?;
-    Some((*after.board(), Rise::new(after.rise())?)).filter(|_| !after.is_over())
-}
-
-/// Studies the teacher's value of a board, and of a few that are a random move away. Those cost no
+/// Studies the teacher's value of a board, and of some that are a random move away. Those cost no
 /// search, and are the kind that a search's leaves are.
 fn copy(
-    teacher: Model<'_>,
-    game @ (board, rise): Game,
+    teacher: &mut LearnedLeaf<'_>,
+    game: Game,
     learner: &Learner,
     lessons: &mut Lessons,
-    luck: &mut SplitMix64,
+    dealer: &mut Dealer,
 ) -> Result {
-    let nearby = (0..3).filter_map(|_| {
-        let position = Position::new(board, Disc::from_word(luck.next_u32()), rise);
-        after(&position, Column::ALL[luck.next_u32() as usize % 7], luck)
-    });
-    for game @ (board, rise) in nearby.chain([game]) {
-        let value = teacher.value(&board, rise).map_err(Error::input)?;
-        lessons.study(learner, &game, value as f32 / ONE as f32)?;
+    for game @ (board, rise) in (0..3).filter_map(|_| dealer.careless(game)).chain([game]) {
+        lessons.study(learner, &game, teacher.value(&Position::new(board, Disc::One, rise)))?;
     }
     Ok(())
 }

@@ -76,14 +76,14 @@ pub fn power_ups(trial: &mut Trial) -> Result<()> {
     let other = fast.0.iter().find(|line| line.text.starts_with("NewGame"));
     let other: u64 = field(other.context("no game began")?, "seed")?;
     trial.open(0)?;
-    ensure!(trial.seed(GameKind::Hardcore)? != other, "two power-ups dealt the same game");
+    ensure!(trial.seed(GameKind::Blitz)? != other, "two power-ups dealt the same game");
     Ok(())
 }
 
 /// A fault in the middle of drawing is logged and shown.
 pub fn hard_fault(trial: &mut Trial) -> Result<()> {
     trial.handheld.set(Button::A, true)?;
-    trial.expect(Event::Entered(Screen::Game(GameKind::Hardcore)))?;
+    trial.expect(Event::Entered(Screen::Game(GameKind::Blitz)))?;
     trial.handheld.wait(Duration::from_millis(8))?;
     trial.handheld.fault()?;
     let message = trial.next("panicked")?;

@@ -28,7 +28,8 @@ const LONGEST_HINT_MS: u64 = HINT_LIMIT_MS + 50;
 const AUTO_MOVES: usize = 20;
 const HINT_MOVES: usize = 10;
 
-pub const PLAYER: Learned<'static> = Preset::HANDHELD.learned(Model::handheld());
+pub const PLAYER: Learned<'static> =
+    Preset::HANDHELD.learned(Model::handheld()).also(Model::tiny_normal());
 
 /// What the desktop decides with the `handheld` preset.
 pub fn decide(position: &Position) -> Result<Decision> {
@@ -38,14 +39,14 @@ pub fn decide(position: &Position) -> Result<Decision> {
     Ok(solver.learned(position, PLAYER, Budget::work(max_work), &mut |_| {})?)
 }
 
-/// Opens Hardcore, and returns the first `moves` of the desktop's own game with that seed.
+/// Opens Blitz, and returns the first `moves` of the desktop's own game with that seed.
 fn start(trial: &mut Trial, moves: usize) -> Result<Vec<(Column, Decision)>> {
     trial.open(0)?;
-    let seed = trial.seed(GameKind::Hardcore)?;
-    let mut game = Game::new(Mode::Hardcore, Seeded::new(seed as u32));
+    let seed = trial.seed(GameKind::Blitz)?;
+    let mut game = Game::new(Mode::Blitz, Seeded::new(seed as u32));
     let mut played = Vec::new();
     while played.len() < moves && game.end().is_none() {
-        let decision = decide(&game.position().context("Hardcore has a position")?)?;
+        let decision = decide(&game.position().context("a seeded game has a position")?)?;
         let column = decision.column.context("a running game has a move")?;
         game.play(column)?;
         played.push((column, decision));

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use pocketply_core::drop7::learned::Model;
 
 use super::budgets::Speed;
 use crate::handheld::emulator::{Emulator, Sample};
@@ -12,8 +11,8 @@ use crate::handheld::parts;
 use crate::table::{Table, grouped};
 
 const SPARE_RAM: u32 = 16 << 10;
-/// A Pico's 2 MiB, less 1 MiB for a model.
-const MAX_FLASH: u32 = 1 << 20;
+/// A Pico's 2 MiB, less 64 KiB that are kept for saves.
+const MAX_FLASH: u32 = (2 << 20) - (64 << 10);
 
 /// What one proof measured on one board.
 pub struct Findings {
@@ -97,7 +96,7 @@ pub fn print(images: &[Image], findings: &[Findings]) -> Result<()> {
         let lowest = of(image.board).map(|findings| findings.lowest_stack).min().unwrap_or(RAM.end);
         let spare = lowest.saturating_sub(RAM.start + layout.static_bytes);
         let bytes = |bytes: u32| format!("{} B", grouped(bytes.into()));
-        let flash = layout.flash_bytes.saturating_sub(Model::handheld().weights().len() as u32);
+        let flash = layout.flash_bytes;
         let (roomy, small) = (spare >= SPARE_RAM, flash <= MAX_FLASH);
         fits &= roomy && small;
         let sizes = [
@@ -107,7 +106,7 @@ pub fn print(images: &[Image], findings: &[Findings]) -> Result<()> {
                 bytes(spare),
                 roomy,
             ),
-            Target::new("Flash, besides the model", &bytes(MAX_FLASH), bytes(flash), small),
+            Target::new("Flash, with the models", &bytes(MAX_FLASH), bytes(flash), small),
         ];
         let targets = of(image.board).flat_map(|findings| &findings.targets).chain(&sizes);
         let cells = targets.map(|it| [&it.what, &it.target, &it.measured].map(String::clone));

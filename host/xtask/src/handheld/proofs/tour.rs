@@ -39,9 +39,9 @@ pub fn every_screen(trial: &mut Trial) -> Result<()> {
 }
 
 fn drop7_screens(tour: &mut Tour) -> Result<()> {
-    let hardcore = Screen::Game(GameKind::Hardcore);
+    let blitz = Screen::Game(GameKind::Blitz);
     tour.press(&[A, Left, A])?;
-    tour.compare("hardcore", hardcore)?;
+    tour.compare("blitz", blitz)?;
     tour.press(&[Y])?;
     tour.compare("pause", Screen::Pause)?;
     tour.press(&[Down, A])?;
@@ -49,16 +49,16 @@ fn drop7_screens(tour: &mut Tour) -> Result<()> {
     tour.press(&[B, B])?;
     // One column after another, carelessly, to the end of the game.
     for _ in 0..200 {
-        if tour.twin.screen() != hardcore {
+        if tour.twin.screen() != blitz {
             break;
         }
         tour.press(&[Right, A])?;
-        tour.same_picture("a move of Hardcore")?;
+        tour.same_picture("a move of Blitz")?;
     }
     tour.compare("game-over", Screen::GameOver)?;
 
     tour.press(&[B, Down, A, Right, A])?;
-    tour.compare("classic", Screen::Game(GameKind::Classic))?;
+    tour.compare("normal", Screen::Game(GameKind::Normal))?;
     tour.press(&QUIT)?;
 
     tour.press(&[Down, A])?;
