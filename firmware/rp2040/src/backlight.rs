@@ -8,10 +8,11 @@ use embedded_hal::pwm::{ErrorType, SetDutyCycle};
 use rp2040_hal::gpio::{FunctionPwm, PullNone};
 use rp2040_hal::pac::PWM;
 
+use crate::clock::SYSTEM_HERTZ;
 use crate::pins;
 
 /// Clocks in a period: 25 kHz, too fast to see or hear.
-const PERIOD: u16 = 5_000;
+const PERIOD: u16 = (SYSTEM_HERTZ / 25_000) as u16;
 
 pub struct Backlight {
     pwm: PWM,

@@ -13,6 +13,7 @@
 
 mod backlight;
 mod board;
+mod clock;
 mod flash;
 mod float;
 mod intrinsics;
@@ -34,14 +35,13 @@ use rp2040_hal::fugit::MicrosDurationU32;
 use rp2040_hal::pac::{self, Interrupt, interrupt};
 use rp2040_hal::timer::{Alarm, Alarm0};
 use rp2040_hal::usb::UsbBus;
-use rp2040_hal::{Sio, Timer, Watchdog, clocks, gpio, pwm};
+use rp2040_hal::{Sio, Timer, gpio, pwm};
 
 use self::backlight::Backlight;
 pub use self::board::{Board, Buttons, PanelSetup};
 use self::panel::Panel;
 use self::usb::Serial;
 
-const CRYSTAL_HERTZ: u32 = 12_000_000;
 const LOWEST_PRIORITY: u8 = 0xc0;
 
 #[unsafe(link_section = ".boot2")]
@@ -62,7 +62,7 @@ struct Ticker {
 
 static TICKER: Mutex<Cell<Option<&'static mut Ticker>>> = Mutex::new(Cell::new(None));
 
-/// Starts the chip at its stock 125 MHz, and runs the handheld.
+/// Starts the chip, and runs the handheld.
 pub fn run(board: &'static Board) -> ! {
     let chip = pac::Peripherals::take().expect("the handheld starts once");
     let statics = (&raw mut FRAME, &raw mut SEARCH, &raw mut PIXELS);
@@ -88,17 +88,16 @@ fn start(
     pixels: &'static mut [u16],
 ) -> Timer {
     let resets = &mut chip.RESETS;
-    let clocks = clocks::init_clocks_and_plls(
-        CRYSTAL_HERTZ,
-        chip.XOSC,
-        chip.CLOCKS,
-        chip.PLL_SYS,
-        chip.PLL_USB,
-        resets,
-        &mut Watchdog::new(chip.WATCHDOG),
-    );
-    let clocks = clocks.expect("the crystal runs");
-    let mut timer = Timer::new(chip.TIMER, resets, &clocks);
+    let sources = clock::Sources {
+        regulator: chip.VREG_AND_CHIP_RESET,
+        crystal: chip.XOSC,
+        watchdog: chip.WATCHDOG,
+        timer: chip.TIMER,
+        clocks: chip.CLOCKS,
+        system_pll: chip.PLL_SYS,
+        usb_pll: chip.PLL_USB,
+    };
+    let (clocks, mut timer) = clock::start(sources, resets).expect("the crystal runs");
     // This only wakes the pins. The board names them by number.
     gpio::Pins::new(chip.IO_BANK0, chip.PADS_BANK0, Sio::new(chip.SIO).gpio_bank0, resets);
     panic::show_on(board, timer);

@@ -14,10 +14,15 @@ use rp2040_hal::gpio::{FunctionSpi, PullNone};
 use rp2040_hal::pac::{self, DMA, RESETS, spi0};
 
 use crate::board::PanelSetup;
+use crate::clock::SYSTEM_HERTZ;
 use crate::pins::{self, Output};
 
 /// The pixels of one transfer.
 pub const BUFFER_PIXELS: usize = 240 * 16;
+
+const MOST_HERTZ: u32 = 62_500_000;
+/// The least that keeps SPI within the panel's limit. It must be even.
+const DIVISOR: u8 = SYSTEM_HERTZ.div_ceil(MOST_HERTZ).next_multiple_of(2) as u8;
 
 const SLEEP_OUT: u8 = 0x11;
 const DISPLAY_ON: u8 = 0x29;
@@ -203,8 +208,8 @@ fn start_controller(
     let first = PanelSetup::controller(setup.clock) == 0;
     // SAFETY: the panel is the only user of either controller.
     let spi = unsafe { &*if first { pac::SPI0::ptr() } else { pac::SPI1::ptr() } };
-    // SAFETY: 2 is the least divisor. It gives 62.5 MHz, the panel's limit.
-    spi.sspcpsr().write(|w| unsafe { w.cpsdvsr().bits(2) });
+    // SAFETY: any even divisor from 2 is valid.
+    spi.sspcpsr().write(|w| unsafe { w.cpsdvsr().bits(DIVISOR) });
     spi.sspdmacr().write(|w| w.txdmae().set_bit());
 
     let channel = dma.ch(0);

@@ -4,6 +4,7 @@ import { BasePeripheral, RP2040, Simulator } from 'rp2040js';
 
 import { FlashCache, MISS_CYCLES } from './flash-cache.js';
 import { FlashChip } from './flash-chip.js';
+import { REGULATOR, Regulator } from './regulator.js';
 import { Rom } from './rom.js';
 import { Sprinter } from './sprint.js';
 import { FLASH_START } from './uf2.js';
@@ -49,6 +50,7 @@ export class Chip {
   constructor(noise) {
     const { mcu } = this;
     mcu.peripherals[RING_OSCILLATOR] = new RingOscillator(mcu, noise);
+    mcu.peripherals[REGULATOR] = new Regulator(mcu, (what) => this.fault(what));
     this.flash = new FlashChip(mcu, UNIQUE_ID | (BigInt(noise) << 16n));
     this.rom = new Rom(mcu, this.flash, this.cache);
     mcu.onBreak = () => this.fault('a breakpoint or an undefined instruction');

@@ -5,7 +5,7 @@
  * (https://github.com/raspberrypi/pico-feedback/issues/307).
  */
 
-/** Half a line takes about 400 ns to fetch from a W25Q flash at half the system clock. */
+/** Half a line takes about this long to fetch from a W25Q flash, which runs at half the system clock. */
 export const MISS_CYCLES = 50;
 
 const SETS = (16 * 1024) / 8 / 2;

@@ -16,7 +16,7 @@ const WORD_GAP = 1.5;
 /** How often the log and the serial port are looked at, in nanoseconds. */
 const GLANCE = 250e3;
 /** Long enough for a strip of 240x16 to be sent after the interrupt that drew it has ended. */
-const LAST_TRANSFER = 1.25e6;
+const LAST_TRANSFER = 1.6e6;
 
 export class Handheld {
   /** @type {Set<string>} */

@@ -120,7 +120,7 @@ impl<'a> Trial<'a> {
         trial.expect(Event::Entered(Screen::Menu))?;
         trial.handheld.finish_tick()?;
         let before = trial.handheld.counters()?;
-        ensure!(before.hertz == 125_000_000, "the chip runs at {} Hz", before.hertz);
+        ensure!(before.hertz == 200_000_000, "the chip runs at {} Hz", before.hertz);
         trial.handheld.take_profile()?;
         if let Err(error) = proof(&mut trial) {
             // The first error matters more than one in this.
