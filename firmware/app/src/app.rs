@@ -91,7 +91,8 @@ impl App {
         } else if let Some(activity) = activity!(&mut self.open, &mut dyn Activity) {
             if tick.input.pressed(Button::Y) && !activity.help().is_empty() {
                 tick.cancel();
-                self.dialog = Some(Dialog::pause(activity.help()));
+                let asks = activity.screen() != Screen::Game(GameKind::Watch);
+                self.dialog = Some(Dialog::pause(activity.help(), asks));
                 return;
             }
             activity.update(tick);

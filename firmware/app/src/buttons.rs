@@ -87,6 +87,8 @@ pub fn wrap(index: usize, step: i32, len: usize) -> usize {
 #[derive(Default)]
 pub struct Debouncer {
     held: u8,
+    /// Held buttons that count for nothing until they are let go.
+    muted: u8,
     /// Milliseconds until each contact counts again.
     settling: [u32; 8],
     /// For each axis, the direction that was pressed last and the time until it repeats.
@@ -101,6 +103,12 @@ impl Debouncer {
         fresh != 0 && Button::ALL.into_iter().zip(self.settling).any(counts)
     }
 
+    /// Makes as if the buttons that are down were not, until they are pressed again.
+    pub fn mute(&mut self) -> Input {
+        self.muted = self.held;
+        Input::default()
+    }
+
     /// `contacts` is the set of buttons whose pins read as pressed.
     pub fn update(&mut self, contacts: u8, elapsed: u32) -> Input {
         let mut changed = 0;
@@ -113,7 +121,8 @@ impl Debouncer {
         }
         self.held ^= changed;
         let (pressed, released) = (changed & self.held, changed & !self.held);
-        let mut input = Input { pressed, released, held: self.held, repeated: 0 };
+        self.muted &= self.held;
+        let mut input = Input { pressed, released, held: self.held & !self.muted, repeated: 0 };
 
         let axes = [[Button::Up, Button::Down], [Button::Left, Button::Right]];
         for (axis, timer) in axes.into_iter().zip(&mut self.repeats) {

@@ -1,4 +1,5 @@
-//! The cards that cover a game: pause, help, the result, and the choice of pace.
+//! The cards that cover a game: pause, help, the question before a game is ended, the result, and
+//! the choice of pace.
 
 use crate::activity::{Ending, Tick};
 use crate::buttons::wrap;
@@ -15,9 +16,25 @@ const PAUSE: [&str; 4] = ["Resume", "How to play", "Start again", "Quit to menu"
 
 type Help = &'static [&'static str];
 
+#[derive(Clone, Copy)]
+pub struct Pause {
+    cursor: usize,
+    help: Help,
+    /// Whether a person has a game to lose, and so is asked before it is ended.
+    asks: bool,
+}
+
+impl Pause {
+    /// What the last two rows do.
+    fn ending(self) -> Choice {
+        if self.cursor == 2 { Choice::Again } else { Choice::Quit }
+    }
+}
+
 pub enum Dialog {
-    Pause { cursor: usize, help: Help },
-    Help(Help),
+    Pause(Pause),
+    Help(Pause),
+    Confirm { pause: Pause, sure: bool },
     GameOver { ending: Ending, record: u64, age: u32 },
     Pace(Pace),
 }
@@ -30,8 +47,8 @@ pub enum Choice {
 }
 
 impl Dialog {
-    pub fn pause(help: Help) -> Self {
-        Self::Pause { cursor: 0, help }
+    pub fn pause(help: Help, asks: bool) -> Self {
+        Self::Pause(Pause { cursor: 0, help, asks })
     }
 
     /// `record` is the best score before this game.
@@ -41,7 +58,8 @@ impl Dialog {
 
     pub fn screen(&self) -> Screen {
         match self {
-            Self::Pause { .. } => Screen::Pause,
+            Self::Pause(_) => Screen::Pause,
+            Self::Confirm { .. } => Screen::Confirm,
             Self::Help(_) => Screen::Help,
             Self::GameOver { .. } => Screen::GameOver,
             Self::Pace(_) => Screen::Pace,
@@ -53,16 +71,22 @@ impl Dialog {
         let (yes, no) =
             (input.pressed(Button::A), input.pressed(Button::B) || input.pressed(Button::Y));
         match self {
-            Self::Pause { .. } | Self::Pace(_) if no => return Some(Choice::Close),
-            Self::Pause { cursor, help } if yes => match cursor {
+            Self::Pause(_) | Self::Pace(_) if no => return Some(Choice::Close),
+            Self::Pause(pause) if yes => match pause.cursor {
                 0 => return Some(Choice::Close),
-                1 => *self = Self::Help(help),
-                2 => return Some(Choice::Again),
-                _ => return Some(Choice::Quit),
+                1 => *self = Self::Help(*pause),
+                _ if pause.asks => *self = Self::Confirm { pause: *pause, sure: false },
+                _ => return Some(pause.ending()),
             },
-            Self::Pause { cursor, .. } => *cursor = wrap(*cursor, input.along(), PAUSE.len()),
-            Self::Help(help) if yes || no => *self = Self::Pause { cursor: 1, help },
+            Self::Pause(Pause { cursor, .. }) => {
+                *cursor = wrap(*cursor, input.along(), PAUSE.len())
+            }
+            Self::Help(pause) if yes || no => *self = Self::Pause(*pause),
             Self::Help(_) => {}
+            Self::Confirm { pause, .. } if no => *self = Self::Pause(*pause),
+            Self::Confirm { pause, sure: true } if yes => return Some(pause.ending()),
+            Self::Confirm { .. } if yes => return Some(Choice::Close),
+            Self::Confirm { sure, .. } => *sure ^= input.along() != 0,
             Self::GameOver { age, .. } if *age < LINGER_MS => {
                 *age += tick.elapsed;
                 tick.redraw = *age >= LINGER_MS;
@@ -79,7 +103,7 @@ impl Dialog {
 
     pub fn draw(&self, scene: &mut Scene) {
         match self {
-            Self::Pause { cursor, .. } => {
+            Self::Pause(Pause { cursor, .. }) => {
                 list(scene, "Paused", 160, PAUSE.map(|name| (name, "")), *cursor);
                 theme::footer(scene, &[("A", "Choose"), ("B", "Resume")]);
             }
@@ -88,7 +112,12 @@ impl Dialog {
                 list(scene, "Bot's pace", 200, rows, pace.index());
                 theme::footer(scene, &[("A", "Start"), ("B", "Back")]);
             }
-            Self::Help(lines) => help(scene, lines),
+            Self::Confirm { pause, sure } => {
+                let rows = [("Keep playing", ""), (PAUSE[pause.cursor], "")];
+                list(scene, "End this game?", 190, rows, usize::from(*sure));
+                theme::footer(scene, &[("A", "Choose"), ("B", "Back")]);
+            }
+            Self::Help(pause) => help(scene, pause.help),
             Self::GameOver { age: ..LINGER_MS, .. } => theme::footer(scene, &[]),
             Self::GameOver { ending, record, .. } => {
                 result(scene, ending, *record);

@@ -51,6 +51,8 @@ pub enum Screen {
     Pace,
     /// The pause menu.
     Pause,
+    /// The question before a game is ended.
+    Confirm,
     /// How to play.
     Help,
     /// A game's result.

@@ -88,7 +88,11 @@ where
     pub fn tick(&mut self, micros: u64, log: &mut dyn FnMut(Event)) {
         let elapsed = self.advance(micros);
         let contacts = contacts(&mut self.parts.buttons);
-        let input = self.debouncer.update(contacts, elapsed);
+        let mut input = self.debouncer.update(contacts, elapsed);
+        if self.idle >= DIM_AFTER_MS && input.any_pressed() {
+            // Someone who wakes the screen has not yet seen what the button would do.
+            (self.idle, input) = (0, self.debouncer.mute());
+        }
 
         let (redraw, awaited, leave) = (false, false, false);
         let mut tick = Tick { input, elapsed, redraw, awaited, leave, log, desk: &mut self.desk };

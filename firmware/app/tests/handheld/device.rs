@@ -63,6 +63,50 @@ fn the_screen_dims_when_idle_but_not_while_the_bot_plays() {
 }
 
 #[test]
+fn the_press_that_wakes_the_screen_does_nothing_else_however_long_it_is_held() {
+    for button in [A, Down, Left, X, Y] {
+        let mut handheld = open(Entry::Blitz, 1);
+        handheld.wait(31_000);
+        let events = handheld.events.len();
+        handheld.panel().sent = 0;
+        handheld.set(button, true);
+        handheld.wait(1_000);
+        assert_eq!(handheld.brightness(), 100);
+        assert_eq!((handheld.events.len(), handheld.panel().sent), (events, 0), "{button:?}");
+        handheld.set(button, false);
+        handheld.wait(30);
+        handheld.press(&[A]);
+        assert_eq!(drops(&handheld).len(), 1);
+    }
+}
+
+#[test]
+fn no_game_is_ended_without_asking() {
+    for entry in [Entry::Blitz, Entry::Normal, Entry::Adviser, Entry::Marathon] {
+        for (ups, quits) in [(1, true), (2, false)] {
+            let mut handheld = open(entry, 1);
+            let playing = handheld.screen();
+            let began = |handheld: &Handheld| {
+                handheld.events.iter().filter(|it| matches!(it, Event::NewGame { .. })).count()
+            };
+            let (games, is_game) = (began(&handheld), matches!(playing, Screen::Game(_)));
+            for (answer, ends) in [(&[A][..], false), (&[Down, B, B], false), (&[Down, A], true)] {
+                handheld.press(&[Y]);
+                repeat(&mut handheld, Up, ups);
+                handheld.press(&[A]);
+                assert_eq!(handheld.screen(), Screen::Confirm);
+                handheld.press(answer);
+                assert_eq!(handheld.screen(), if ends && quits { Screen::Menu } else { playing });
+                assert_eq!(began(&handheld) - games, usize::from(ends && !quits && is_game));
+            }
+        }
+    }
+    let mut watching = open(Entry::Watch, 1);
+    watching.press(&[Y, Up, A]);
+    assert_eq!(watching.screen(), Screen::Menu);
+}
+
+#[test]
 fn games_follow_the_entropy() {
     let seeds = [1, 1, 2, 1 << 63].map(|entropy| seed(&open(Entry::Hardcore, entropy)));
     assert!(seeds[0] == seeds[1] && seeds[0] != seeds[2] && seeds[0] != seeds[3]);

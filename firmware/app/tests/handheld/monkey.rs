@@ -21,6 +21,9 @@ fn escape(handheld: &mut Handheld) {
                 if handheld.screen() == Screen::Pause {
                     handheld.press(&[Up, A]);
                 }
+                if handheld.screen() == Screen::Confirm {
+                    handheld.press(&[Down, A]);
+                }
             }
             _ => {
                 handheld.wait(600);
@@ -77,7 +80,8 @@ fn check(seed: u64, flips: u32) {
 
     use {GameKind::*, Screen::*};
     let games = [Blitz, Normal, Stacker, Watch, Versus].map(Game);
-    let others = [Menu, Editor, Adviser, Pace, Pause, Help, GameOver, TestCard, Gates, Usb];
+    let others =
+        [Menu, Editor, Adviser, Pace, Pause, Confirm, Help, GameOver, TestCard, Gates, Usb];
     for screen in games.into_iter().chain(others) {
         assert!(events.contains(&Event::Entered(screen)), "{screen:?} was never reached");
     }

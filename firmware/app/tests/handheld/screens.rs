@@ -70,7 +70,9 @@ fn drop7() {
     check(&mut handheld, "hint");
     handheld.press(&[Y]);
     check(&mut handheld, "pause");
-    handheld.press(&[B, B]);
+    handheld.press(&[Up, A]);
+    check(&mut handheld, "confirm");
+    handheld.press(&[A, B]);
     lose(&mut handheld, &[Down, Down, Right]);
     handheld.wait(50);
     check(&mut handheld, "drop7-full");

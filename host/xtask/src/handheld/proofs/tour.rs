@@ -13,7 +13,7 @@ use crate::handheld::emulator::Button::{self, A, B, Down, Left, Right, Up, X, Y}
 use crate::handheld::emulator::{Area, SIDE};
 
 /// From a game to the menu, by the pause menu's last entry.
-const QUIT: [Button; 3] = [Y, Up, A];
+const QUIT: [Button; 5] = [Y, Up, A, Down, A];
 
 pub fn every_screen(trial: &mut Trial) -> Result<()> {
     let menu_drawn = trial.handheld.now();
@@ -46,7 +46,9 @@ fn drop7_screens(tour: &mut Tour) -> Result<()> {
     tour.compare("pause", Screen::Pause)?;
     tour.press(&[Down, A])?;
     tour.compare("help", Screen::Help)?;
-    tour.press(&[B, B])?;
+    tour.press(&[B, Down, A])?;
+    tour.compare("confirm", Screen::Confirm)?;
+    tour.press(&[A])?;
     // One column after another, carelessly, to the end of the game.
     for _ in 0..200 {
         if tour.twin.screen() != blitz {
@@ -78,7 +80,8 @@ fn stacker_screens(tour: &mut Tour) -> Result<()> {
     tour.press(&[Down, A])?;
     tour.trial.next("Locked { bot: true")?;
     tour.look("watch-start", Screen::Game(GameKind::Watch))?;
-    tour.press(&QUIT)?;
+    // Nobody is asked before the bot's own game is ended.
+    tour.press(&QUIT[..3])?;
 
     tour.press(&[Down, A])?;
     tour.compare("pace", Screen::Pace)?;
