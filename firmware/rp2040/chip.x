@@ -1,7 +1,8 @@
-/* The smaller board's flash, so that one image size suits both. */
+/* The smaller board's flash, so that one image size suits both. No UF2 touches the saves. */
 MEMORY {
   BOOT2 : ORIGIN = 0x10000000, LENGTH = 256
-  FLASH : ORIGIN = 0x10000100, LENGTH = 2M - 256
+  FLASH : ORIGIN = 0x10000100, LENGTH = 2M - 256 - 64K
+  SAVES : ORIGIN = 0x101f0000, LENGTH = 64K
   RAM   : ORIGIN = 0x20000000, LENGTH = 264K
 }
 

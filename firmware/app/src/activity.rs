@@ -3,6 +3,7 @@
 use crate::buttons::Input;
 use crate::link::{Finding, Job, Lane};
 use crate::paint::Scene;
+use crate::saves::Record;
 use crate::{Event, Purpose, Screen, Stop};
 
 /// A game or a tool. While a dialog covers it, it is drawn but not updated.
@@ -28,6 +29,28 @@ pub trait Activity {
     fn plays_itself(&self) -> bool {
         false
     }
+
+    /// Whether there is a game to lose, and so to save.
+    fn is_begun(&self) -> bool {
+        false
+    }
+
+    fn save(&self, _to: &mut Record) {}
+
+    /// Turns a new game into the one that was saved, if `_bytes` are one.
+    fn restore(&mut self, _bytes: &[u8]) -> Option<()> {
+        None
+    }
+
+    /// Whether nothing is falling, so that the chip may stop for an erase.
+    fn is_still(&self) -> bool {
+        true
+    }
+
+    /// Whether to save a change now, `_since_save` milliseconds after the last.
+    fn is_save_due(&self, _since_save: u32) -> bool {
+        self.is_still()
+    }
 }
 
 /// A game's result.
@@ -51,6 +74,8 @@ pub struct Tick<'a, 'link> {
     pub redraw: bool,
     /// Set when someone waits for that change, so that it is not held for the next frame.
     pub awaited: bool,
+    /// Set when the last save is out of date.
+    pub changed: bool,
     /// Set to go back to the menu.
     pub leave: bool,
     pub log: &'a mut dyn FnMut(Event),

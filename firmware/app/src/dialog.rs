@@ -20,8 +20,8 @@ type Help = &'static [&'static str];
 pub struct Pause {
     cursor: usize,
     help: Help,
-    /// Whether a person has a game to lose, and so is asked before it is ended.
-    asks: bool,
+    /// Whether the game has just come from a save.
+    is_welcome: bool,
 }
 
 impl Pause {
@@ -47,8 +47,17 @@ pub enum Choice {
 }
 
 impl Dialog {
-    pub fn pause(help: Help, asks: bool) -> Self {
-        Self::Pause(Pause { cursor: 0, help, asks })
+    pub fn pause(help: Help) -> Self {
+        Self::Pause(Pause { cursor: 0, help, is_welcome: false })
+    }
+
+    pub fn welcome(help: Help) -> Self {
+        Self::Pause(Pause { cursor: 0, help, is_welcome: true })
+    }
+
+    /// Asks before the row that is chosen in `pause` ends the game.
+    pub fn confirm(pause: Pause) -> Self {
+        Self::Confirm { pause, sure: false }
     }
 
     /// `record` is the best score before this game.
@@ -75,7 +84,6 @@ impl Dialog {
             Self::Pause(pause) if yes => match pause.cursor {
                 0 => return Some(Choice::Close),
                 1 => *self = Self::Help(*pause),
-                _ if pause.asks => *self = Self::Confirm { pause: *pause, sure: false },
                 _ => return Some(pause.ending()),
             },
             Self::Pause(Pause { cursor, .. }) => {
@@ -103,9 +111,13 @@ impl Dialog {
 
     pub fn draw(&self, scene: &mut Scene) {
         match self {
-            Self::Pause(Pause { cursor, .. }) => {
-                list(scene, "Paused", 160, PAUSE.map(|name| (name, "")), *cursor);
-                theme::footer(scene, &[("A", "Choose"), ("B", "Resume")]);
+            Self::Pause(Pause { cursor, is_welcome, .. }) => {
+                let mut rows = PAUSE.map(|name| (name, ""));
+                if *is_welcome {
+                    rows[0].0 = "Continue";
+                }
+                list(scene, if *is_welcome { "Saved game" } else { "Paused" }, 160, rows, *cursor);
+                theme::footer(scene, &[("A", "Choose"), ("B", rows[0].0)]);
             }
             Self::Pace(pace) => {
                 let rows = Pace::ALL.map(|pace| (pace.name(), pace.rate()));
@@ -191,7 +203,7 @@ fn result(scene: &mut Scene, ending: &Ending, record: u64) {
     if !ending.earned {
         scene.label(CAPTION, foot, "The bot had a hand in this");
     } else if ending.score > record {
-        scene.label(Font::Small.pen(GOLD), foot, "Best since switching on!");
+        scene.label(Font::Small.pen(GOLD), foot, "Your best yet!");
     } else if record > 0 {
         scene.label(CAPTION, foot, format_args!("Your best: {}", Grouped(record)));
     }

@@ -4,11 +4,13 @@ use embedded_graphics::pixelcolor::Rgb565;
 use embedded_graphics::prelude::*;
 use embedded_hal::digital::InputPin;
 use embedded_hal::pwm::SetDutyCycle;
+use embedded_storage::nor_flash::NorFlash;
 
 use crate::activity::{Desk, Tick};
 use crate::app::App;
 use crate::buttons::Debouncer;
 use crate::remote::Remote;
+use crate::saves::{Log, Notes};
 use crate::{Button, Event, FrameMemory, Link, Screen, Serial};
 
 /// How often to call [`Interface::tick`].
@@ -34,8 +36,9 @@ pub struct Parts<B, D, L, S> {
 }
 
 /// Everything but the searches.
-pub struct Interface<'a, B, D, L, S> {
+pub struct Interface<'a, B, D, L, S, F: NorFlash> {
     parts: Parts<B, D, L, S>,
+    saves: Log<F>,
     frame: &'a mut FrameMemory,
     desk: Desk<'a>,
     remote: Remote<'a>,
@@ -50,27 +53,38 @@ pub struct Interface<'a, B, D, L, S> {
     brightness: u8,
 }
 
-impl<'a, B, D, L, S> Interface<'a, B, D, L, S>
+impl<'a, B, D, L, S, F> Interface<'a, B, D, L, S, F>
 where
     B: InputPin,
     D: DrawTarget<Color = Rgb565>,
     L: SetDutyCycle,
     S: Serial,
+    F: NorFlash,
 {
-    /// Starts at the menu. All games' seeds follow from `entropy`, so it should differ each time.
+    /// Starts at the menu, or at the last game if that is unfinished. All games' seeds follow from
+    /// `entropy`, so it should differ each time.
+    ///
+    /// It keeps its saves in the whole of `flash`, and wipes anything else that it finds there.
+    ///
+    /// # Panics
+    /// If `flash` has fewer than two sectors. It should have at least 16 KiB, in sectors of 2 KiB or more.
     pub fn new(
         parts: Parts<B, D, L, S>,
+        flash: F,
         link: &'a Link,
         frame: &'a mut FrameMemory,
         entropy: u64,
     ) -> Self {
         frame.forget();
+        let mut saves = Log::open(flash);
+        let notes = Notes::load(&mut saves);
         Self {
             parts,
+            saves,
             frame,
             desk: Desk::new(&link.screen),
             remote: Remote::new(&link.remote),
-            app: App::new(entropy),
+            app: App::new(entropy, notes),
             debouncer: Debouncer::default(),
             micros: None,
             screen: None,
@@ -94,9 +108,10 @@ where
             (self.idle, input) = (0, self.debouncer.mute());
         }
 
-        let (redraw, awaited, leave) = (false, false, false);
-        let mut tick = Tick { input, elapsed, redraw, awaited, leave, log, desk: &mut self.desk };
-        self.app.update(&mut tick);
+        let (redraw, awaited, changed, leave) = (false, false, false, false);
+        let mut tick =
+            Tick { input, elapsed, redraw, awaited, changed, leave, log, desk: &mut self.desk };
+        self.app.update(&mut tick, &mut self.saves);
         self.stale |= tick.redraw || input.is_active();
         let at_once = tick.awaited || input.is_active();
         let screen = self.app.screen();
@@ -110,6 +125,11 @@ where
         self.since_frame = self.since_frame.saturating_add(elapsed);
         if self.stale && (at_once || self.since_frame >= FRAME_MS) {
             self.draw();
+        }
+        self.app.save(&mut self.saves);
+        if self.saves.take_erased() {
+            // No game is played on for the time that the chip stood still.
+            self.micros = None;
         }
         let watched = input.is_active() || served || self.app.plays_itself();
         self.idle = if watched { 0 } else { self.idle.saturating_add(elapsed) };
@@ -132,6 +152,11 @@ where
         &mut self.parts
     }
 
+    /// The flash of the saves.
+    pub fn flash(&mut self) -> &mut F {
+        self.saves.flash()
+    }
+
     /// Whole milliseconds since the last tick. The rest is carried over.
     fn advance(&mut self, micros: u64) -> u32 {
         let gap = micros.saturating_sub(self.micros.unwrap_or(micros));
@@ -143,10 +168,13 @@ where
 
     /// A press cuts the frame short, so that its effect never waits for two whole frames.
     fn draw(&mut self) {
-        let Self { frame, parts, app, remote, debouncer, .. } = self;
+        let Self { frame, parts, app, remote, debouncer, saves, .. } = self;
         let pressed = || debouncer.would_press(contacts(&mut parts.buttons));
-        self.stale =
-            !frame.show(&mut parts.display, |scene| app.draw(scene, remote.status()), pressed);
+        self.stale = !frame.show(
+            &mut parts.display,
+            |scene| app.draw(scene, remote.status(), saves),
+            pressed,
+        );
         self.since_frame = 0;
     }
 }

@@ -8,6 +8,7 @@
 //! ```no_run
 //! # use embedded_graphics::{pixelcolor::Rgb565, prelude::*};
 //! # use embedded_hal::{digital::InputPin, pwm::SetDutyCycle};
+//! # use embedded_storage::nor_flash::NorFlash;
 //! # fn every(micros: u32, interrupt: impl FnMut()) {}
 //! # fn micros() -> u64 { 0 }
 //! # fn sleep_until_interrupt() {}
@@ -17,11 +18,12 @@
 //!
 //! fn start(
 //!     parts: Parts<impl InputPin, impl DrawTarget<Color = Rgb565>, impl SetDutyCycle, impl Serial>,
+//!     flash: impl NorFlash,
 //!     frame: &'static mut FrameMemory,
 //!     search: &'static mut SearchMemory,
 //!     entropy: u64,
 //! ) -> ! {
-//!     let mut interface = Interface::new(parts, &LINK, frame, entropy);
+//!     let mut interface = Interface::new(parts, flash, &LINK, frame, entropy);
 //!     every(TICK_MICROS, move || interface.tick(micros(), &mut |_event| {}));
 //!     let mut worker = Worker::new(&LINK, search);
 //!     loop {
@@ -52,6 +54,7 @@ mod link;
 mod menu;
 mod paint;
 mod remote;
+mod saves;
 mod self_test;
 mod stacker;
 mod theme;

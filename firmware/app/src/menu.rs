@@ -6,6 +6,7 @@ use pocketply_core::stacker::Piece;
 
 use crate::buttons::{Input, wrap};
 use crate::paint::{Area, Font, Scene};
+use crate::saves::Slot;
 use crate::theme::{self, CAPTION, GOLD, INK, WELL};
 use crate::{Button, GameKind, drop7, stacker};
 
@@ -15,6 +16,22 @@ pub enum Entry {
     Adviser,
     SelfTest,
     Usb,
+}
+
+impl Entry {
+    /// Where its game is saved.
+    pub fn slot(self) -> Option<Slot> {
+        match self {
+            Self::Game(GameKind::Blitz) => Some(Slot::Blitz),
+            Self::Game(GameKind::Normal) => Some(Slot::Normal),
+            Self::Game(GameKind::Hardcore) => Some(Slot::Hardcore),
+            Self::Game(GameKind::Classic) => Some(Slot::Classic),
+            Self::Game(GameKind::Stacker) => Some(Slot::Marathon),
+            Self::Game(GameKind::Versus) => Some(Slot::Versus),
+            Self::Adviser => Some(Slot::Adviser),
+            Self::Game(GameKind::Watch) | Self::SelfTest | Self::Usb => None,
+        }
+    }
 }
 
 /// What it opens, its name and a few words about it.
@@ -43,7 +60,7 @@ const GROUPS: [(&str, core::ops::Range<usize>); 3] =
 
 const ROW: i32 = 20;
 
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Menu {
     cursor: usize,
     shows_other: [bool; OTHERS.len()],
@@ -52,6 +69,17 @@ pub struct Menu {
 impl Menu {
     pub fn entry(&self) -> Entry {
         self.row(self.cursor).0
+    }
+
+    /// The cursor, and a bit for each row that shows its other entry.
+    pub fn save(&self) -> [u8; 2] {
+        let [first, second] = self.shows_other.map(u8::from);
+        [self.cursor as u8, first | second << 1]
+    }
+
+    pub fn restore([cursor, others]: [u8; 2]) -> Option<Self> {
+        let (cursor, shows_other) = (usize::from(cursor), [1, 2].map(|bit| others & bit != 0));
+        (cursor < ENTRIES.len()).then_some(Self { cursor, shows_other })
     }
 
     fn row(&self, index: usize) -> Row {
@@ -67,7 +95,8 @@ impl Menu {
         input.pressed(Button::A)
     }
 
-    pub fn draw(&self, scene: &mut Scene) {
+    /// `is_saved` if the entry at the cursor has a game to continue.
+    pub fn draw(&self, scene: &mut Scene, is_saved: bool) {
         let left = (240 - Font::Title.width("pocketply")) / 2;
         let end = scene.text(Font::Title.pen(INK), left, 7, "pocket");
         scene.text(Font::Title.pen(GOLD), end, 7, "ply");
@@ -93,7 +122,8 @@ impl Menu {
             }
             top = card.bottom + 4;
         }
-        theme::footer(scene, &[("A", self.row(self.cursor).2)]);
+        let action = if is_saved { "Continue your game" } else { self.row(self.cursor).2 };
+        theme::footer(scene, &[("A", action)]);
     }
 }
 

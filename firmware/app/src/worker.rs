@@ -24,7 +24,7 @@ const TIMING_MICROS: u64 = 250_000;
 
 /// RAM for the busiest weights of a model, because a leaf otherwise spends most of its time waiting
 /// for flash.
-const WEIGHT_WORDS: usize = (26 << 10) / 4;
+const WEIGHT_WORDS: usize = (24 << 10) / 4;
 
 /// The memory that searches and the self-test need.
 pub struct SearchMemory {

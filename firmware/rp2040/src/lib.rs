@@ -5,7 +5,7 @@
 //! | Runs in | Does |
 //! |---|---|
 //! | The USB interrupt | Moves packets |
-//! | The timer interrupt | Buttons, game logic, D7P and drawing |
+//! | The timer interrupt | Buttons, game logic, D7P, drawing and saves |
 //! | The main loop | Searches and the self-test, or sleeps |
 
 #![no_std]
@@ -55,7 +55,7 @@ static mut PIXELS: [u16; panel::BUFFER_PIXELS] = [0; _];
 
 /// What the timer interrupt owns.
 struct Ticker {
-    interface: Interface<'static, pins::Input, Panel, Backlight, Serial>,
+    interface: Interface<'static, pins::Input, Panel, Backlight, Serial, flash::Saves>,
     timer: Timer,
     alarm: Alarm0,
 }
@@ -103,7 +103,7 @@ fn start(
     panic::show_on(board, timer);
 
     let bus = UsbBus::new(chip.USBCTRL_REGS, chip.USBCTRL_DPRAM, clocks.usb_clock, true, resets);
-    let unit = flash::unique_id(&mut chip.DMA);
+    let unit = flash::unique_id();
     let parts = Parts {
         backlight: Backlight::new(pwm::Slices::new(chip.PWM, resets).free(), board.backlight),
         buttons: board.buttons.pins().map(pins::take),
@@ -113,7 +113,7 @@ fn start(
     };
     let entropy = entropy(&chip.ROSC, &mut timer);
     defmt::info!("PoweredUp {{ entropy: {=u64} }}", entropy);
-    let interface = Interface::new(parts, &LINK, frame, entropy);
+    let interface = Interface::new(parts, flash::Saves, &LINK, frame, entropy);
 
     let mut alarm = timer.alarm_0().expect("the alarm is free");
     alarm.enable_interrupt();

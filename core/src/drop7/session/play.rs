@@ -104,6 +104,11 @@ impl Session {
         (self.helped, self.longest_chain) = (false, 0);
     }
 
+    /// Drops the earlier games that undo would go back to, which are most of a save's bytes.
+    pub fn forget_undo(&mut self) {
+        self.earlier.clear();
+    }
+
     /// Takes an input, and reports each event that begins to be shown or is cut short.
     pub fn press(&mut self, input: Input, on_event: &mut dyn FnMut(&Event)) {
         let beside = |step| Column::ALL[(self.cursor.index() + step) % 7];

@@ -12,6 +12,7 @@ use super::seat::Seat;
 use super::{stage, view};
 use crate::activity::{Activity, Tick};
 use crate::paint::Scene;
+use crate::saves::Record;
 use crate::{Button, Screen, theme};
 
 const HELP: &[&str] = &[
@@ -30,12 +31,16 @@ const HELP: &[&str] = &[
 /// Each question opens on the middle number.
 const FIRST_OFFER: Deal = Deal::Disc(Disc::Four);
 
+/// Entering a board takes many presses, and a save at each would wear the flash.
+const SAVE_EVERY_MS: u32 = 2_000;
+
 pub struct Adviser {
     seat: Seat,
     /// It covers the session while it is open.
     editor: Option<Editor>,
     /// What is on offer as an answer.
     offer: Deal,
+    is_touched: bool,
 }
 
 impl Adviser {
@@ -43,7 +48,7 @@ impl Adviser {
         let position = Position::new(Board::OPENING, Disc::One, Rise::starting(mode, 1));
         let mut seat = Seat::new(Game::resume(&position, Chance::Told));
         seat.session.press(Input::Pilot(Pilot::Hint), &mut |_| {});
-        Self { seat, editor: Some(Editor::new(&position)), offer: FIRST_OFFER }
+        Self { seat, editor: Some(Editor::new(&position)), offer: FIRST_OFFER, is_touched: false }
     }
 
     /// Only a dropped disc can be a cover.
@@ -80,6 +85,8 @@ impl Activity for Adviser {
     fn update(&mut self, tick: &mut Tick<'_, '_>) {
         let (input, session) = (tick.input, &mut self.seat.session);
         let (yes, no) = (input.pressed(Button::A), input.pressed(Button::B));
+        tick.changed = yes || no || input.pressed(Button::X) || session.stage().is_moving();
+        self.is_touched |= tick.changed;
         if let Some(editor) = &mut self.editor {
             let Some(position) = editor.update(input) else { return };
             session.start(Game::resume(&position, Chance::Told));
@@ -155,5 +162,32 @@ impl Activity for Adviser {
 
     fn help(&self) -> &'static [&'static str] {
         HELP
+    }
+
+    fn is_begun(&self) -> bool {
+        self.is_touched
+    }
+
+    fn save(&self, to: &mut Record) {
+        to.extend([u8::from(self.editor.is_some())]);
+        self.editor.iter().for_each(|editor| editor.save(to));
+        to.extend(self.seat.session.save());
+    }
+
+    fn restore(&mut self, bytes: &[u8]) -> Option<()> {
+        let (editor, session) = match bytes.split_first()? {
+            (0, session) => (None, session),
+            (_, rest) => Editor::restore(rest).map(|(editor, rest)| (Some(editor), rest))?,
+        };
+        (self.editor, self.is_touched) = (editor, true);
+        self.seat.restore(session)
+    }
+
+    fn is_still(&self) -> bool {
+        !self.seat.session.stage().is_moving()
+    }
+
+    fn is_save_due(&self, since_save: u32) -> bool {
+        self.is_still() && since_save >= SAVE_EVERY_MS
     }
 }

@@ -6,6 +6,7 @@ use pocketply_core::drop7::{Board, Column, Deal, Disc, Mode, Position, Rise};
 use super::view::{self, side};
 use crate::buttons::{Input, wrap};
 use crate::paint::{Area, Font, Scene};
+use crate::saves::Record;
 use crate::theme::FIGURE_HEIGHT;
 use crate::{Button, theme};
 
@@ -19,6 +20,9 @@ const EDITED_LEVEL: Area = side(151, FIGURE_HEIGHT);
 const PANEL: usize = 7;
 /// The panel's fields, each of which lies beside two rows. Only some modes have the last.
 const FIELDS: [Field; 4] = [Field::Next, Field::Rise, Field::Mode, Field::Level];
+
+/// A saved mode is its place here.
+const SAVED_MODES: [Mode; 4] = [Mode::Hardcore, Mode::Classic, Mode::Blitz, Mode::Normal];
 
 pub struct Editor {
     board: Board,
@@ -43,6 +47,26 @@ impl Editor {
         let rise = position.coming_rise().unwrap_or(Rise::starting(position.mode(), 1));
         let (board, next) = (*position.board(), position.next());
         Self { board, next, rise, cursor: (PANEL, 0), complaint: None }
+    }
+
+    /// The mode, level, rise and next disc, and then each square's code.
+    pub fn save(&self, to: &mut Record) {
+        let mode = SAVED_MODES.iter().position(|&mode| mode == self.rise.mode()).unwrap_or(0);
+        to.extend([mode as u8, self.rise.level(), self.rise.moves(), self.next.code()]);
+        to.extend(Square::all().map(|square| self.board.cell(square).code()));
+    }
+
+    /// Also gives the bytes that follow it.
+    pub fn restore(bytes: &[u8]) -> Option<(Self, &[u8])> {
+        let (&[mode, level, moves, next], rest) = bytes.split_first_chunk()?;
+        let (cells, rest) = rest.split_first_chunk::<49>()?;
+        let (mode, mut board) = (*SAVED_MODES.get(usize::from(mode))?, Board::EMPTY);
+        for (square, &code) in Square::all().zip(cells) {
+            board.set(square, Cell::from_code(code)?);
+        }
+        let next = *mode.deals().iter().find(|deal| deal.code() == next)?;
+        let rise = Rise::in_level(mode, level.into(), moves)?;
+        Some((Self { board, next, rise, cursor: (PANEL, 0), complaint: None }, rest))
     }
 
     fn fields(&self) -> usize {

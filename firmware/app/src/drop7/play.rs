@@ -9,6 +9,7 @@ use super::stage;
 use super::view::{self, side};
 use crate::activity::{Activity, Ending, Tick};
 use crate::paint::Scene;
+use crate::saves::Record;
 use crate::theme::{self, FIGURE_HEIGHT, Short};
 use crate::{Button, GameKind, Screen};
 
@@ -33,6 +34,11 @@ impl Play {
     pub fn new(mode: Mode, seed: u32) -> Self {
         Self(Seat::new(Game::new(mode, Chance::Seeded(seed))))
     }
+
+    /// What a save must not lag behind.
+    fn progress(&self) -> (u32, bool) {
+        (self.0.session.game().moves(), self.0.session.was_helped())
+    }
 }
 
 impl Activity for Play {
@@ -48,7 +54,11 @@ impl Activity for Play {
             (input.pressed(Button::B), Input::Toggle(Pilot::Hint)),
             (input.pressed(Button::X), Input::Toggle(Pilot::Auto)),
         ];
+        let before = self.progress();
         self.0.update(tick, &inputs);
+        tick.changed = self.progress() != before;
+        // There is no undo here, and without it in the saves the flash lasts three times as long.
+        self.0.session.forget_undo();
     }
 
     fn draw(&self, scene: &mut Scene) {
@@ -115,5 +125,22 @@ impl Activity for Play {
 
     fn plays_itself(&self) -> bool {
         self.0.is_auto()
+    }
+
+    fn is_begun(&self) -> bool {
+        let game = self.0.session.game();
+        game.end().is_none() && (game.moves() > 0 || !self.is_still())
+    }
+
+    fn save(&self, to: &mut Record) {
+        to.extend(self.0.session.save());
+    }
+
+    fn restore(&mut self, bytes: &[u8]) -> Option<()> {
+        self.0.restore(bytes)
+    }
+
+    fn is_still(&self) -> bool {
+        !self.0.session.stage().is_moving()
     }
 }

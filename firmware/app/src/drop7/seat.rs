@@ -23,6 +23,13 @@ impl Seat {
         Self { session: Session::new(game), asked: None, advice: None }
     }
 
+    pub fn restore(&mut self, bytes: &[u8]) -> Option<()> {
+        self.session = Session::restore(bytes).ok()?;
+        // A hint's bars are not saved.
+        self.session.press(Input::Rethink, &mut |_| {});
+        Some(())
+    }
+
     pub fn is_auto(&self) -> bool {
         self.session.pilot() == Pilot::Auto
     }

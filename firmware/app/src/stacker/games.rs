@@ -7,6 +7,7 @@ use super::view::{self, Field};
 use super::{Pace, controls};
 use crate::activity::{Activity, Ending, Tick};
 use crate::paint::{Area, Font, Scene};
+use crate::saves::Record;
 use crate::theme::{self, CAPTION, FIGURE_HEIGHT, GOLD, INK, Short};
 use crate::{GameKind, Screen};
 
@@ -41,11 +42,17 @@ const WATCH_HELP: &[&str] = &[
 const KEYS: &[(&str, &str)] = &[("▲", "Drop"), ("A B", "Turn"), ("X", "Hold"), ("Y", "Pause")];
 const CENTRED: Field = Field { left: 70, bottom: 217, size: 10 };
 
+/// A game is saved between two pieces once the first time has passed, and else at the second.
+const SAVE_AFTER_MS: u32 = 7_000;
+const SAVE_BY_MS: u32 = 9_500;
+
 pub struct Game {
     kind: GameKind,
     session: Session,
     asked: Option<Request>,
     pace: Pace,
+    /// Whether the person's next piece has yet to begin its fall.
+    is_between_pieces: bool,
 }
 
 impl Game {
@@ -56,7 +63,12 @@ impl Game {
             Session::new(player_unless(GameKind::Watch), player_unless(GameKind::Stacker));
         let pace = if kind == GameKind::Watch { Pace::FIERCE } else { pace };
         session.press(pace.input(), &mut drop);
-        Self { kind, session, asked: None, pace }
+        Self { kind, session, asked: None, pace, is_between_pieces: true }
+    }
+
+    /// Those that the person has placed.
+    fn pieces(&self) -> u64 {
+        self.session.person().map_or(0, |well| well.player().totals().pieces)
     }
 }
 
@@ -66,7 +78,11 @@ impl Activity for Game {
             self.pace = self.pace.faster(tick.input.across());
             self.session.press(self.pace.input(), &mut drop);
         }
+        let before = self.pieces();
         controls::update(&mut self.session, &mut self.asked, tick);
+        let is_clearing = self.session.person().is_some_and(|well| well.falling().is_none());
+        self.is_between_pieces = is_clearing || self.pieces() > before;
+        tick.changed = true;
     }
 
     fn draw(&self, scene: &mut Scene) {
@@ -107,6 +123,30 @@ impl Activity for Game {
 
     fn plays_itself(&self) -> bool {
         self.kind == GameKind::Watch
+    }
+
+    fn is_begun(&self) -> bool {
+        self.pieces() > 0 && !self.session.is_over()
+    }
+
+    fn save(&self, to: &mut Record) {
+        to.extend([self.pace.index() as u8]);
+        to.extend(self.session.save());
+    }
+
+    fn restore(&mut self, bytes: &[u8]) -> Option<()> {
+        let (&pace, session) = bytes.split_first()?;
+        self.pace = *Pace::ALL.get(usize::from(pace))?;
+        self.session = Session::restore(session).ok()?;
+        Some(())
+    }
+
+    fn is_still(&self) -> bool {
+        self.is_between_pieces
+    }
+
+    fn is_save_due(&self, since_save: u32) -> bool {
+        since_save >= if self.is_between_pieces { SAVE_AFTER_MS } else { SAVE_BY_MS }
     }
 }
 

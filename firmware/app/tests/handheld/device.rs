@@ -81,32 +81,6 @@ fn the_press_that_wakes_the_screen_does_nothing_else_however_long_it_is_held() {
 }
 
 #[test]
-fn no_game_is_ended_without_asking() {
-    for entry in [Entry::Blitz, Entry::Normal, Entry::Adviser, Entry::Marathon] {
-        for (ups, quits) in [(1, true), (2, false)] {
-            let mut handheld = open(entry, 1);
-            let playing = handheld.screen();
-            let began = |handheld: &Handheld| {
-                handheld.events.iter().filter(|it| matches!(it, Event::NewGame { .. })).count()
-            };
-            let (games, is_game) = (began(&handheld), matches!(playing, Screen::Game(_)));
-            for (answer, ends) in [(&[A][..], false), (&[Down, B, B], false), (&[Down, A], true)] {
-                handheld.press(&[Y]);
-                repeat(&mut handheld, Up, ups);
-                handheld.press(&[A]);
-                assert_eq!(handheld.screen(), Screen::Confirm);
-                handheld.press(answer);
-                assert_eq!(handheld.screen(), if ends && quits { Screen::Menu } else { playing });
-                assert_eq!(began(&handheld) - games, usize::from(ends && !quits && is_game));
-            }
-        }
-    }
-    let mut watching = open(Entry::Watch, 1);
-    watching.press(&[Y, Up, A]);
-    assert_eq!(watching.screen(), Screen::Menu);
-}
-
-#[test]
 fn games_follow_the_entropy() {
     let seeds = [1, 1, 2, 1 << 63].map(|entropy| seed(&open(Entry::Hardcore, entropy)));
     assert!(seeds[0] == seeds[1] && seeds[0] != seeds[2] && seeds[0] != seeds[3]);

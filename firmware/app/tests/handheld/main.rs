@@ -4,6 +4,7 @@ mod adviser;
 mod device;
 mod drop7;
 mod monkey;
+mod saves;
 mod screens;
 mod script;
 mod stacker;

@@ -21,9 +21,6 @@ fn escape(handheld: &mut Handheld) {
                 if handheld.screen() == Screen::Pause {
                     handheld.press(&[Up, A]);
                 }
-                if handheld.screen() == Screen::Confirm {
-                    handheld.press(&[Down, A]);
-                }
             }
             _ => {
                 handheld.wait(600);

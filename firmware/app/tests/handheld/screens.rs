@@ -70,7 +70,8 @@ fn drop7() {
     check(&mut handheld, "hint");
     handheld.press(&[Y]);
     check(&mut handheld, "pause");
-    handheld.press(&[Up, A]);
+    check(&mut Handheld::with_saves(1, handheld.flash().bytes.clone()), "continue");
+    handheld.press(&[Up, Up, A]);
     check(&mut handheld, "confirm");
     handheld.press(&[A, B]);
     lose(&mut handheld, &[Down, Down, Right]);

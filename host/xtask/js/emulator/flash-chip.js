@@ -14,6 +14,9 @@ const MEMORY_READS = 3 << 8;
 /** What overrides the select pin. */
 const [NOTHING, LOW] = [0, 2];
 const READ_UNIQUE_ID = 0x4b;
+const [PAGE, SECTOR] = [256, 4096];
+/** Their usual times, in nanoseconds. */
+const [PAGE_TIME, SECTOR_TIME] = [0.7e6, 45e6];
 
 export class FlashChip extends BasePeripheral {
   /** Whether the processor can read it as memory. */
@@ -23,6 +26,8 @@ export class FlashChip extends BasePeripheral {
   answer = null;
   /** @type {number[]} */
   received = [];
+  /** Once this many more bytes have changed, no more do: as far as flash can tell, the power is cut. */
+  bytesUntilCut = Infinity;
 
   /**
    * Stands between the processor and rp2040js's stub, which is enough for a boot loader.
@@ -46,6 +51,42 @@ export class FlashChip extends BasePeripheral {
   unmap() {
     this.mapped = false;
     this.stub.writeUint32(CONTROL, 0);
+  }
+
+  /**
+   * @param {number} offset
+   * @param {number} length
+   */
+  erase(offset, length) {
+    this.change(offset, length, SECTOR, () => 0xff);
+    this.rp2040.clock.tick((length / SECTOR) * SECTOR_TIME);
+  }
+
+  /**
+   * Programming only clears bits.
+   * @param {number} offset
+   * @param {Uint8Array} bytes
+   */
+  program(offset, bytes) {
+    this.change(offset, bytes.length, PAGE, (old, index) => old & bytes[index]);
+    this.rp2040.clock.tick((bytes.length / PAGE) * PAGE_TIME);
+  }
+
+  /**
+   * @param {number} offset
+   * @param {number} length
+   * @param {number} unit
+   * @param {(old: number, index: number) => number} changed
+   */
+  change(offset, length, unit, changed) {
+    const { flash } = this.rp2040;
+    if (this.mapped) this.warn('changed while it is mapped');
+    if (offset % unit || length % unit || length === 0) this.warn(`not changed in whole units of ${unit}`);
+    for (let index = 0; index < length && this.bytesUntilCut > 0; index++) {
+      const old = flash[offset + index];
+      flash[offset + index] = changed(old, index);
+      if (flash[offset + index] !== old) this.bytesUntilCut--;
+    }
   }
 
   /** @param {number} override */

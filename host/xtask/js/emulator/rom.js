@@ -10,6 +10,7 @@ const LOOK_UP = 0x100;
 /** Routines lie a word apart from here. */
 const FIRST_ROUTINE = 0x200;
 const THUMB = 1;
+const RAM_START = 0x20000000;
 
 export class Rom {
   /**
@@ -21,10 +22,17 @@ export class Rom {
     this.core = mcu.core;
     mcu.bootrom[TABLE_POINTER / 4] = FIRST_ROUTINE;
     mcu.bootrom[LOOK_UP_POINTER / 4] = LOOK_UP | THUMB;
+    const { registers } = mcu.core;
     /** @type {Record<string, () => void>} */
     this.routines = {
       IF: () => flash.select(),
       EX: () => flash.unmap(),
+      RE: () => flash.erase(registers[0], registers[1]),
+      RP: () => {
+        const from = registers[1] - RAM_START;
+        if (from < 0) flash.warn('given bytes that are not in RAM');
+        flash.program(registers[0], mcu.sram.subarray(from, from + registers[2]));
+      },
       FC: () => (cache.flush(), flash.select()),
     };
   }

@@ -1,6 +1,7 @@
 //! A handheld in rp2040js, operated through `js/emulator/main.js`.
 
 use std::io::{BufRead, BufReader, Write};
+use std::ops::Range;
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 use std::time::Duration;
@@ -17,6 +18,9 @@ use crate::{project, tools};
 
 /// The screen's width and height.
 pub const SIDE: usize = 240;
+
+/// Where in flash the saves are.
+pub const SAVES: Range<usize> = 0x1f_0000..0x20_0000;
 
 /// How long a press is held, and then how long the button is left alone.
 const PRESS: Duration = Duration::from_millis(40);
@@ -255,6 +259,20 @@ impl Emulator {
     /// Raises a hard fault, as a wild pointer would.
     pub fn fault(&mut self) -> Result<()> {
         self.ask(json!({ "do": "fault" }))
+    }
+
+    pub fn saves(&mut self) -> Result<Vec<u8>> {
+        self.ask(json!({ "do": "flash", "from": SAVES.start, "to": SAVES.end }))
+    }
+
+    /// Before any time has passed, this is what an earlier run left.
+    pub fn set_saves(&mut self, bytes: &[u8]) -> Result<()> {
+        self.ask(json!({ "do": "setFlash", "from": SAVES.start, "bytes": bytes }))
+    }
+
+    /// Has the flash lose its power once this many more of its bytes have changed.
+    pub fn cut_after(&mut self, bytes: usize) -> Result<()> {
+        self.ask(json!({ "do": "cutAfter", "bytes": bytes }))
     }
 
     /// The screen as RGB565, row by row.

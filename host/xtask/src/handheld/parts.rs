@@ -14,7 +14,10 @@ const PARTS: [(&str, &[&str]); 8] = [
     ("Drop7's rules and search", &["pocketply_core::drop7", "pocketply_core::table"]),
     ("The stacker's rules and search", &["pocketply_core::stacker"]),
     ("Search memory", &["pocketply_rp2040::SEARCH"]),
-    ("Screens and input", &["pocketply_app", "pocketply_rp2040::FRAME", "TIMER_IRQ"]),
+    (
+        "Screens, input and saves",
+        &["pocketply_app", "sequential_storage", "pocketply_rp2040::FRAME", "TIMER_IRQ"],
+    ),
     ("Panel, USB, log and start-up", &["rp2040", "usb", "USB", "defmt", "RTT"]),
     ("Software floats, division and copying", &["compiler_builtins", "__aeabi", "__clz"]),
 ];

@@ -4,6 +4,7 @@ mod budgets;
 mod device;
 mod drop7;
 mod report;
+mod saves;
 mod stacker;
 mod tour;
 mod usb;
@@ -45,6 +46,7 @@ const PROOFS: &[(&str, On, Proof)] = &[
     ("stacker-bot", On::FirstBoard, stacker::watch),
     ("random-buttons", On::FirstBoard, device::random_buttons),
     ("self-test", On::EachBoard, device::self_test),
+    ("power-cuts", On::FirstBoard, saves::power_cuts),
     ("usb", On::FirstBoard, usb::protocol),
     ("usb-programs", On::EachBoard, usb::programs),
     ("power-ups", On::FirstBoard, device::power_ups),

@@ -13,7 +13,7 @@ use crate::handheld::emulator::Button::{self, A, B, Down, Left, Right, Up, X, Y}
 use crate::handheld::emulator::{Area, SIDE};
 
 /// From a game to the menu, by the pause menu's last entry.
-const QUIT: [Button; 5] = [Y, Up, A, Down, A];
+const QUIT: [Button; 3] = [Y, Up, A];
 
 pub fn every_screen(trial: &mut Trial) -> Result<()> {
     let menu_drawn = trial.handheld.now();
@@ -80,8 +80,7 @@ fn stacker_screens(tour: &mut Tour) -> Result<()> {
     tour.press(&[Down, A])?;
     tour.trial.next("Locked { bot: true")?;
     tour.look("watch-start", Screen::Game(GameKind::Watch))?;
-    // Nobody is asked before the bot's own game is ended.
-    tour.press(&QUIT[..3])?;
+    tour.press(&QUIT)?;
 
     tour.press(&[Down, A])?;
     tour.compare("pace", Screen::Pace)?;

@@ -3,6 +3,8 @@
 //! Time is simulated, and the worker runs in step with the ticks, so a script always gives the same
 //! events and pixels. As on a chip, a tick can fall in the middle of a search.
 
+mod flash;
+
 use core::convert::Infallible;
 use std::boxed::Box;
 use std::collections::VecDeque;
@@ -15,6 +17,7 @@ use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::Rectangle;
 use embedded_hal::{digital, pwm};
 
+pub use self::flash::Flash;
 use crate::{
     Button, Event, FrameMemory, Interface, Link, Parts, SIDE, Screen, SearchMemory, Serial,
     TICK_MICROS, Worker,
@@ -22,7 +25,7 @@ use crate::{
 
 /// The whole handheld. Each one leaks some 30 KiB, which a chip would hold in statics.
 pub struct Handheld {
-    interface: Interface<'static, Contact, Panel, Backlight, Port>,
+    interface: Interface<'static, Contact, Panel, Backlight, Port, Flash>,
     link: &'static Link,
     turns: Sender<Turn>,
     /// Says, when a turn is used up, whether the worker is in the middle of a job.
@@ -42,8 +45,13 @@ struct Turn {
 }
 
 impl Handheld {
-    /// Switches it on and draws the menu.
+    /// Switches it on for the first time, and draws the menu.
     pub fn new(entropy: u64) -> Self {
+        Self::with_saves(entropy, vec![0xff; 64 << 10])
+    }
+
+    /// Switches it on with these bytes in its flash.
+    pub fn with_saves(entropy: u64, saves: Vec<u8>) -> Self {
         let link: &'static Link = Box::leak(Box::default());
         let parts = Parts {
             buttons: [const { Contact { closed: false, next: false } }; 8],
@@ -51,8 +59,8 @@ impl Handheld {
             backlight: Backlight(0),
             serial: Port { input: VecDeque::new(), output: Vec::new(), room: 64, hung_up: false },
         };
-        let interface =
-            Interface::new(parts, link, Box::leak(Box::new(FrameMemory::new())), entropy);
+        let frame = Box::leak(Box::new(FrameMemory::new()));
+        let interface = Interface::new(parts, Flash::holding(saves), link, frame, entropy);
         let ((turns, take_turn), (give_back, returns)) = (channel(), channel());
         thread::spawn(move || work(link, &take_turn, &give_back));
         let (mid_job, events) = (false, Vec::new());
@@ -123,6 +131,11 @@ impl Handheld {
     /// The display.
     pub fn panel(&mut self) -> &mut Panel {
         &mut self.interface.parts().display
+    }
+
+    /// The flash of the saves.
+    pub fn flash(&mut self) -> &mut Flash {
+        self.interface.flash()
     }
 
     /// The far end of the serial port.
