@@ -101,6 +101,8 @@ export class Chip {
     const { PC: address, IPSR: handler } = core;
     if (address < FLASH_START) {
       if (!this.rom.call()) this.fault('a call to a routine of the boot ROM that is not emulated');
+      this.clock.tick(this.flash.busy);
+      this.flash.busy = 0;
       return this.spend(1, core.PC, 0);
     }
     const { misses } = cache;

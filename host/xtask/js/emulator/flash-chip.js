@@ -28,6 +28,8 @@ export class FlashChip extends BasePeripheral {
   received = [];
   /** Once this many more bytes have changed, no more do: as far as flash can tell, the power is cut. */
   bytesUntilCut = Infinity;
+  /** The nanoseconds that the processor has yet to wait for it. */
+  busy = 0;
 
   /**
    * Stands between the processor and rp2040js's stub, which is enough for a boot loader.
@@ -59,7 +61,7 @@ export class FlashChip extends BasePeripheral {
    */
   erase(offset, length) {
     this.change(offset, length, SECTOR, () => 0xff);
-    this.rp2040.clock.tick((length / SECTOR) * SECTOR_TIME);
+    this.busy += (length / SECTOR) * SECTOR_TIME;
   }
 
   /**
@@ -69,7 +71,7 @@ export class FlashChip extends BasePeripheral {
    */
   program(offset, bytes) {
     this.change(offset, bytes.length, PAGE, (old, index) => old & bytes[index]);
-    this.rp2040.clock.tick((bytes.length / PAGE) * PAGE_TIME);
+    this.busy += (bytes.length / PAGE) * PAGE_TIME;
   }
 
   /**

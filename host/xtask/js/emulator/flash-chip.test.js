@@ -8,7 +8,7 @@ const [CONTROL, ENABLE, DATA, SELECT] = [0x18000000, 0x18000008, 0x18000060, 0x4
 const [LOW, HIGH] = [0x200, 0x300];
 
 /** Finds a routine of the boot ROM and calls it, as a program does. */
-function callRom(chip, tag) {
+function callRom(chip, tag, ...values) {
   const { core } = chip.mcu;
   const call = (address) => {
     Object.assign(core, { PC: address & ~1, LR: RAM + 1 });
@@ -17,7 +17,9 @@ function callRom(chip, tag) {
   };
   core.registers.set([core.readUint16(0x14), Buffer.from(tag).readUInt16LE()]);
   call(core.readUint16(0x18));
-  call(core.registers[0]);
+  const routine = core.registers[0];
+  core.registers.set(values);
+  call(routine);
 }
 
 test('the flash gives its id only to a command, and is no memory until it is set up again', () => {
@@ -40,6 +42,26 @@ test('the flash gives its id only to a command, and is no memory until it is set
   assert.equal(core.readUint32(FLASH), chip.mcu.readUint32(FLASH));
 });
 
+test('programming clears bits, an erase takes its time, and a cut stops either', () => {
+  const chip = new Chip(0);
+  const { flash, sram } = chip.mcu;
+  assert.throws(() => callRom(chip, 'RE', 4096, 4096), /while it is mapped/);
+  callRom(chip, 'EX');
+  assert.throws(() => callRom(chip, 'RE', 256, 4096), /whole units/);
+  assert.throws(() => callRom(chip, 'RP', 4096, FLASH, 256), /not in RAM/);
+  for (const byte of [0x3c, 0x0f]) {
+    sram.fill(byte);
+    callRom(chip, 'RP', 4096, RAM, 256);
+  }
+  assert.deepEqual([flash[4095], flash[4096], flash[4351], flash[4352]], [0xff, 0x0c, 0x0c, 0xff]);
+
+  const before = chip.clock.nanos;
+  chip.flash.bytesUntilCut = 10;
+  callRom(chip, 'RE', 4096, 4096);
+  assert.deepEqual([flash[4105], flash[4106]], [0xff, 0x0c]);
+  assert.ok(chip.clock.nanos - before >= 45e6);
+});
+
 test('any other routine of the boot ROM ends the run', () => {
-  assert.throws(() => callRom(new Chip(0), 'RE'), /not emulated/);
+  assert.throws(() => callRom(new Chip(0), 'UB'), /not emulated/);
 });

@@ -11,8 +11,7 @@ mod uf2;
 use anyhow::Result;
 use clap::ValueEnum;
 
-use self::image::Board;
-pub use self::image::Layout;
+use self::image::{Board, Layout};
 use crate::table::grouped;
 
 /// `cargo xtask firmware`: writes a UF2 for each board.
