@@ -1,13 +1,15 @@
 //! Drop7's `tiny` preset on a chip that has no more than we promise it needs.
 
 use anyhow::{Context, Result, ensure};
+use object::LittleEndian;
+use object::read::elf::{ElfFile32, ProgramHeader};
 use pocketply_core::drop7::learned::Model;
 use pocketply_core::drop7::{Game, Mode, Preset, Seeded, Solver};
 use pocketply_core::{Budget, TableSlot};
 
 use super::{SMALL_RAM, build_program, check_ram, figures};
 use crate::cross::SMALL_CORTEX_M0;
-use crate::handheld::Layout;
+use crate::project;
 use crate::table::{Table, grouped};
 
 const FLASH: u32 = 256 << 10;
@@ -19,7 +21,7 @@ const MOVES: u32 = 40;
 
 pub fn play() -> Result<()> {
     let program = build_program(&SMALL_CORTEX_M0, "tiny")?;
-    let flash = Layout::read(&program)?.flash_bytes;
+    let flash = flash_bytes(&project::read(&program)?)?;
     // First, because QEMU crashes on a program that does not fit.
     ensure!(flash <= FLASH, "the tiny preset needs {flash} bytes of flash, and may have {FLASH}");
     let log = SMALL_CORTEX_M0.run(&program)?;
@@ -36,6 +38,14 @@ pub fn play() -> Result<()> {
     println!("{table}");
     ensure!(mean <= INSTRUCTIONS, "the tiny preset takes too many instructions");
     check_ram("The tiny preset on a Cortex-M0", &log, SMALL_RAM)
+}
+
+/// The end of what is loaded, as this chip's flash starts at 0.
+fn flash_bytes(elf: &[u8]) -> Result<u32> {
+    let file = ElfFile32::<LittleEndian>::parse(elf)?;
+    let loaded = file.elf_program_headers().iter().filter(|it| it.p_filesz(LittleEndian) > 0);
+    let ends = loaded.map(|it| it.p_paddr(LittleEndian) + it.p_filesz(LittleEndian));
+    ends.max().context("the program is empty")
 }
 
 /// What the chip must log of each move, and the work of them all.
