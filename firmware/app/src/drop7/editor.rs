@@ -21,9 +21,6 @@ const PANEL: usize = 7;
 /// The panel's fields, each of which lies beside two rows. Only some modes have the last.
 const FIELDS: [Field; 4] = [Field::Next, Field::Rise, Field::Mode, Field::Level];
 
-/// A saved mode is its place here.
-const SAVED_MODES: [Mode; 4] = [Mode::Hardcore, Mode::Classic, Mode::Blitz, Mode::Normal];
-
 pub struct Editor {
     board: Board,
     next: Deal,
@@ -49,10 +46,9 @@ impl Editor {
         Self { board, next, rise, cursor: (PANEL, 0), complaint: None }
     }
 
-    /// The mode, level, rise and next disc, and then each square's code.
+    /// The mode as a saved session numbers it, the level, rise and next disc, and then each square's code.
     pub fn save(&self, to: &mut Record) {
-        let mode = SAVED_MODES.iter().position(|&mode| mode == self.rise.mode()).unwrap_or(0);
-        to.extend([mode as u8, self.rise.level(), self.rise.moves(), self.next.code()]);
+        to.extend([self.rise.mode() as u8, self.rise.level(), self.rise.moves(), self.next.code()]);
         to.extend(Square::all().map(|square| self.board.cell(square).code()));
     }
 
@@ -60,7 +56,8 @@ impl Editor {
     pub fn restore(bytes: &[u8]) -> Option<(Self, &[u8])> {
         let (&[mode, level, moves, next], rest) = bytes.split_first_chunk()?;
         let (cells, rest) = rest.split_first_chunk::<49>()?;
-        let (mode, mut board) = (*SAVED_MODES.get(usize::from(mode))?, Board::EMPTY);
+        let mode = Mode::ALL.into_iter().find(|&it| it as u8 == mode)?;
+        let mut board = Board::EMPTY;
         for (square, &code) in Square::all().zip(cells) {
             board.set(square, Cell::from_code(code)?);
         }

@@ -106,8 +106,7 @@ fn print_json(position: &Position, decision: &Decision) -> Result {
 
 /// Prints each depth as the search completes it.
 fn explain(position: &Position, bot: &mut Bot<'_>) -> Result {
-    let turn = notation::turn(position);
-    outln!("{}\n  0 1 2 3 4 5 6   {turn}", notation::picture(position.board()))?;
+    outln!("{}", notation::diagram(position))?;
     if position.board().open_columns().next().is_none() {
         return outln!("\nno column is legal");
     }

@@ -139,9 +139,11 @@ pub(super) struct Search {
 impl Search {
     /// The same search if it plays `mode`, with that mode's model first.
     pub(super) fn for_mode(self, mode: Mode) -> Result<Self> {
-        self.engine.check_mode(mode).map_err(Error::input)?;
-        let Engine::Learned(learned) = self.engine else { return Ok(self) };
-        Ok(Self { engine: Engine::Learned(learned.for_mode(mode).map_err(Error::input)?), ..self })
+        let engine = match self.engine {
+            Engine::Learned(learned) => learned.for_mode(mode).map(Engine::Learned),
+            other => other.check_mode(mode).map(|()| other),
+        };
+        Ok(Self { engine: engine.map_err(Error::input)?, ..self })
     }
 
     /// The fair search with no limits and the published table.
@@ -309,6 +311,7 @@ mod tests {
     fn a_depth_changes_nothing_else_of_the_learned_search() {
         assert_eq!(player("--preset handheld --depth 3"), player("--preset handheld"));
         assert_eq!(described("--depth 5"), described("--preset desktop"));
+        assert_eq!(player("--depth 5"), player("--preset desktop --depth 5"));
         for (flags, ending) in [
             ("--depth 2", "margin 10,000, work 3,200,000, table 60000"),
             ("--depth 2 --max-work none", "margin 10,000, table 60000"),

@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::Once;
 
-pub(super) use pocketply_core::drop7::notation::turn;
 use pocketply_core::drop7::notation::{self, Parts};
 use pocketply_core::drop7::{Board, Disc, Engine, Mode, Position, Rise, SearchError};
 
@@ -79,6 +78,11 @@ pub(super) fn seed_text(seed: u32) -> String {
 /// The core's picture, indented and on a line of its own.
 pub(super) fn picture(board: &Board) -> String {
     format!("\n{}", notation::picture(board)).replace('\n', "\n  ")
+}
+
+/// Its [`picture`], over the columns' numbers and the turn.
+pub(super) fn diagram(position: &Position) -> String {
+    format!("{}\n  0 1 2 3 4 5 6   {}", picture(position.board()), notation::turn(position))
 }
 
 /// A position's texts but the board, as flags or cells give them.

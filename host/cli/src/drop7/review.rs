@@ -124,8 +124,7 @@ impl<'a> Review<'a> {
                 "\nmove {number} cost {}: column {column} was played, and {best} was best",
                 grouped(cost)
             )?;
-            let picture = notation::picture(before.board());
-            outln!("{}\n  0 1 2 3 4 5 6   {}", &picture[1..], notation::turn(&before))?;
+            outln!("{}", &notation::diagram(&before)[1..])?;
         }
         let [luck, deal_luck, reveal_luck] = [luck, deal_luck, reveal_luck].map(signed);
         let (moves, cost) = (grouped(self.verdicts.len()), grouped(cost));

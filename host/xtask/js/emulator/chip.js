@@ -7,9 +7,8 @@ import { FlashChip } from './flash-chip.js';
 import { REGULATOR, Regulator } from './regulator.js';
 import { Rom } from './rom.js';
 import { Sprinter } from './sprint.js';
-import { FLASH_START } from './uf2.js';
+import { FLASH_START, RAM_START } from './uf2.js';
 
-const RAM_START = 0x20000000;
 /** Where the boot ROM copies the second-stage boot loader. */
 const BOOT2 = 0x20041f00;
 /** The number in the middle of a flash chip's unique id tells units apart. */

@@ -4,13 +4,14 @@
  * A program finds a routine by giving its two-letter tag to a function whose address is in the header.
  */
 
+import { RAM_START } from './uf2.js';
+
 /** The header's 16-bit pointers, by their addresses. */
 const [TABLE_POINTER, LOOK_UP_POINTER] = [0x14, 0x18];
 const LOOK_UP = 0x100;
 /** Routines lie a word apart from here. */
 const FIRST_ROUTINE = 0x200;
 const THUMB = 1;
-const RAM_START = 0x20000000;
 
 export class Rom {
   /**

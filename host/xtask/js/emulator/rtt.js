@@ -1,6 +1,7 @@
 /** Reads the firmware's log as a debug probe does: from a ring buffer in RAM (SEGGER RTT). */
 
-const RAM_START = 0x20000000;
+import { RAM_START } from './uf2.js';
+
 const ID = 'SEGGER RTT\0';
 /** Offsets of the first channel's fields in the control block. */
 const [BUFFER, SIZE, WRITTEN, READ] = [28, 32, 36, 40];

@@ -3,6 +3,7 @@
 import { readFileSync, statSync } from 'node:fs';
 
 export const FLASH_START = 0x10000000;
+export const RAM_START = 0x20000000;
 const BLOCK = 512;
 const PAGE = 256;
 const MAGIC = [[0, 0x0a324655], [4, 0x9e5d5157], [508, 0x0ab16f30]];
