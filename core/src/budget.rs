@@ -86,6 +86,11 @@ impl<'a> Meter<'a> {
         self.work
     }
 
+    /// The work that the limit still allows.
+    pub(crate) fn left(&self) -> u64 {
+        self.budget.max_work.saturating_sub(self.work)
+    }
+
     /// Stops if the limit is reached. Polls once each time work passes a multiple of the interval.
     #[inline(always)]
     pub(crate) fn check(&mut self) -> Result<(), Stopped> {

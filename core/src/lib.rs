@@ -4,6 +4,7 @@
 #[cfg(any(test, feature = "gates"))]
 mod all_gates;
 mod budget;
+mod cores;
 pub mod drop7;
 pub mod edge;
 #[cfg(any(test, feature = "gates"))]
@@ -16,6 +17,7 @@ mod table;
 mod top_k;
 
 pub use budget::Budget;
+pub use cores::SecondCore;
 pub use saved::RestoreError;
 pub use simd::Instructions;
 pub use table::TableSlot;

@@ -69,13 +69,13 @@ pub(crate) fn one_of<T: Copy, const N: usize>(choices: [T; N], place: u8) -> Opt
 pub(crate) struct Reader<'a>(&'a [u8]);
 
 impl<'a> Reader<'a> {
-    /// Checks the frame, and has `read` make a session of all that is inside. `read` must refuse
-    /// values that no game can have, since a checksum does not vouch for whoever wrote it.
+    /// Checks the frame, and has `read` make a session of all that is inside, given its version. It must
+    /// refuse values that no game can have, since a checksum does not vouch for whoever wrote it.
     pub(crate) fn restore<T>(
         bytes: &'a [u8],
         tag: [u8; 4],
-        version: u8,
-        read: impl FnOnce(&mut Self) -> Option<T>,
+        latest: u8,
+        read: impl FnOnce(&mut Self, u8) -> Option<T>,
     ) -> Result<T, RestoreError> {
         if !bytes.starts_with(&tag) {
             return Err(RestoreError::Foreign);
@@ -86,11 +86,11 @@ impl<'a> Reader<'a> {
         let (&found, rest) = intact
             .and_then(|(body, _)| body.get(tag.len()..)?.split_first())
             .ok_or(RestoreError::Damaged)?;
-        if found != version {
+        if !(1..=latest).contains(&found) {
             return Err(RestoreError::Version(found));
         }
         let mut reader = Self(rest);
-        read(&mut reader).filter(|_| reader.0.is_empty()).ok_or(RestoreError::Damaged)
+        read(&mut reader, found).filter(|_| reader.0.is_empty()).ok_or(RestoreError::Damaged)
     }
 
     pub(crate) fn take<const N: usize>(&mut self) -> Option<[u8; N]> {

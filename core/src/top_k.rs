@@ -73,6 +73,11 @@ impl<'a, S: Ranked> TopK<'a, S> {
         Self { entries: &mut entries[..used], k, len: 0, floor, shift }
     }
 
+    /// How many it keeps.
+    pub(crate) fn k(&self) -> usize {
+        self.k
+    }
+
     /// An offer of this rank or less changes nothing.
     #[inline(always)]
     pub(crate) fn floor(&self) -> u64 {
@@ -146,6 +151,16 @@ impl<'a, S: Slot> TopK<'a, S> {
         if self.len == self.entries.len() {
             self.prune();
             self.reindex();
+        }
+    }
+
+    /// Offers all that `other` holds.
+    pub(crate) fn absorb(&mut self, other: &TopK<'_, S>)
+    where
+        S::Item: Copy,
+    {
+        for entry in other.entries[..other.len].iter().map(S::entry) {
+            self.offer(entry.rank, entry.identity, entry.item);
         }
     }
 

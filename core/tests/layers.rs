@@ -10,6 +10,7 @@ const CORE: &[(&str, u8)] = &[
     ("saved", 0),
     ("budget", 0),
     ("Budget", 0),
+    ("cores", 0),
     ("RestoreError", 0),
     ("table", 1),
     ("TableSlot", 1),

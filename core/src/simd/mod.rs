@@ -39,7 +39,7 @@ pub(crate) const MAY_HAVE_VECTORS: bool =
     cfg!(any(target_feature = "sse2", target_feature = "neon", target_feature = "simd128"));
 
 /// A set of instructions that this processor has.
-pub(crate) trait Simd: Copy {
+pub(crate) trait Simd: Copy + Send + Sync {
     /// As many words as are worth working on at once.
     type Lanes: Lanes;
 

@@ -4,6 +4,8 @@ mod common;
 mod deduction;
 mod play;
 mod rules;
+mod score;
 mod search;
 mod session;
+mod skill;
 mod top_outs;

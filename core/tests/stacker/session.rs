@@ -200,14 +200,14 @@ fn attacks_cross_in_both_directions() {
 fn the_first_layout_stays_as_it_is() {
     let stored = include_bytes!("session.v1");
     let restored = Session::restore(stored).unwrap();
-    assert_eq!(restored.save(), stored);
+    assert_eq!(restored.save()[5..stored.len() - 4], stored[5..stored.len() - 4]);
     let queues = restored.wells().map(|well| well.player().position().queue.to_string());
     assert!(queues.eq(["JOTZII", "TTLJOZ"]));
     assert!(restored.wells().map(|well| well.player().totals().pieces).eq([1, 7]));
     assert_eq!(Session::restore(b"a text").unwrap_err(), RestoreError::Foreign);
     assert_eq!(
-        Session::restore(&resealed(stored, &[(4, 2)])).unwrap_err(),
-        RestoreError::Version(2)
+        Session::restore(&resealed(stored, &[(4, 3)])).unwrap_err(),
+        RestoreError::Version(3)
     );
 }
 
@@ -240,6 +240,8 @@ fn any_acts() -> impl Strategy<Value = Vec<Act>> {
         time().prop_map(Input::Pace),
         time().prop_map(Input::Gravity),
         time().prop_map(Input::LockDelay),
+        (time(), time()).prop_map(|(delay, period)| Input::Repeat(delay, period)),
+        prop_oneof![any::<u8>().prop_map(Input::Level), (0..50u32).prop_map(Input::Goal)],
     ];
     let input = prop_oneof![
         key().prop_map(Input::Tap),

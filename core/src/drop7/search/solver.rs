@@ -1,6 +1,7 @@
 //! The searches' front door: borrowed storage, reused from one decision to the next.
 
 use super::{Decision, Engine, Exact, Fair, LeafSlot, Learned, SearchError, exact, fair, learned};
+use crate::cores::SecondCore;
 use crate::drop7::learned::network::Network;
 use crate::drop7::rules::{Column, Position};
 use crate::simd::{Instructions, with_simd, with_widest};
@@ -85,7 +86,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Runs the learned search. It polls the stop callback at least between the columns of its last
-    /// move. With the handheld's settings, our firmware's whole stack reaches 17 KB.
+    /// move.
     ///
     /// # Errors
     /// If the board has a gap, or the model does not know the mode.
@@ -102,8 +103,54 @@ impl<'a> Solver<'a> {
         from_canonical_side(position, on_depth, |root, fallback, on_depth| {
             let network = &mut Network::new(&settings.model);
             with_widest!(*instructions, |kernel| {
-                let search = learned::Search::new(kernel, settings, network, table, leaves, budget);
-                search.decide(root, fallback, on_depth)
+                learned::Search::new(kernel, settings, network, table, leaves, budget)
+                    .decide(root, fallback, on_depth)
+            })
+        })
+    }
+
+    /// As [`Self::learned`], shared with a `second` core that works in the storage of `helper`.
+    ///
+    /// The column, the depth and the values are those of one core. The counters vary from run to run.
+    /// A search that might have met its work limit on one core is done again there, so that the limit
+    /// falls in the same place.
+    ///
+    /// # Errors
+    /// If the board has a gap, or the model does not know the mode.
+    pub fn learned_on_two_cores(
+        &mut self,
+        (second, helper): (&mut dyn SecondCore, &mut Self),
+        position: &Position,
+        settings: Learned<'_>,
+        mut budget: Budget<'_>,
+        on_depth: &mut dyn FnMut(&Decision),
+    ) -> Result<Decision, SearchError> {
+        let settings = settings.for_mode(position.mode())?;
+        self.table.clear();
+        helper.table.clear();
+        let Self { table, leaves, instructions } = self;
+        from_canonical_side(position, on_depth, |root, fallback, on_depth| {
+            let own = &mut Network::new(&settings.model);
+            let network = &mut Network::new(&settings.model);
+            let (max_work, mut stopped) = (budget.max_work().unwrap_or(u64::MAX), false);
+            let stop = &mut || {
+                stopped = budget.poll();
+                stopped
+            };
+            with_widest!(*instructions, |kernel| {
+                let Self { table: theirs, leaves: their_leaves, .. } = helper;
+                let partner =
+                    learned::Partner { core: second, network, table: theirs, leaves: their_leaves };
+                let shared = Budget::work(max_work).with_stop(stop);
+                let mut search = learned::Search::new(kernel, settings, own, table, leaves, shared)
+                    .with_partner(partner);
+                let decision = search.decide(root, fallback, on_depth);
+                if search.most_work() < max_work || stopped {
+                    return decision;
+                }
+                table.clear();
+                learned::Search::new(kernel, settings, own, table, leaves, budget)
+                    .decide(root, fallback, on_depth)
             })
         })
     }

@@ -52,7 +52,7 @@ impl Session {
     /// If they are anything else. No bytes make it, or the session that it gives, panic.
     pub fn restore(bytes: &[u8]) -> Result<Self, RestoreError> {
         // Saving again shows up any byte that was read leniently.
-        let read = |saved: &mut Reader<'_>| take_session(saved).filter(|it| it.save() == bytes);
+        let read = |saved: &mut Reader<'_>, _| take_session(saved).filter(|it| it.save() == bytes);
         Reader::restore(bytes, TAG, VERSION, read)
     }
 }

@@ -1,16 +1,17 @@
 //! The passes of a search.
 
-use super::expand::{Children, Rank, Score};
+use super::expand::{Children, Rank};
 use super::peril::Peril;
 use super::refine::LEAVES;
 use super::schedule::{Schedule, Share};
+use super::sharing::Parents;
 use super::survivor::Layer;
 use super::{Bot, Candidate, FixedStorage, Plan, Refinement, Settings, Storage, Survivor};
 use crate::Budget;
 use crate::budget::{Meter, Stopped};
 use crate::simd::Instructions;
 use crate::stacker::movegen::generator::Landings;
-use crate::stacker::movegen::kernel::{List, LockOuts};
+use crate::stacker::movegen::kernel::LockOuts;
 use crate::stacker::movegen::{Placements, Spins};
 use crate::stacker::rules::{Piece, Placement, Position, Queue};
 use crate::top_k::{POLL_RUN, Slot, TopK};
@@ -41,7 +42,7 @@ pub(in crate::stacker) fn search(
 
     let widens = budget.max_work().is_none() && budget.has_stop();
     let mut work = if widens { Some(FIRST_PASS) } else { budget.max_work() };
-    let mut children = Children { list: List::new(), split: 0 };
+    let mut children = Children::new();
     let mut beam = Beam {
         instructions,
         bot,
@@ -126,7 +127,16 @@ impl<'a> Beam<'a, '_> {
             let whole = if depth == 0 {
                 self.expand_root(&layer, &parents[0], &mut top)
             } else {
-                self.expand(&layer, &parents[..len], allowance, limit, &mut top)?
+                let (allowance, limit) = (allowance.max(1), left.unwrap_or(u64::MAX));
+                let parents =
+                    &Parents { layer: &layer, survivors: &parents[..len], allowance, limit };
+                let Self { instructions, children, meter, .. } = self;
+                match &mut storage.partner {
+                    Some(partner) => {
+                        partner.expand(*instructions, parents, children, &mut top, meter)
+                    }
+                    None => self.expand(parents, &mut top),
+                }?
             };
             // The first depth is too small to poll here or below, so it always gives a move.
             let kept = top.into_sorted_polling(&mut || self.meter.poll())?;
@@ -204,55 +214,33 @@ impl<'a> Beam<'a, '_> {
             });
         }
         self.meter.add(list.len() as u64);
-        self.score(layer, root, 0, top);
+        self.children.score(self.instructions, layer, root, 0, top);
         true
     }
 
-    /// Expands `parents`, best first, until `allowance` is used or the next would pass `limit`.
-    /// Returns whether it reached them all.
+    /// Returns whether it reached every parent.
     fn expand(
         &mut self,
-        layer: &Layer<'_>,
-        parents: &[Survivor],
-        allowance: u64,
-        limit: Option<u64>,
+        &Parents { layer, survivors, allowance, limit }: &Parents<'_>,
         top: &mut TopK<'_, Candidate>,
     ) -> Result<bool, Stopped> {
-        let enough = self.meter.work().saturating_add(allowance.max(1));
-        for (index, parent) in parents.iter().enumerate() {
-            if self.meter.work() >= enough {
+        let (Self { instructions, children, meter, .. }, mut work) = (self, 0);
+        for (index, parent) in survivors.iter().enumerate() {
+            if work >= allowance {
                 return Ok(false);
             }
-            let count = self.generate(parent, layer.pieces(parent.state.spare));
-            if self.meter.work() + count > limit.unwrap_or(u64::MAX) {
+            let count = children.list_for(*instructions, parent, layer.pieces(parent.state.spare));
+            work += count;
+            if work > limit {
                 return Ok(false);
             }
             if count > 0 {
-                self.meter.check()?;
-                self.meter.add(count);
-                self.score(layer, parent, index, top);
+                meter.check()?;
+                meter.add(count);
+                children.score(*instructions, layer, parent, index, top);
             }
         }
         Ok(true)
-    }
-
-    /// Lists the children, and counts them.
-    #[inline(never)]
-    fn generate(&mut self, parent: &Survivor, pieces: [Option<Piece>; 2]) -> u64 {
-        self.children.generate(self.instructions, parent, pieces);
-        self.children.list.len() as u64
-    }
-
-    /// Scores the children last listed.
-    #[inline(never)]
-    fn score(
-        &self,
-        layer: &Layer<'_>,
-        parent: &Survivor,
-        index: usize,
-        top: &mut TopK<'_, Candidate>,
-    ) {
-        Score { layer, parent, index, children: self.children, top }.run(self.instructions);
     }
 
     /// The index of the leaf that is best once re-scored; the earliest among equals.
@@ -268,10 +256,12 @@ impl<'a> Beam<'a, '_> {
         let mut choice = (0, i64::MIN);
         for (index, (leaf, rank)) in leaves.iter().zip(ranks).enumerate() {
             let best = Piece::ALL.map(|piece| {
-                self.refinement_nodes += self.generate(leaf, [Some(piece), None]);
+                self.refinement_nodes +=
+                    self.children.list_for(self.instructions, leaf, [Some(piece), None]);
                 let mut room = [Candidate::EMPTY; 2];
                 let mut top = TopK::new(&mut room, 1);
-                self.score(&Layer { next: Some(piece), ..layer }, leaf, 0, &mut top);
+                let layer = &Layer { next: Some(piece), ..layer };
+                self.children.score(self.instructions, layer, leaf, 0, &mut top);
                 top.into_sorted().first().map(|best| Rank(best.entry().rank).status())
             });
             let value = refinement.rescore(rank.status(), best);

@@ -17,24 +17,46 @@ pub(super) struct Children {
 }
 
 impl Children {
-    /// Lists the placements of one or two different pieces.
     #[inline(always)]
-    pub(super) fn generate(
+    pub(super) fn new() -> Self {
+        Self { list: List::new(), split: 0 }
+    }
+
+    /// Lists the placements of one or two different pieces, and counts them.
+    #[inline(never)]
+    pub(super) fn list_for(
         &mut self,
         instructions: Instructions,
         parent: &Survivor,
         pieces: [Option<Piece>; 2],
-    ) {
+    ) -> u64 {
+        let Self { list, split } = self;
         with_widest!(instructions, |simd| simd.run(
             #[inline(always)]
-            move || {
-                let Self { list, split } = self;
+            || {
                 list.clear();
                 for piece in pieces.into_iter().flatten() {
                     *split = list.len();
                     simd.list(&parent.columns, piece, Spins::Counted, LockOuts::Dropped, list);
                 }
             }
+        ));
+        list.len() as u64
+    }
+
+    /// Scores those last listed, whose parent has the place `index` in the beam.
+    #[inline(never)]
+    pub(super) fn score(
+        &self,
+        instructions: Instructions,
+        layer: &Layer<'_>,
+        parent: &Survivor,
+        index: usize,
+        top: &mut TopK<'_, Candidate>,
+    ) {
+        with_widest!(instructions, |simd| simd.run(
+            #[inline(always)]
+            move || Score { layer, parent, index, children: self, top }.run_with(simd)
         ));
     }
 }
@@ -67,24 +89,15 @@ impl Rank {
 }
 
 /// Scores each of `children` and offers it to `top`.
-pub(super) struct Score<'a, 'b> {
-    pub(super) layer: &'a Layer<'a>,
-    pub(super) parent: &'a Survivor,
-    /// The parent's place in the beam.
-    pub(super) index: usize,
-    pub(super) children: &'a Children,
-    pub(super) top: &'a mut TopK<'b, Candidate>,
+struct Score<'a, 'b> {
+    layer: &'a Layer<'a>,
+    parent: &'a Survivor,
+    index: usize,
+    children: &'a Children,
+    top: &'a mut TopK<'b, Candidate>,
 }
 
 impl Score<'_, '_> {
-    #[inline(always)]
-    pub(super) fn run(self, instructions: Instructions) {
-        with_widest!(instructions, |simd| simd.run(
-            #[inline(always)]
-            move || self.run_with(simd)
-        ));
-    }
-
     #[inline(always)]
     fn run_with<L: Lanes>(self, simd: impl Kernel<Lanes = L>) {
         let Self { layer, parent, index, children, top } = self;
@@ -158,10 +171,10 @@ pub(in crate::stacker) fn each_child(
     let (Some(spare), [next, later @ ..]) = (position.hold, &*position.queue) else { return };
     let layer = Layer { theta, depth: 0, next: Some(*next), t_follows: later.contains(&Piece::T) };
     let parent = &Survivor::root(position, spare);
-    let children = &mut Children { list: List::new(), split: 0 };
-    children.generate(instructions, parent, layer.pieces(spare));
+    let children = &mut Children::new();
+    children.list_for(instructions, parent, layer.pieces(spare));
     let mut top = TopK::new(room.candidates, usize::MAX);
-    Score { layer: &layer, parent, index: 0, children, top: &mut top }.run(instructions);
+    children.score(instructions, &layer, parent, 0, &mut top);
     for candidate in top.into_sorted() {
         let rank = Rank(candidate.entry().rank);
         visit(rank.placement(), rank.status());

@@ -8,6 +8,8 @@ mod peril;
 mod refine;
 mod schedule;
 mod settings;
+mod sharing;
+mod skill;
 mod storage;
 mod survivor;
 mod theta;
@@ -23,6 +25,7 @@ pub(super) use {
 
 pub use deduction::BagTracker;
 pub use settings::{Preset, Refinement, Settings, Variant};
+pub use skill::Skill;
 pub use storage::{Candidate, FixedStorage, HandheldStorage, Storage};
 pub use survivor::Survivor;
 pub use theta::{Theta, Weight, WeightOutOfRange};

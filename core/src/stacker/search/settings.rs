@@ -89,7 +89,7 @@ impl Variant {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Preset {
-    /// Two pieces a second on a 125 MHz Cortex-M0+. See [`HandheldStorage`](crate::stacker::search::HandheldStorage).
+    /// Several pieces a second on a Cortex-M0+. See [`HandheldStorage`](crate::stacker::search::HandheldStorage).
     Handheld,
     /// Under ten milliseconds a move on a desktop, with storage for far larger budgets.
     Desktop,

@@ -1,6 +1,8 @@
 //! The memory that a search borrows.
 
+use super::sharing::Partner;
 use super::{Preset, Survivor};
+use crate::cores::SecondCore;
 use crate::top_k::Entry;
 
 /// Room for one scored child. Fill a slice with [`Self::EMPTY`].
@@ -42,6 +44,7 @@ impl crate::top_k::Slot for Candidate {
 pub struct Storage<'a> {
     pub(in crate::stacker) survivors: &'a mut [Survivor],
     pub(in crate::stacker) candidates: &'a mut [Candidate],
+    pub(super) partner: Option<Partner<'a>>,
 }
 
 impl<'a> Storage<'a> {
@@ -50,7 +53,20 @@ impl<'a> Storage<'a> {
 
     /// Slices of any length will do; the shorter sets the width.
     pub fn new(survivors: &'a mut [Survivor], candidates: &'a mut [Candidate]) -> Self {
-        Self { survivors, candidates }
+        Self { survivors, candidates, partner: None }
+    }
+
+    /// Shares the search with a second `core`, which needs `candidates` of its own. If they are fewer
+    /// than the first core's, they set the width. The plan is that of one core at that width.
+    #[must_use]
+    pub fn with_second_core(
+        self,
+        core: &'a mut (dyn SecondCore + 'static),
+        candidates: &'a mut [Candidate],
+    ) -> Self {
+        let len = self.candidates.len().min(candidates.len());
+        let partner = Some(Partner { core, candidates });
+        Self { survivors: self.survivors, candidates: &mut self.candidates[..len], partner }
     }
 
     /// The length of each slice that gives `width`.

@@ -1,7 +1,7 @@
 //! A person's control of the falling piece: keys and their repeat, gravity and lock delay.
 
-use super::TICK_MICROS;
 use super::well::{Events, Well};
+use super::{Score, TICK_MICROS};
 use crate::stacker::movegen::Key;
 use crate::stacker::rules::{Board, Step};
 
@@ -16,9 +16,6 @@ const SOFT_DROP_MICROS: u64 = 30_000;
 const LOCK_DELAY_MICROS: u64 = 500_000;
 /// How often moving a resting piece restarts its lock delay, until it reaches a lower row.
 const MAX_RESETS: u8 = 15;
-/// A held left or right acts again after the delay, and then once a period.
-const REPEAT_DELAY_MILLIS: u8 = 170;
-const REPEAT_PERIOD_MILLIS: u8 = 40;
 
 #[derive(Clone, Debug)]
 pub(super) struct Hands {
@@ -32,6 +29,26 @@ pub(super) struct Hands {
     /// Milliseconds until the latest of left and right acts again.
     pub(super) repeat: u8,
     pub(super) timers: Timers,
+    pub(super) choices: Choices,
+    pub(super) score: Score,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Choices {
+    /// A held left or right acts again after this many milliseconds, and then once a period.
+    pub(super) repeat_delay: u8,
+    pub(super) repeat_period: u8,
+    pub(super) first_level: u8,
+}
+
+impl Choices {
+    pub(super) const LAST_LEVEL: u8 = GRAVITY.len() as u8;
+}
+
+impl Default for Choices {
+    fn default() -> Self {
+        Self { repeat_delay: 170, repeat_period: 40, first_level: 1 }
+    }
 }
 
 /// They start afresh for each piece.
@@ -50,13 +67,18 @@ impl Hands {
     /// Against the bot it is garbage that presses, so the game stays at the first level's speed.
     pub(super) fn new(well: Well, alone: bool) -> Self {
         let gravity = (!alone).then_some(GRAVITY[0].into());
-        let (held, repeat, timers) = Default::default();
-        Self { well, gravity, lock_delay: LOCK_DELAY_MICROS, held, repeat, timers }
+        let (held, repeat, timers, choices, score) = Default::default();
+        Self { well, gravity, lock_delay: LOCK_DELAY_MICROS, held, repeat, timers, choices, score }
     }
 
     pub(super) fn level(&self) -> u32 {
         let below_top = LINES_A_LEVEL * (GRAVITY.len() as u64 - 1);
-        1 + self.well.player.totals.lines.min(below_top) as u32 / LINES_A_LEVEL as u32
+        let reached = self.well.player.totals.lines.min(below_top) as u32 / LINES_A_LEVEL as u32;
+        (1 + reached).max(self.choices.first_level.into())
+    }
+
+    pub(super) fn has_met_goal(&self) -> bool {
+        self.score.goal.is_some_and(|lines| self.well.player.totals.lines >= lines.into())
     }
 
     /// Notes whether `key` is down. When the later of left and right goes up, the other takes over.
@@ -66,7 +88,7 @@ impl Hands {
         self.held.retain(|&held| held != step);
         self.held.extend(down.then_some(step));
         if self.shift() != shift {
-            self.repeat = REPEAT_DELAY_MILLIS;
+            self.repeat = self.choices.repeat_delay;
         }
     }
 
@@ -83,6 +105,7 @@ impl Hands {
             Key::Hold if self.well.hold(events) => self.timers = Timers::default(),
             Key::Step(step) if self.step(step, events) && step == Step::Down => {
                 self.timers.hanging = 0;
+                self.score.add(Score::SOFT_DROP_ROW);
             }
             _ => {}
         }
@@ -91,10 +114,11 @@ impl Hands {
 
     /// A millisecond passes. Returns the rows of garbage sent.
     pub(super) fn tick(&mut self, events: Events<'_>) -> u32 {
+        self.score.millis = self.score.millis.saturating_add(1);
         if let Some(shift) = self.shift() {
             self.repeat = self.repeat.saturating_sub(1);
             if self.repeat == 0 {
-                self.repeat = REPEAT_PERIOD_MILLIS;
+                self.repeat = self.choices.repeat_period;
                 self.step(shift, events);
             }
         }
@@ -107,12 +131,14 @@ impl Hands {
             return if self.timers.resting >= self.lock_delay { self.lock(events) } else { 0 };
         }
         let mut row = self.gravity.unwrap_or_else(|| GRAVITY[self.level() as usize - 1].into());
-        if self.held.contains(&Step::Down) {
+        let is_soft_drop = self.held.contains(&Step::Down);
+        if is_soft_drop {
             row = row.min(SOFT_DROP_MICROS);
         }
         self.timers.hanging = self.timers.hanging.saturating_add(TICK_MICROS);
         while self.timers.hanging >= row && self.step(Step::Down, events) {
             self.timers.hanging -= row;
+            self.score.add(if is_soft_drop { Score::SOFT_DROP_ROW } else { 0 });
         }
         0
     }
@@ -120,8 +146,7 @@ impl Hands {
     fn step(&mut self, step: Step, events: Events<'_>) -> bool {
         let moved = self.well.step(step, events);
         let Some(piece) = self.well.falling.filter(|_| moved) else { return false };
-        let bottom = piece.cells().into_iter().fold(Board::HEIGHT, |lowest, (_, y)| y.min(lowest));
-        let (depth, timers) = ((Board::HEIGHT - bottom) as u8, &mut self.timers);
+        let (depth, timers) = ((Board::HEIGHT - bottom(piece.cells())) as u8, &mut self.timers);
         if depth > timers.depth {
             (timers.depth, timers.resting, timers.resets) = (depth, 0, 0);
         } else if step != Step::Down && timers.resting > 0 && timers.resets < MAX_RESETS {
@@ -132,6 +157,15 @@ impl Hands {
 
     fn lock(&mut self, events: Events<'_>) -> u32 {
         self.timers = Timers::default();
-        self.well.ghost().map_or(0, |ghost| self.well.lock(ghost, events))
+        let (Some(piece), Some(ghost)) = (self.well.falling, self.well.ghost()) else { return 0 };
+        let (rows, level) = (bottom(piece.cells()) - bottom(ghost.cells()), self.level());
+        let turn = self.well.lock(ghost, events);
+        self.score.add(Score::HARD_DROP_ROW * rows as u64);
+        self.score.add_lock(&turn.lock, level);
+        turn.sent
     }
+}
+
+fn bottom(cells: [(i32, i32); 4]) -> i32 {
+    cells.into_iter().fold(Board::HEIGHT, |lowest, (_, y)| y.min(lowest))
 }

@@ -32,6 +32,13 @@ pub enum Input {
     Gravity(Duration),
     /// How long the person's piece rests before it locks; at first half a second.
     LockDelay(Duration),
+    /// How long left or right is held before it acts again, and then how often; at first 170 and
+    /// 40 ms. Each is taken as 1 to 255 ms.
+    Repeat(Duration, Duration),
+    /// The least level, from 1 to 20. The lines take it higher only once they have caught up.
+    Level(u8),
+    /// Ends the game once the person has cleared this many lines.
+    Goal(u32),
 }
 
 /// Something that happened in the person's [`Well`](super::Well), or in the bot's if `bot`.

@@ -7,6 +7,8 @@ mod pilot;
 mod play;
 pub(super) mod player;
 mod saving;
+mod score;
+pub mod tbp;
 pub(super) mod versus;
 mod well;
 
@@ -14,6 +16,7 @@ pub use input::{Event, Input, Request};
 pub use paint::Tile;
 pub use play::Session;
 pub use player::{Player, TopOut, Totals, Turn};
+pub use score::Score;
 pub use versus::{Outcome, Seat, Versus, seed_pair};
 pub use well::Well;
 

@@ -79,7 +79,7 @@ impl Pilot {
             self.moving = Some(Moving { steps_taken: 0, garbage: well.withheld, next: None });
             return None;
         };
-        let sent = well.lock(placement, events);
+        let sent = well.lock(placement, events).sent;
         well.player.receive(garbage);
         (well.withheld, well.route) = (well.withheld - garbage, next);
         Some(sent)

@@ -2,10 +2,10 @@
 
 use core::time::Duration;
 
-use super::hands::Hands;
+use super::hands::{Choices, Hands};
 use super::pilot::Pilot;
 use super::well::{Route, Well};
-use super::{Event, Input, Player, Request};
+use super::{Event, Input, Player, Request, Score};
 use crate::stacker::movegen::Key;
 use crate::stacker::rules::Placement;
 use crate::stacker::search::BagTracker;
@@ -76,6 +76,16 @@ impl Session {
         self.person.as_ref().filter(|person| person.gravity.is_none()).map(Hands::level)
     }
 
+    /// The person's points and time.
+    pub fn score(&self) -> Option<Score> {
+        self.person.as_ref().map(|person| person.score)
+    }
+
+    /// Whether the person has cleared the lines of an [`Input::Goal`].
+    pub fn has_met_goal(&self) -> bool {
+        self.person.as_ref().is_some_and(Hands::has_met_goal)
+    }
+
     /// Whether hints are on.
     pub fn gives_hints(&self) -> bool {
         self.hints
@@ -86,9 +96,9 @@ impl Session {
         self.paused
     }
 
-    /// Whether anyone has topped out.
+    /// Whether anyone has topped out, or the goal is met.
     pub fn is_over(&self) -> bool {
-        self.wells().any(|well| well.player.top_out.is_some())
+        self.wells().any(|well| well.player.top_out.is_some()) || self.has_met_goal()
     }
 
     /// Acts on `input` at once, and shows `events` what happens.
@@ -117,6 +127,14 @@ impl Session {
             (Input::Pace(time), _, Some(bot)) => bot.pace = micros(time),
             (Input::Gravity(time), Some(person), _) => person.gravity = Some(micros(time)),
             (Input::LockDelay(time), Some(person), _) => person.lock_delay = micros(time),
+            (Input::Repeat(delay, period), Some(Hands { choices, .. }), _) => {
+                [choices.repeat_delay, choices.repeat_period] =
+                    [delay, period].map(|time| time.as_millis().clamp(1, 255) as u8);
+            }
+            (Input::Level(level), Some(person), _) => {
+                person.choices.first_level = level.clamp(1, Choices::LAST_LEVEL);
+            }
+            (Input::Goal(lines), Some(person), _) => person.score.goal = Some(lines),
             _ => {}
         }
     }
@@ -175,7 +193,9 @@ impl Session {
             route.steps.extend(keys.iter().filter_map(step));
         }
         match (bot, &mut self.person, &mut self.bot) {
-            (false, Some(person), _) => person.well.route = Some(route),
+            (false, Some(person), _) => {
+                (person.well.route, person.score.helped) = (Some(route), true)
+            }
             (true, _, Some(bot)) => bot.plan(route),
             _ => {}
         }

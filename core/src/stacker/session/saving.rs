@@ -1,13 +1,14 @@
 //! A session as bytes.
 //!
-//! Version 1 is the fields listed below, in their order. Each number is LEB128, a choice is its place
-//! in its list, an option is a flag and then its value, and a list is its length and then its items.
+//! Version 1 is the fields listed below, in their order, and version 2 ends with the person's choices
+//! and score. Each number is LEB128, a choice is its place in its list, an option is a flag and then
+//! its value, and a list is its length and then its items.
 
-use super::hands::{Hands, Timers};
+use super::hands::{Choices, Hands, Timers};
 use super::paint::Paint;
 use super::pilot::{Moving, Pilot};
 use super::well::Route;
-use super::{Player, Session, TopOut, Totals, Well};
+use super::{Player, Score, Session, TopOut, Totals, Well};
 use crate::random::SplitMix64;
 use crate::saved::{Reader, RestoreError, Writer, one_of};
 use crate::stacker::rules::board::FIELD;
@@ -16,19 +17,23 @@ use crate::stacker::rules::{
 };
 
 const TAG: [u8; 4] = *b"PPST";
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 
 type Bytes = Writer<{ Session::MAX_SAVED }>;
 
 impl Session {
     /// No save is longer. A well takes at most 640 bytes (240 for its cells and their colours, 193
-    /// for packets of garbage, 55 for a move), and the rest 150. Most saves are under 400.
-    pub const MAX_SAVED: usize = 1_430;
+    /// for packets of garbage, 55 for a move), and the rest 180. Most saves are under 400.
+    pub const MAX_SAVED: usize = 1_460;
 
     /// The whole session, down to the keys that are held and the time that a piece has rested.
     pub fn save(&self) -> heapless::Vec<u8, { Self::MAX_SAVED }> {
         let mut bytes = Bytes::new(TAG, VERSION);
         self.write(&mut bytes);
+        if let Some(person) = &self.person {
+            person.choices.write(&mut bytes);
+            person.score.write(&mut bytes);
+        }
         bytes.finish()
     }
 
@@ -37,7 +42,13 @@ impl Session {
     /// # Errors
     /// Why the bytes are no session.
     pub fn restore(bytes: &[u8]) -> Result<Self, RestoreError> {
-        Reader::restore(bytes, TAG, VERSION, Self::read)
+        Reader::restore(bytes, TAG, VERSION, |from, version| {
+            let mut session = Self::read(from)?;
+            if let (Some(person), 2..) = (&mut session.person, version) {
+                (person.choices, person.score) = (Saved::read(from)?, Saved::read(from)?);
+            }
+            Some(session)
+        })
     }
 }
 
@@ -47,16 +58,18 @@ trait Saved: Sized {
     fn read(from: &mut Reader<'_>) -> Option<Self>;
 }
 
-/// Saves each type as its fields, and reads only values that meet its condition.
+/// Saves each type as its fields, and reads only values that meet its condition. Fields after `and`
+/// came with a later version, and are saved apart.
 macro_rules! records {
-    ($($type:ty { $($field:tt),* } $(if $it:pat => $sound:expr)?;)*) => {$(
+    ($($type:ty { $($field:tt),* } $(and $($later:ident),*;)? $(if $it:pat => $sound:expr)?;)*) => {$(
         impl Saved for $type {
             fn write(&self, to: &mut Bytes) {
                 $(self.$field.write(to);)*
             }
 
             fn read(from: &mut Reader<'_>) -> Option<Self> {
-                Some(Self { $($field: Saved::read(from)?),* })$(.filter(|$it| $sound))?
+                Some(Self { $($field: Saved::read(from)?,)* $($($later: Default::default()),*)? })
+                    $(.filter(|$it| $sound))?
             }
         }
     )*};
@@ -64,9 +77,12 @@ macro_rules! records {
 
 records! {
     Session { person, bot, hints, paused, one_move };
-    Hands { well, gravity, lock_delay, held, repeat, timers } if it => !it.well.bot
+    Hands { well, gravity, lock_delay, held, repeat, timers } and choices, score; if it => !it.well.bot
         && it.held.iter().all(|step| matches!(step, Step::Left | Step::Right | Step::Down))
         && (1..it.held.len()).all(|at| !it.held[..at].contains(&it.held[at]));
+    Choices { repeat_delay, repeat_period, first_level } if it =>
+        it.repeat_delay.min(it.repeat_period) > 0 && (1..=Choices::LAST_LEVEL).contains(&it.first_level);
+    Score { points, millis, goal, helped };
     Timers { hanging, resting, resets, depth };
     Pilot { well, pace, age, moving } if it => it.well.bot && can_go_on(it);
     Moving { steps_taken, garbage, next };

@@ -1,7 +1,7 @@
 //! One player's field, with the piece in it and what is left to show of the last clear.
 
 use super::paint::{Paint, Tile};
-use super::{Event, Player};
+use super::{Event, Player, Turn};
 use crate::stacker::rules::{Board, Falling, Lock, Piece, Placement, Step};
 
 /// How long a clear is named for.
@@ -115,8 +115,8 @@ impl Well {
         swapped.inspect(|_| events(Event::Held { bot: self.bot })).is_some()
     }
 
-    /// Plays a legal move, and returns the rows of garbage that it sends.
-    pub(super) fn lock(&mut self, placement: Placement, events: Events<'_>) -> u32 {
+    /// Plays a legal move.
+    pub(super) fn lock(&mut self, placement: Placement, events: Events<'_>) -> Turn {
         let turn = self.player.lock(placement);
         self.paint.follow(&turn);
         (self.falling, self.route) = (None, None);
@@ -125,7 +125,7 @@ impl Well {
             _ => (self.clear, self.clear_age) = (Some(turn.lock), 0),
         }
         events(Event::Locked { bot: self.bot, turn });
-        turn.sent
+        turn
     }
 
     /// Brings in the next piece, unless one is in play.

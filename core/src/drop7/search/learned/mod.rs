@@ -3,9 +3,11 @@
 mod reveals;
 mod sampler;
 mod settings;
+mod sharing;
 
 pub use settings::Learned;
 pub(crate) use settings::Reach;
+pub(crate) use sharing::Partner;
 
 use super::key::PackedBoard;
 use super::{Counters, Decision, LeafSlot};
@@ -19,14 +21,17 @@ use crate::table::Table;
 use sampler::Sampler;
 
 /// One decision. A unit of work is a move played.
-pub(crate) struct Search<'a, 't, 'b, K> {
+pub(crate) struct Search<'s, 'a, 't, 'b, K> {
     kernel: K,
-    settings: Learned<'a>,
-    network: &'a mut Network<'a>,
-    table: &'a mut Table<'t>,
-    leaves: &'a mut [LeafSlot],
+    reach: Reach,
+    network: &'s mut Network<'a>,
+    table: &'s mut Table<'t>,
+    leaves: &'s mut [LeafSlot],
     meter: Meter<'b>,
     counters: Counters,
+    /// The work that tables have saved. With the work done, it is what a search with none would do.
+    spared: u64,
+    partner: Option<Partner<'s, 'a, 't>>,
 }
 
 /// A canonical board that is about to be dealt a disc.
@@ -83,24 +88,46 @@ fn mean(total: u32) -> u32 {
     ((u64::from(total) * 613_566_757) >> 32) as u32
 }
 
-impl<'a, 't, 'b, K: LearnedKernel> Search<'a, 't, 'b, K> {
+impl<'s, 'a, 't, 'b, K: LearnedKernel> Search<'s, 'a, 't, 'b, K> {
     pub(crate) fn new(
         kernel: K,
-        settings: Learned<'a>,
-        network: &'a mut Network<'a>,
-        table: &'a mut Table<'t>,
-        leaves: &'a mut [LeafSlot],
+        settings: Learned<'_>,
+        network: &'s mut Network<'a>,
+        table: &'s mut Table<'t>,
+        leaves: &'s mut [LeafSlot],
         budget: Budget<'b>,
     ) -> Self {
         // An earlier decision may have had another model.
         leaves.fill(LeafSlot::EMPTY);
-        let (meter, counters) = (Meter::new(budget), Counters::default());
-        Self { kernel, settings, network, table, leaves, meter, counters }
+        let reach = Reach { depth: settings.depth(), margin: settings.margin() };
+        Self::with_meter(kernel, reach, network, table, leaves, Meter::new(budget))
+    }
+
+    fn with_meter(
+        kernel: K,
+        reach: Reach,
+        network: &'s mut Network<'a>,
+        table: &'s mut Table<'t>,
+        leaves: &'s mut [LeafSlot],
+        meter: Meter<'b>,
+    ) -> Self {
+        let counters = Counters::default();
+        Self { kernel, reach, network, table, leaves, meter, counters, spared: 0, partner: None }
+    }
+
+    pub(crate) fn with_partner(self, partner: Partner<'s, 'a, 't>) -> Self {
+        partner.leaves.fill(LeafSlot::EMPTY);
+        Self { partner: Some(partner), ..self }
+    }
+
+    /// No table, whatever its size, would have made the search so far take more work than this.
+    pub(crate) fn most_work(&self) -> u64 {
+        self.meter.work().saturating_add(self.spared)
     }
 
     /// `root` is canonical, has no gaps and has a legal move.
     pub(crate) fn decide(
-        mut self,
+        &mut self,
         root: &Position,
         mut decision: Decision,
         on_depth: &mut dyn FnMut(&Decision),
@@ -109,7 +136,7 @@ impl<'a, 't, 'b, K: LearnedKernel> Search<'a, 't, 'b, K> {
         let mut running = contenders(&node.board);
         // A dropped column is shown as far behind the best as it was then.
         let mut behind = [None; 7];
-        for depth in 1..=self.settings.depth() {
+        for depth in 1..=self.reach.depth {
             let weighed = self.weigh(&mut running, |search, column, last| {
                 search.first_worth(&node, root.next, column, depth, last)
             });
@@ -124,8 +151,7 @@ impl<'a, 't, 'b, K: LearnedKernel> Search<'a, 't, 'b, K> {
             decision.values = behind.map(|behind| behind.map(points));
             decision.choose();
             let decided = self.narrow(&mut running, best, depth);
-            (decision.depth, decision.complete) =
-                (depth, decided || depth == self.settings.depth());
+            (decision.depth, decision.complete) = (depth, decided || depth == self.reach.depth);
             decision.counters = self.counters();
             on_depth(&decision);
             if decided {
@@ -141,7 +167,7 @@ impl<'a, 't, 'b, K: LearnedKernel> Search<'a, 't, 'b, K> {
 
     /// Drops the root's columns that are too far behind after `depth`, and says if the choice is made.
     fn narrow(&self, running: &mut Contenders, best: u32, depth: u8) -> bool {
-        let Some(margin) = self.settings.margin() else { return false };
+        let Some(margin) = self.reach.margin else { return false };
         let least = best.saturating_sub(margin.saturating_mul(8) / u32::from(depth).pow(3));
         *running = running.map(|worth| worth.filter(|worth| worth.value >= least));
         // Columns that are level after a second move almost always lead to the same board.
@@ -172,7 +198,7 @@ impl<'a, 't, 'b, K: LearnedKernel> Search<'a, 't, 'b, K> {
         last: Worth,
     ) -> Result<Worth, Stopped> {
         // No reveal is known at the first depth, which keeps a hint's first answer quick.
-        if self.settings.margin().is_none() || !last.reveals {
+        if self.reach.margin.is_none() || !last.reveals {
             return self.column_worth(node, deal, column, depth);
         }
         let worth = self.fine_worth(node, deal, column, (depth - 1).max(2))?;
@@ -184,33 +210,40 @@ impl<'a, 't, 'b, K: LearnedKernel> Search<'a, 't, 'b, K> {
         let key = PackedBoard::new(board).undealt(rise, depth);
         if let Some(value) = self.table.get(&key) {
             self.counters.hits += 1;
+            self.spared += value >> 32;
             return Ok(value as u32);
         }
-        let node = Node::new(board, rise);
-        let (deals, mut bests) = (rise.mode.deals(), [0; 8]);
-        if depth == 1 {
+        let (node, deals, before) = (Node::new(board, rise), rise.mode.deals(), self.most_work());
+        let [own, other] = if depth == 1 {
             // Column by column, so that one leaf differs little from the next.
-            for column in board.open_columns() {
-                // A leaf takes a microcontroller too long for the budget's own interval.
-                self.meter.poll()?;
-                for (&deal, best) in deals.iter().zip(&mut bests) {
-                    *best = self.column_worth(&node, deal, column, 1)?.value.max(*best);
+            self.share(7 * 8, |search, part, bests: &mut [u32; 8]| {
+                let (column, index) = (Column::ALL[part / 8], part % 8);
+                let Some(&deal) = deals.get(index).filter(|_| board.is_open(column)) else {
+                    return Ok(());
+                };
+                if index == 0 {
+                    // A leaf takes a microcontroller too long for the budget's own interval.
+                    search.meter.poll()?;
                 }
-            }
+                bests[index] = search.column_worth(&node, deal, column, 1)?.value.max(bests[index]);
+                Ok(())
+            })
         } else {
-            for (&deal, best) in deals.iter().zip(&mut bests) {
-                *best = self.best_value(&node, deal, depth)?;
-            }
-        }
+            self.share(deals.len(), |search, index, bests: &mut [u32; 8]| {
+                search.best_value(&node, deals[index], depth).map(|best| bests[index] = best)
+            })
+        }?;
+        let bests: [u32; 8] = core::array::from_fn(|index| own[index].max(other[index]));
         let ([discs @ .., cover], odds) = (bests, rise.mode.cover_odds());
         let value = (discs.iter().sum::<u32>() + odds * cover) / (7 + odds);
-        self.table.insert(&key, value.into());
+        let cost = (self.most_work() - before).min(u32::MAX.into());
+        self.table.insert(&key, cost << 32 | u64::from(value));
         Ok(value)
     }
 
     fn best_value(&mut self, node: &Node, deal: Deal, depth: u8) -> Result<u32, Stopped> {
         let mut running = contenders(&node.board);
-        let Some(margin) = self.settings.margin() else {
+        let Some(margin) = self.reach.margin else {
             self.weigh(&mut running, |search, column, _| {
                 search.column_worth(node, deal, column, depth)
             })?;
@@ -259,6 +292,6 @@ impl<'a, 't, 'b, K: LearnedKernel> Search<'a, 't, 'b, K> {
             let compute = || kernel.learned_value(self.network, &turn.board, rise);
             LeafSlot::learned(kernel, self.leaves, &canonical, rise, compute)
         };
-        Ok(turn.points + self.settings.model.shape.horizon.a_move_later(later))
+        Ok(turn.points + self.network.layers.shape.horizon.a_move_later(later))
     }
 }

@@ -1,6 +1,7 @@
 //! The protocol's messages, for both of its ends.
 
-use pocketply_core::stacker::rules::{Facing, PieceSet, Spin};
+use pocketply_core::stacker::rules::{Facing, Spin};
+use pocketply_core::stacker::session::tbp::{self, Dealer};
 use pocketply_core::stacker::{Board, Piece, Placement, Player};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -64,21 +65,19 @@ struct Location {
 pub(crate) struct Move {
     location: Location,
     #[serde(with = "SpinName")]
-    pub(crate) spin: Spin,
+    spin: Spin,
 }
 
 impl Move {
     pub(crate) fn placement(self) -> Result<Placement, String> {
-        let Location { piece: Letter(piece), orientation, x, y } = self.location;
-        if piece != Piece::T && self.spin != Spin::None {
-            return Err(format!("{piece} cannot spin; only a T can"));
-        }
-        Placement::new(piece, orientation, x, y, self.spin)
-            .ok_or_else(|| format!("{piece} at ({x}, {y}) is not inside the field"))
+        tbp::Move::from(self).placement().map_err(|cause| cause.to_string())
     }
+}
 
-    pub(crate) fn with_spin(self, spin: Spin) -> Self {
-        Self { spin, ..self }
+impl From<Move> for tbp::Move {
+    fn from(Move { location, spin }: Move) -> Self {
+        let Location { piece: Letter(piece), orientation: facing, x, y } = location;
+        Self { piece, facing, x, y, spin }
     }
 }
 
@@ -166,37 +165,26 @@ impl Start {
     }
 }
 
-/// What a `randomizer` field says of the pieces to come.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Dealer {
-    #[default]
-    Unknown,
-    /// With the pieces left after the queue, if they were given.
-    SevenBag(Option<PieceSet>),
-    NotSevenBag,
-}
-
-impl Dealer {
-    /// Reads the name in `rules` or the object in `start`. What is not understood is unknown.
-    pub(super) fn of(field: &Value) -> Self {
-        let count = |bag: &str, piece: Piece| field[bag][piece.to_string()].as_u64().unwrap_or(0);
-        match field.as_str().or(field["type"].as_str()) {
-            Some("seven_bag") => {
-                let left = Vec::<Letter>::deserialize(&field["bag_state"]).ok();
-                Self::SevenBag(left.map(|left| left.into_iter().map(|letter| letter.0).collect()))
-            }
-            Some("general_bag") if Piece::ALL.iter().all(|&p| count("filled_bag", p) == 1) => {
-                let left = Piece::ALL.into_iter().filter(|&piece| count("current_bag", piece) > 0);
-                Self::SevenBag(field["current_bag"].is_object().then(|| left.collect()))
-            }
-            Some("uniform" | "general_bag") => Self::NotSevenBag,
-            _ => Self::Unknown,
+/// Reads the `randomizer` of `rules`, a name, or of `start`, an object.
+pub(super) fn dealer(field: &Value) -> Dealer {
+    let count = |bag: &str, piece: Piece| field[bag][piece.to_string()].as_u64().unwrap_or(0);
+    match field.as_str().or(field["type"].as_str()) {
+        Some("seven_bag") => {
+            let left = Vec::<Letter>::deserialize(&field["bag_state"]).ok();
+            Dealer::SevenBag(left.map(|left| left.into_iter().map(|letter| letter.0).collect()))
         }
+        Some("general_bag") if Piece::ALL.iter().all(|&p| count("filled_bag", p) == 1) => {
+            let left = Piece::ALL.into_iter().filter(|&piece| count("current_bag", piece) > 0);
+            Dealer::SevenBag(field["current_bag"].is_object().then(|| left.collect()))
+        }
+        Some("uniform" | "general_bag") => Dealer::NotSevenBag,
+        _ => Dealer::Unknown,
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use pocketply_core::stacker::rules::PieceSet;
     use proptest::prelude::*;
 
     use super::*;
@@ -218,7 +206,7 @@ mod tests {
     fn a_randomizer_is_read_from_a_name_or_an_object() {
         let one_each = json!({"I": 1, "O": 1, "T": 1, "L": 1, "J": 1, "S": 1, "Z": 1});
         let only_s = Dealer::SevenBag(Some(PieceSet::EMPTY.with(Piece::S)));
-        for (field, dealer) in [
+        for (field, expected) in [
             (json!(null), Dealer::Unknown),
             (json!("history"), Dealer::Unknown),
             (json!([1]), Dealer::Unknown),
@@ -231,7 +219,7 @@ mod tests {
                 only_s,
             ),
         ] {
-            assert_eq!(Dealer::of(&field), dealer, "{field}");
+            assert_eq!(dealer(&field), expected, "{field}");
         }
     }
 
@@ -249,7 +237,7 @@ mod tests {
             }
             let start = Start::deserialize(json!(Start::of(&player))).unwrap();
             prop_assert_eq!(start.board(), Ok(player.position().board));
-            prop_assert_eq!(Dealer::of(&start.randomizer), Dealer::SevenBag(Some(player.bag_remaining())));
+            prop_assert_eq!(dealer(&start.randomizer), Dealer::SevenBag(Some(player.bag_remaining())));
         }
     }
 }

@@ -1,5 +1,5 @@
 use pocketply_core::stacker::search::Theta;
-use pocketply_core::stacker::{Placement, Player, Settings};
+use pocketply_core::stacker::{Piece, Placement, Player, Settings};
 use proptest::prelude::*;
 
 use super::*;
@@ -16,6 +16,10 @@ fn letters(pieces: &str) -> Vec<char> {
 }
 
 impl Session {
+    fn position(&self) -> Position {
+        self.game.position().unwrap().clone()
+    }
+
     fn read(&mut self, line: &str) -> Reply {
         self.hear(line, &|| false)
     }
@@ -80,7 +84,7 @@ fn the_first_hold_uses_two_pieces_and_any_facing_names_its_cells() {
     bot.begin("TIO", json!(null));
     assert_eq!(bot.ask(), bot.ask());
     bot.tell(play("I", "south", 2, 0, "none"));
-    let Position { board, queue, hold, .. } = bot.position;
+    let Position { board, queue, hold, .. } = bot.position();
     assert_eq!(format!("{board} {queue} {hold:?}"), "####...... O Some(T)");
 }
 
@@ -96,19 +100,19 @@ fn a_false_spin_is_not_credited_and_an_impossible_move_is_skipped() {
         row("####......"),
     ];
     bot.tell(json!({"type": "start", "queue": ["T", "O"], "board": board}));
-    let before = bot.position.clone();
+    let before = bot.position();
     for impossible in [
         play("T", "north", 4, 0, "none"),
         play("T", "north", 7, 9, "none"),
         play("L", "north", 8, 0, "none"),
     ] {
         assert!(bot.read(&impossible.to_string()).remark.unwrap().starts_with("skipped `play`"));
-        assert_eq!(bot.position, before);
+        assert_eq!(bot.position(), before);
     }
     assert!(
         bot.read(&play("T", "north", 8, 0, "full").to_string()).remark.unwrap().ends_with(":n")
     );
-    assert_eq!((bot.position.combo, bot.position.back_to_back), (1, false));
+    assert_eq!((bot.position().combo, bot.position().back_to_back), (1, false));
     // No steps of ours lead into this box, but the front end's rules are not ours to judge.
     assert!(
         bot.read(&play("O", "north", 1, 0, "none").to_string())
@@ -116,7 +120,7 @@ fn a_false_spin_is_not_credited_and_an_impossible_move_is_skipped() {
             .unwrap()
             .contains("followed")
     );
-    assert!(bot.position.board.is_solid(1, 0));
+    assert!(bot.position().board.is_solid(1, 0));
 }
 
 #[test]
@@ -160,7 +164,7 @@ fn deductions(seed: u64, previews: usize, declared: &str, plays_before_stop: boo
                 bot.tell(json!(Order::NewPiece { piece: Letter(piece) }));
             }
         }
-        if restarts || bot.position.board != player.position().board {
+        if restarts || bot.position().board != player.position().board {
             restart(&mut bot, &player);
         }
     }
@@ -219,9 +223,9 @@ proptest! {
         let mut bot = session();
         for line in lines {
             bot.read(&line);
-            if bot.in_game && !bot.position.queue.is_empty() {
+            if bot.game.position().is_some_and(|position| !position.queue.is_empty()) {
                 let (best, _) = bot.ask();
-                prop_assert_eq!(bot.position.check(best), Ok(()));
+                prop_assert_eq!(bot.position().check(best), Ok(()));
             }
         }
     }
