@@ -217,3 +217,20 @@ proptest! {
         prop_assert!(Solver::bytes_for(width + 1) > bytes);
     }
 }
+
+#[test]
+fn a_watched_pass_shows_one_more_piece_each_time_and_ends_as_any_other() {
+    let (puzzle, _) = Recipe::new(Size::new(7, 5).unwrap()).generate(3).unwrap();
+    let (potential, mut memory) = (Potential::new(), Memory::of_width(20));
+    let (settings, mut shown) = (Settings::new(&puzzle, &potential), Vec::new());
+    let watch = &mut |board: &Board| shown.push(board.clone());
+    let watched = memory.solver().watched_pass(&puzzle, &settings, 1, Budget::unlimited(), watch);
+    assert_eq!(watched, memory.solver().decide(&puzzle, &settings, 1, Budget::unlimited()));
+    assert!(shown.iter().map(|board| board.laid().count()).eq(0..35));
+    for board in shown {
+        let mut left = Vec::from_iter(puzzle.pieces().iter().map(|tile| tile.canonical()));
+        for (_, tile) in board.laid() {
+            left.swap_remove(left.iter().position(|&it| it == tile.canonical()).unwrap());
+        }
+    }
+}

@@ -9,9 +9,12 @@ use super::survivor::Counts;
 use super::{Credit, Outcome, Potential, Prior, Progress, Settings, Solver, Survivor, Tables};
 use crate::Budget;
 use crate::budget::Meter;
-use crate::edge::rules::{Puzzle, Side};
+use crate::edge::rules::{Board, Puzzle, Side};
 use crate::random::SplitMix64;
 use crate::top_k::TopK;
+
+/// Gives the width for the next cell. It may have the leading partial board laid on one of its own.
+type Pace<'a> = &'a mut dyn FnMut(Progress, &dyn Fn(&mut Board)) -> usize;
 
 impl Solver<'_> {
     /// Fills the empty cells of `outcome.board`, which must be legal, and scores it. It adds to the
@@ -22,7 +25,7 @@ impl Solver<'_> {
         settings: &Settings<'_>,
         seed: u64,
         meter: &mut Meter<'_>,
-        pace: &mut dyn FnMut(Progress) -> usize,
+        pace: Pace<'_>,
         outcome: &mut Outcome,
     ) {
         let (capacity, board, turns) = (self.width(), &mut outcome.board, settings.turns % 4);
@@ -45,6 +48,12 @@ impl Solver<'_> {
             .map(u16::from)
             .sum();
 
+        let lay_out = |board: &mut Board, history: &History<'_>, laid: usize, survivor: usize| {
+            for (step, placement) in steps[..laid].iter().rev().zip(history.path(survivor)) {
+                board[unturned(view, step.cell, turns)] = stock.tile(placement).turned(4 - turns);
+            }
+        };
+
         let (mut rng, mut alive) = (SplitMix64::new(seed), 1);
         for (depth, step) in steps.iter().enumerate() {
             let later = &steps[depth + 1..];
@@ -61,7 +70,8 @@ impl Solver<'_> {
                 key: rng.next_u32(),
             };
             let progress = Progress { laid: depth, cells: steps.len(), survivors: alive };
-            let mut width = pace(progress).min(settings.width).clamp(1, capacity);
+            let leader = |board: &mut Board| lay_out(board, &history, depth, 0);
+            let mut width = pace(progress, &leader).min(settings.width).clamp(1, capacity);
             // This runs twice only for the cell at which the budget runs out.
             let kept = loop {
                 let mut unmetered = Meter::new(Budget::unlimited());
@@ -102,9 +112,7 @@ impl Solver<'_> {
 
         // Not always the first: a prior in the objective may rank a worse board higher.
         let best = (0..alive).min_by_key(|&index| parents[index].mismatches).unwrap_or(0);
-        for (step, placement) in steps.iter().rev().zip(history.path(best)) {
-            board[unturned(view, step.cell, turns)] = stock.tile(placement).turned(4 - turns);
-        }
+        lay_out(board, &history, steps.len(), best);
         outcome.matched = view.joins() - pinned_mismatches - parents[best].mismatches;
     }
 }

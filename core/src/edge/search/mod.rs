@@ -111,7 +111,28 @@ impl Solver<'_> {
         pace: &mut dyn FnMut(Progress) -> usize,
     ) -> Outcome {
         let mut outcome = Outcome::starting_from(puzzle.clues());
-        self.fill(puzzle, settings, seed, &mut Meter::new(budget), pace, &mut outcome);
+        let meter = &mut Meter::new(budget);
+        self.fill(puzzle, settings, seed, meter, &mut |progress, _| pace(progress), &mut outcome);
+        outcome
+    }
+
+    /// As [`Self::decide`]. Before each cell `watch` is shown the partial board that leads the beam.
+    pub fn watched_pass(
+        &mut self,
+        puzzle: &Puzzle,
+        settings: &Settings<'_>,
+        seed: u64,
+        budget: Budget<'_>,
+        watch: &mut dyn FnMut(&Board),
+    ) -> Outcome {
+        let (mut outcome, mut shown) =
+            (Outcome::starting_from(puzzle.clues()), puzzle.clues().clone());
+        let show = &mut |_, lay_leader: &dyn Fn(&mut Board)| {
+            lay_leader(&mut shown);
+            watch(&shown);
+            usize::MAX
+        };
+        self.fill(puzzle, settings, seed, &mut Meter::new(budget), show, &mut outcome);
         outcome
     }
 
@@ -130,7 +151,7 @@ impl Solver<'_> {
         for index in 0..passes.max(1) {
             latest.board.clone_from(puzzle.clues());
             let seed = pass_seed(seed, index);
-            self.fill(puzzle, settings, seed, &mut meter, &mut |_| usize::MAX, &mut latest);
+            self.fill(puzzle, settings, seed, &mut meter, &mut |_, _| usize::MAX, &mut latest);
             if index == 0 || latest.matched > best.0 {
                 best.0 = latest.matched;
                 best.1.clone_from(&latest.board);

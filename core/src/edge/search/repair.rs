@@ -33,7 +33,7 @@ impl Solver<'_> {
         let mut lay = |settings: &Settings<'_>, seed, latest: &mut Outcome| {
             // A round that lifts only clues lays nothing, but must still use the budget up.
             latest.stopped |= meter.tick().is_err();
-            self.fill(puzzle, settings, seed, &mut meter, &mut |_| usize::MAX, latest);
+            self.fill(puzzle, settings, seed, &mut meter, &mut |_, _| usize::MAX, latest);
         };
         lay(&Settings::PLAIN, seed, &mut latest);
         let mut best = (latest.matched, latest.board.clone());
