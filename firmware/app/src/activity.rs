@@ -1,6 +1,8 @@
 //! What the menu opens, and what it may ask of the rest of the handheld.
 
-use crate::buttons::Input;
+use crate::device::buttons::Input;
+use crate::device::settings::Settings;
+use crate::device::sound::Sound;
 use crate::link::{Finding, Job, Lane};
 use crate::paint::Scene;
 use crate::saves::Record;
@@ -15,9 +17,21 @@ pub trait Activity {
 
     fn screen(&self) -> Screen;
 
-    /// How to play, a line each. It can be paused only if there is some.
-    fn help(&self) -> &'static [&'static str] {
-        &[]
+    /// It can be paused only if it has some.
+    fn help(&self) -> Option<Help> {
+        None
+    }
+
+    /// Whether hints are on, if it has no button for them and leaves that to the pause menu.
+    fn hints(&self) -> Option<bool> {
+        None
+    }
+
+    fn set_hints(&mut self, _on: bool) {}
+
+    /// Whether the game can be lost by doing nothing.
+    fn runs_on(&self) -> bool {
+        false
     }
 
     /// Set once the game is over.
@@ -53,17 +67,50 @@ pub trait Activity {
     }
 }
 
+/// How to play.
+#[derive(Clone, Copy)]
+pub enum Help {
+    /// A line with a tab in it is a button and its action. An empty line is a small gap.
+    Page(&'static [&'static str]),
+    Lessons,
+}
+
 /// A game's result.
 #[derive(Clone, Copy)]
 pub struct Ending {
     pub title: &'static str,
     pub won: bool,
-    /// What `score` counts.
-    pub unit: &'static str,
+    pub unit: Unit,
     pub score: u64,
-    /// Whether a person earned the score, so that it may be a record.
-    pub earned: bool,
+    pub standing: Standing,
     pub details: [(&'static str, u64); 2],
+}
+
+/// What a score counts.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unit {
+    Points,
+    Lines,
+    Millis,
+}
+
+/// Whether a score may be a record.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Standing {
+    Earned,
+    Helped,
+    Unfinished,
+}
+
+impl Ending {
+    /// A `record` of 0 is none.
+    pub fn beats(&self, record: u64) -> bool {
+        self.standing == Standing::Earned
+            && match self.unit {
+                Unit::Millis => record == 0 || self.score < record,
+                Unit::Points | Unit::Lines => self.score > record,
+            }
+    }
 }
 
 /// One tick of the interface.
@@ -76,13 +123,20 @@ pub struct Tick<'a, 'link> {
     pub awaited: bool,
     /// Set when the last save is out of date.
     pub changed: bool,
-    /// Set to go back to the menu.
+    /// Set to go back to where it was opened.
     pub leave: bool,
+    pub sound: Option<Sound>,
+    /// A change to them is kept.
+    pub settings: Settings,
     pub log: &'a mut dyn FnMut(Event),
     pub desk: &'a mut Desk<'link>,
 }
 
 impl Tick<'_, '_> {
+    pub fn play(&mut self, sound: Sound) {
+        self.sound = self.sound.max(Some(sound));
+    }
+
     /// Posts `job` unless one is under way, and returns its news. Whoever changes what the job is
     /// about must [`cancel`](Self::cancel) first.
     pub fn ask(&mut self, job: impl FnOnce() -> Job) -> Option<(Finding, Option<Stop>)> {

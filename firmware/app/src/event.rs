@@ -5,6 +5,8 @@ use pocketply_core::gate::Signature;
 use pocketply_core::stacker::Piece;
 use pocketply_core::stacker::rules::{Facing, Spin};
 
+use crate::Rest;
+
 /// Something that happened during a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -20,8 +22,16 @@ pub enum Event {
     Dropped { column: Column, auto: bool },
     /// A stacker piece locked, with its centre at (`x`, `y`).
     Locked { bot: bool, piece: Piece, facing: Facing, x: i32, y: i32, spin: Spin, hold: bool },
-    /// A game ended, with Drop7's points or the stacker's lines.
+    /// A game ended, with its points, its lines or a sprint's milliseconds.
     GameOver { score: u64 },
+    /// A review found that Drop7's move `number`, counted from 1, cost this many points.
+    Mistake { number: u16, best: Column, cost: u32 },
+    /// A pass of Eternity II's beam ended.
+    BoardBuilt { matched: u16 },
+    /// The handheld has woken, or rests more deeply.
+    Rested(Rest),
+    /// The battery has run low.
+    BatteryLow,
     /// A job was handed to the worker.
     SearchStarted(Purpose),
     /// A Drop7 search on the screen has completed `depth`.
@@ -47,8 +57,18 @@ pub enum Screen {
     Editor,
     /// The adviser's advice, and its questions after a move.
     Adviser,
-    /// The choice of the bot's pace before a match.
-    Pace,
+    /// One of Drop7's lessons, from 1.
+    Lesson(u8),
+    /// The costliest moves of a game of Drop7.
+    Review,
+    /// The choice of a rival before a match.
+    Rival,
+    /// The choice of a marathon's first level.
+    FirstLevel,
+    /// Eternity II's board.
+    Eternity,
+    /// The settings.
+    Settings,
     /// The pause menu.
     Pause,
     /// The question before a game is ended.
@@ -78,8 +98,10 @@ pub enum GameKind {
     Hardcore,
     /// Drop7 Classic.
     Classic,
-    /// The stacker, played alone.
+    /// The stacker's marathon.
     Stacker,
+    /// The stacker's race to 40 lines.
+    Sprint,
     /// The stacker, played by the bot.
     Watch,
     /// The stacker, against the bot.
@@ -91,14 +113,18 @@ pub enum GameKind {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Purpose {
-    /// A Drop7 hint or advice. Only this search has a time limit.
+    /// A hint or advice. Only Drop7's has a time limit.
     Hint,
     /// A Drop7 move in auto.
     Auto,
-    /// A `go` from the serial port.
+    /// A `go` or a `suggest` from the serial port.
     Remote,
     /// A move of the stacker's bot.
     Bot,
+    /// The review of a game of Drop7.
+    Review,
+    /// A pass of Eternity II's beam.
+    Edge,
     /// The gates and the leaf's speed.
     SelfTest,
 }

@@ -17,7 +17,7 @@
 //! static LINK: Link = Link::new();
 //!
 //! fn start(
-//!     parts: Parts<impl InputPin, impl DrawTarget<Color = Rgb565>, impl SetDutyCycle, impl Serial>,
+//!     parts: Parts<impl InputPin, impl DrawTarget<Color = Rgb565>, impl SetDutyCycle, (), ()>,
 //!     flash: impl NorFlash,
 //!     frame: &'static mut FrameMemory,
 //!     search: &'static mut SearchMemory,
@@ -25,7 +25,8 @@
 //! ) -> ! {
 //!     let mut interface = Interface::new(parts, flash, &LINK, frame, entropy);
 //!     every(TICK_MICROS, move || interface.tick(micros(), &mut |_event| {}));
-//!     let mut worker = Worker::new(&LINK, search);
+//!     let second = &mut OneCore;
+//!     let mut worker = Worker::new(&LINK, search, second);
 //!     loop {
 //!         if !worker.run(&mut micros) {
 //!             sleep_until_interrupt();
@@ -34,7 +35,7 @@
 //! }
 //! ```
 //!
-//! The feature `desktop` adds a simulated handheld for tests.
+//! The feature `desktop` adds a simulated handheld, and `roomy` uses a chip with 512 KiB of RAM.
 
 #![no_std]
 
@@ -43,11 +44,12 @@ extern crate std;
 
 mod activity;
 mod app;
-mod buttons;
 #[cfg(feature = "desktop")]
 pub mod desktop;
+mod device;
 mod dialog;
 mod drop7;
+mod edge;
 mod event;
 mod interface;
 mod link;
@@ -60,10 +62,13 @@ mod stacker;
 mod theme;
 mod worker;
 
-pub use buttons::Button;
+pub use device::buttons::Button;
+pub use device::extras::{Battery, Extras, Tone};
+pub use device::idle::Rest;
 pub use event::{Event, GameKind, Purpose, Screen, Stop};
 pub use interface::{Interface, Parts, TICK_MICROS};
 pub use link::Link;
 pub use paint::{FrameMemory, SIDE};
+pub use pocketply_core::SecondCore;
 pub use remote::Serial;
-pub use worker::{SearchMemory, Worker};
+pub use worker::{EDGE_WIDTH, OneCore, SearchMemory, Worker};

@@ -8,11 +8,13 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use critical_section::Mutex;
 use pocketply_core::drop7::{self, Column};
+use pocketply_core::edge;
 use pocketply_core::gate::Report;
 use pocketply_core::stacker::movegen::Key;
-use pocketply_core::stacker::search::BagTracker;
+use pocketply_core::stacker::search::{BagTracker, Skill};
 use pocketply_core::stacker::{self, Placement};
 
+use crate::drop7::Replay;
 use crate::{Purpose, Stop};
 
 /// What the [`Interface`](crate::Interface) and the [`Worker`](crate::Worker) share.
@@ -41,17 +43,21 @@ impl Default for Link {
     }
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is no heap")]
 pub(crate) enum Job {
     Drop7(Purpose, drop7::Position),
-    Stacker(stacker::Position, BagTracker),
+    Review(Replay),
+    Stacker(Purpose, Skill, stacker::Position, BagTracker),
+    Edge { puzzle: u32, pass: u32 },
     SelfTest,
 }
 
 impl Job {
     pub fn purpose(&self) -> Purpose {
         match self {
-            Self::Drop7(purpose, _) => *purpose,
-            Self::Stacker(..) => Purpose::Bot,
+            Self::Drop7(purpose, _) | Self::Stacker(purpose, ..) => *purpose,
+            Self::Review(_) => Purpose::Review,
+            Self::Edge { .. } => Purpose::Edge,
             Self::SelfTest => Purpose::SelfTest,
         }
     }
@@ -64,9 +70,12 @@ pub(crate) struct Answer {
     pub stop: Option<Stop>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is no heap")]
 pub(crate) enum Finding {
     Advice(Advice),
+    Reviewed(Reviewed),
     Route(Option<Route>),
+    Laid(edge::Board),
     Tested(Tested),
 }
 
@@ -76,6 +85,23 @@ pub(crate) struct Advice {
     pub depth: u8,
     /// How good each open column is, up to 255 for the best.
     pub bars: [Option<u8>; 7],
+}
+
+pub(crate) enum Reviewed {
+    Percent(u8),
+    /// From the costliest.
+    Worst(heapless::Vec<Mistake, 3>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Mistake {
+    /// Counted from 1.
+    pub number: u16,
+    pub position: drop7::Position,
+    pub played: Column,
+    pub best: Column,
+    /// The points that `best` was worth more.
+    pub cost: u32,
 }
 
 /// A move of the stacker's bot.
@@ -124,7 +150,8 @@ impl Lane {
     }
 
     pub fn read(&self) -> Option<Answer> {
-        self.with(|slots| slots.answer.take())
+        // An answer is large, so no time goes on copying none.
+        self.with(|slots| slots.answer.is_some().then(|| slots.answer.take())?)
     }
 
     pub fn waiting(&self) -> Option<Purpose> {

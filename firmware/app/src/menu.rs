@@ -4,7 +4,7 @@ use pocketply_core::drop7::Disc;
 use pocketply_core::drop7::rules::Cell;
 use pocketply_core::stacker::Piece;
 
-use crate::buttons::{Input, wrap};
+use crate::device::buttons::{Input, wrap};
 use crate::paint::{Area, Font, Scene};
 use crate::saves::Slot;
 use crate::theme::{self, CAPTION, GOLD, INK, WELL};
@@ -14,6 +14,8 @@ use crate::{Button, GameKind, drop7, stacker};
 pub enum Entry {
     Game(GameKind),
     Adviser,
+    Eternity,
+    Settings,
     SelfTest,
     Usb,
 }
@@ -27,9 +29,10 @@ impl Entry {
             Self::Game(GameKind::Hardcore) => Some(Slot::Hardcore),
             Self::Game(GameKind::Classic) => Some(Slot::Classic),
             Self::Game(GameKind::Stacker) => Some(Slot::Marathon),
+            Self::Game(GameKind::Sprint) => Some(Slot::Sprint),
             Self::Game(GameKind::Versus) => Some(Slot::Versus),
             Self::Adviser => Some(Slot::Adviser),
-            Self::Game(GameKind::Watch) | Self::SelfTest | Self::Usb => None,
+            _ => None,
         }
     }
 }
@@ -37,13 +40,16 @@ impl Entry {
 /// What it opens, its name and a few words about it.
 type Row = (Entry, &'static str, &'static str);
 
-const ENTRIES: [Row; 8] = [
+const ENTRIES: [Row; 11] = [
     (Entry::Game(GameKind::Blitz), "Blitz", "Play with a rise every five drops"),
     (Entry::Game(GameKind::Normal), "Normal", "Play with slower rises"),
     (Entry::Adviser, "Adviser", "Get help with a game elsewhere"),
     (Entry::Game(GameKind::Stacker), "Marathon", "Play, faster every ten lines"),
+    (Entry::Game(GameKind::Sprint), "Sprint", "Clear 40 lines against the clock"),
     (Entry::Game(GameKind::Watch), "Watch the bot", "See it plan and deduce"),
-    (Entry::Game(GameKind::Versus), "Face the bot", "Play a match at your pace"),
+    (Entry::Game(GameKind::Versus), "Face the bot", "Play a match at your level"),
+    (Entry::Eternity, "Eternity II", "Watch a puzzle being built"),
+    (Entry::Settings, "Settings", "Set sound, light and buttons"),
     (Entry::SelfTest, "Self-test", "Check the screen and the chip"),
     (Entry::Usb, "USB", "Watch it answer a computer"),
 ];
@@ -56,9 +62,13 @@ const OTHERS: [Row; 2] = [
 
 /// Each group's name and its entries.
 const GROUPS: [(&str, core::ops::Range<usize>); 3] =
-    [("DROP7", 0..3), ("STACKER", 3..6), ("DEVICE", 6..8)];
+    [("DROP7", 0..3), ("STACKER", 3..7), ("MORE", 7..11)];
+
+/// The number under which each of [`ENTRIES`] is saved, which stays as entries are added.
+const NUMBERS: [u8; ENTRIES.len()] = [0, 1, 2, 3, 8, 4, 5, 9, 10, 6, 7];
 
 const ROW: i32 = 20;
+const LIST: Area = Area { top: 36, bottom: theme::FOOTER.top, ..Area::SCREEN };
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Menu {
@@ -74,12 +84,12 @@ impl Menu {
     /// The cursor, and a bit for each row that shows its other entry.
     pub fn save(&self) -> [u8; 2] {
         let [first, second] = self.shows_other.map(u8::from);
-        [self.cursor as u8, first | second << 1]
+        [NUMBERS[self.cursor], first | second << 1]
     }
 
     pub fn restore([cursor, others]: [u8; 2]) -> Option<Self> {
-        let (cursor, shows_other) = (usize::from(cursor), [1, 2].map(|bit| others & bit != 0));
-        (cursor < ENTRIES.len()).then_some(Self { cursor, shows_other })
+        let cursor = NUMBERS.iter().position(|&number| number == cursor)?;
+        Some(Self { cursor, shows_other: [1, 2].map(|bit| others & bit != 0) })
     }
 
     fn row(&self, index: usize) -> Row {
@@ -101,7 +111,14 @@ impl Menu {
         let end = scene.text(Font::Title.pen(INK), left, 7, "pocket");
         scene.text(Font::Title.pen(GOLD), end, 7, "ply");
 
-        let mut top = 39;
+        scene.clipped(LIST, |scene| self.draw_list(scene));
+        let action = if is_saved { "Continue your game" } else { self.row(self.cursor).2 };
+        theme::footer(scene, &[("A", action)]);
+    }
+
+    fn draw_list(&self, scene: &mut Scene) {
+        // The last group shows its first row, and scrolls into view from there.
+        let mut top = if GROUPS[2].1.contains(&self.cursor) { -21 } else { 39 };
         for (group, (name, entries)) in GROUPS.into_iter().enumerate() {
             let card = Area::new(6, top, 228, entries.len() as i32 * ROW + 4);
             scene.round(card, 7, theme::CARD);
@@ -122,8 +139,6 @@ impl Menu {
             }
             top = card.bottom + 4;
         }
-        let action = if is_saved { "Continue your game" } else { self.row(self.cursor).2 };
-        theme::footer(scene, &[("A", action)]);
     }
 }
 
@@ -131,8 +146,8 @@ impl Menu {
 fn emblem(scene: &mut Scene, group: usize, x: i32, y: i32) {
     match group {
         0 => {
-            drop7::draw_cell(scene, x - 24, y - 12, Cell::Disc(Disc::Seven));
-            drop7::draw_cell(scene, x + 1, y - 12, Cell::Cracked);
+            drop7::view::draw_cell(scene, x - 24, y - 12, Cell::Disc(Disc::Seven));
+            drop7::view::draw_cell(scene, x + 1, y - 12, Cell::Cracked);
         }
         1 => stacker::draw_piece(scene, Area::new(x, y, 0, 0), 12, Piece::T),
         _ => {

@@ -6,7 +6,7 @@ use embedded_graphics::prelude::*;
 use pocketply_core::gate::{self, Scale, Signature};
 
 use crate::activity::{Activity, Tick};
-use crate::buttons::Input;
+use crate::device::buttons::Input;
 use crate::link::{Finding, Job, Tested};
 use crate::paint::{Area, Font, Scene, mix};
 use crate::theme::{self, BAD, CAPTION, GOLD, GOOD, Grouped, INK, WELL};
@@ -136,10 +136,8 @@ fn draw_gates(scene: &mut Scene, tested: Option<&Tested>) {
     let (colour, verdict) = verdict(finished.map(|(signature, _)| signature), mismatches);
     scene.text(Font::Large.pen(colour).right(), 230, 10, verdict);
 
-    let (track, note) = (Area::new(10, 58, 220, 8), Font::Small.pen(INK));
-    let width = (track.width() as u32 * cases).checked_div(total).unwrap_or(0) as i32;
-    scene.round(track, 4, theme::CARD);
-    scene.round(Area { right: track.left + width.max(8), ..track }, 4, colour);
+    let note = Font::Small.pen(INK);
+    theme::progress(scene, Area::new(10, 58, 220, 8), cases, total, colour);
     scene.text(CAPTION.right(), 230, 43, format_args!("{cases} of {total}"));
     let gate = tested.map_or("", |it| it.gate);
     match (finished, mismatches) {

@@ -68,6 +68,24 @@ pub fn card(scene: &mut Scene, area: Area, caption: &str) {
     scene.text(CAPTION.centred(), area.middle(), area.top + 4, caption);
 }
 
+/// A bar that is `done` out of `total` full.
+pub fn progress(scene: &mut Scene, track: Area, done: u32, total: u32, colour: Rgb565) {
+    let width = (track.width() as u32 * done).checked_div(total).unwrap_or(0) as i32;
+    scene.round(track, 4, CARD);
+    scene.round(Area { right: track.left + width.max(8), ..track }, 4, colour);
+}
+
+/// Milliseconds as minutes and seconds, up to 99 minutes. The alternate form has hundredths.
+pub struct Time(pub u64);
+
+impl Display for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let millis = self.0.min(5_999_999) as u32;
+        write!(f, "{}:{:02}", millis / 60_000, millis / 1_000 % 60)?;
+        if f.alternate() { write!(f, ".{:02}", millis / 10 % 100) } else { Ok(()) }
+    }
+}
+
 /// A number with commas between its thousands.
 pub struct Grouped(pub u64);
 
@@ -107,5 +125,6 @@ mod tests {
         assert_eq!(grouped, ["0", "999", "1,000", "12,003,040"]);
         let short = [999_999, 1_059_999, 100_000_000, u64::MAX].map(|n| Short(n).to_string());
         assert_eq!(short, ["999999", "1.05M", "100M", "99999M"]);
+        assert_eq!(std::format!("{0} {0:#}", Time(125_089)), "2:05 2:05.08");
     }
 }

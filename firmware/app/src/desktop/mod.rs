@@ -1,11 +1,11 @@
-//! A simulated handheld, for tests.
+//! A simulated handheld, for tests and for playing without one.
 //!
 //! Time is simulated, and the worker runs in step with the ticks, so a script always gives the same
 //! events and pixels. As on a chip, a tick can fall in the middle of a search.
 
 mod flash;
+mod parts;
 
-use core::convert::Infallible;
 use std::boxed::Box;
 use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -14,18 +14,18 @@ use std::{thread, vec};
 
 use embedded_graphics::pixelcolor::Rgb565;
 use embedded_graphics::prelude::*;
-use embedded_graphics::primitives::Rectangle;
-use embedded_hal::{digital, pwm};
 
 pub use self::flash::Flash;
+use self::parts::{Backlight, Contact};
+pub use self::parts::{Panel, Port, Trimmings};
 use crate::{
-    Button, Event, FrameMemory, Interface, Link, Parts, SIDE, Screen, SearchMemory, Serial,
+    Button, Event, FrameMemory, Interface, Link, OneCore, Parts, Rest, SIDE, Screen, SearchMemory,
     TICK_MICROS, Worker,
 };
 
 /// The whole handheld. Each one leaks some 30 KiB, which a chip would hold in statics.
 pub struct Handheld {
-    interface: Interface<'static, Contact, Panel, Backlight, Port, Flash>,
+    interface: Interface<'static, Contact, Panel, Backlight, Port, Trimmings, Flash>,
     link: &'static Link,
     turns: Sender<Turn>,
     /// Says, when a turn is used up, whether the worker is in the middle of a job.
@@ -58,6 +58,7 @@ impl Handheld {
             display: Panel { pixels: vec![Rgb565::MAGENTA; SIDE * SIDE], sent: 0, failing: false },
             backlight: Backlight(0),
             serial: Port { input: VecDeque::new(), output: Vec::new(), room: 64, hung_up: false },
+            extras: Trimmings::default(),
         };
         let frame = Box::leak(Box::new(FrameMemory::new()));
         let interface = Interface::new(parts, Flash::holding(saves), link, frame, entropy);
@@ -143,6 +144,21 @@ impl Handheld {
         &mut self.interface.parts().serial
     }
 
+    /// The speaker, the light and the battery.
+    pub fn trimmings(&mut self) -> &mut Trimmings {
+        &mut self.interface.parts().extras
+    }
+
+    /// See [`Interface::vsync`].
+    pub fn vsync(&mut self) {
+        self.interface.vsync();
+    }
+
+    /// See [`Interface::rest`].
+    pub fn rest(&self) -> Rest {
+        self.interface.rest()
+    }
+
     /// The backlight, in percent.
     pub fn brightness(&mut self) -> u16 {
         self.interface.parts().backlight.0
@@ -157,7 +173,8 @@ impl Handheld {
 /// The main loop. It waits for a turn whenever it has no job or has used up its reads of the clock.
 fn work(link: &Link, turns: &Receiver<Turn>, returns: &Sender<bool>) {
     let mut memory = Box::new(SearchMemory::new());
-    let mut worker = Worker::new(link, &mut memory);
+    let second = &mut OneCore;
+    let mut worker = Worker::new(link, &mut memory, second);
     while let Ok(mut turn) = turns.recv() {
         let mut clock = || {
             if turn.reads == 0 {
@@ -170,122 +187,5 @@ fn work(link: &Link, turns: &Receiver<Turn>, returns: &Sender<bool>) {
         };
         while worker.run(&mut clock) {}
         returns.send(false).ok();
-    }
-}
-
-struct Contact {
-    closed: bool,
-    /// What it is once it has been read.
-    next: bool,
-}
-
-impl digital::ErrorType for Contact {
-    type Error = Infallible;
-}
-
-impl digital::InputPin for Contact {
-    fn is_high(&mut self) -> Result<bool, Infallible> {
-        self.is_low().map(|low| !low)
-    }
-
-    fn is_low(&mut self) -> Result<bool, Infallible> {
-        Ok(core::mem::replace(&mut self.closed, self.next))
-    }
-}
-
-struct Backlight(u16);
-
-impl pwm::ErrorType for Backlight {
-    type Error = Infallible;
-}
-
-impl pwm::SetDutyCycle for Backlight {
-    fn max_duty_cycle(&self) -> u16 {
-        100
-    }
-
-    fn set_duty_cycle(&mut self, duty: u16) -> Result<(), Infallible> {
-        self.0 = duty;
-        Ok(())
-    }
-}
-
-/// A display with a frame buffer.
-pub struct Panel {
-    /// Row by row.
-    pub pixels: Vec<Rgb565>,
-    /// How many pixels it has been sent.
-    pub sent: usize,
-    /// While this is set, it refuses them.
-    pub failing: bool,
-}
-
-impl OriginDimensions for Panel {
-    fn size(&self) -> Size {
-        Size::new_equal(SIDE as u32)
-    }
-}
-
-impl DrawTarget for Panel {
-    type Color = Rgb565;
-    type Error = ();
-
-    fn draw_iter<I: IntoIterator<Item = Pixel<Rgb565>>>(&mut self, pixels: I) -> Result<(), ()> {
-        let mut pixels = pixels.into_iter();
-        pixels.try_for_each(|Pixel(at, colour)| {
-            self.fill_solid(&Rectangle::new(at, Size::new(1, 1)), colour)
-        })
-    }
-
-    /// Panics if `area` is not on the display.
-    fn fill_contiguous<I>(&mut self, area: &Rectangle, colours: I) -> Result<(), ()>
-    where
-        I: IntoIterator<Item = Rgb565>,
-    {
-        assert_eq!(area.intersection(&self.bounding_box()), *area);
-        if self.failing {
-            return Err(());
-        }
-        let (mut colours, width) = (colours.into_iter(), area.size.width as usize);
-        for y in area.rows() {
-            let row = &mut self.pixels[y as usize * SIDE + area.top_left.x as usize..][..width];
-            row.iter_mut().zip(&mut colours).for_each(|(pixel, colour)| *pixel = colour);
-            self.sent += width;
-        }
-        Ok(())
-    }
-}
-
-/// A serial port.
-pub struct Port {
-    /// What the handheld has yet to read.
-    pub input: VecDeque<u8>,
-    /// What it has written.
-    pub output: Vec<u8>,
-    /// The most bytes that one write takes.
-    pub room: usize,
-    hung_up: bool,
-}
-
-impl Port {
-    /// Closes it and opens it again, which drops the bytes on their way.
-    pub fn reopen(&mut self) {
-        *self = Self { input: VecDeque::new(), output: Vec::new(), room: self.room, hung_up: true };
-    }
-}
-
-impl Serial for Port {
-    fn read(&mut self, bytes: &mut [u8]) -> usize {
-        bytes.iter_mut().map_while(|byte| self.input.pop_front().map(|new| *byte = new)).count()
-    }
-
-    fn write(&mut self, bytes: &[u8]) -> usize {
-        let taken = &bytes[..bytes.len().min(self.room)];
-        self.output.extend(taken);
-        taken.len()
-    }
-
-    fn take_hang_up(&mut self) -> bool {
-        core::mem::take(&mut self.hung_up)
     }
 }

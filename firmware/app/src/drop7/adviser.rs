@@ -10,7 +10,7 @@ use pocketply_core::drop7::{Board, Deal, Disc, Game, Mode, Position, Rise};
 use super::editor::{self, Editor, stepped};
 use super::seat::Seat;
 use super::{stage, view};
-use crate::activity::{Activity, Tick};
+use crate::activity::{Activity, Help, Tick};
 use crate::paint::Scene;
 use crate::saves::Record;
 use crate::{Button, Screen, theme};
@@ -91,7 +91,8 @@ impl Activity for Adviser {
             let Some(position) = editor.update(input) else { return };
             session.start(Game::resume(&position, Chance::Told));
             self.editor = None;
-            return self.seat.update(tick, &[]);
+            self.seat.update(tick, &[]);
+            return;
         }
         match session.stage() {
             Stage::Turn if input.pressed(Button::X) => {
@@ -108,7 +109,7 @@ impl Activity for Adviser {
                 self.seat.update(tick, &inputs);
             }
             Stage::Over if yes => *self = Self::new(session.game().mode()),
-            stage if stage.is_moving() => self.seat.update(tick, &[(yes, Input::Hurry)]),
+            stage if stage.is_moving() => _ = self.seat.update(tick, &[(yes, Input::Hurry)]),
             question => self.answer(tick, question),
         }
     }
@@ -160,8 +161,8 @@ impl Activity for Adviser {
         if self.editor.is_some() { Screen::Editor } else { Screen::Adviser }
     }
 
-    fn help(&self) -> &'static [&'static str] {
-        HELP
+    fn help(&self) -> Option<Help> {
+        Some(Help::Page(HELP))
     }
 
     fn is_begun(&self) -> bool {

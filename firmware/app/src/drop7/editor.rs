@@ -4,7 +4,7 @@ use pocketply_core::drop7::rules::{Cell, Square};
 use pocketply_core::drop7::{Board, Column, Deal, Disc, Mode, Position, Rise};
 
 use super::view::{self, side};
-use crate::buttons::{Input, wrap};
+use crate::device::buttons::{Input, wrap};
 use crate::paint::{Area, Font, Scene};
 use crate::saves::Record;
 use crate::theme::FIGURE_HEIGHT;

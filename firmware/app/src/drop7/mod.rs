@@ -2,13 +2,16 @@
 
 mod adviser;
 mod editor;
+mod history;
+mod lessons;
 mod play;
-mod remote;
+mod review;
 mod seat;
 mod stage;
-mod view;
+pub mod view;
 
 pub use adviser::Adviser;
+pub use history::Replay;
+pub use lessons::Lessons;
 pub use play::Play;
-pub use remote::draw_remote;
-pub use view::draw_cell;
+pub use review::Review;

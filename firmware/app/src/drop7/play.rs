@@ -4,46 +4,43 @@ use pocketply_core::drop7::rules::{Chance, End};
 use pocketply_core::drop7::session::{Input, Pilot, Stage};
 use pocketply_core::drop7::{Game, Mode};
 
+use super::history::History;
 use super::seat::Seat;
-use super::stage;
 use super::view::{self, side};
-use crate::activity::{Activity, Ending, Tick};
+use super::{Replay, Review, stage};
+use crate::activity::{Activity, Ending, Help, Standing, Tick, Unit};
 use crate::paint::Scene;
 use crate::saves::Record;
 use crate::theme::{self, FIGURE_HEIGHT, Short};
 use crate::{Button, GameKind, Screen};
 
-const HELP: &[&str] = &[
-    "A disc pops when its number equals",
-    "the length of the unbroken row or",
-    "column of discs that it is in.",
-    "",
-    "Two pops beside a grey disc reveal it.",
-    "The board keeps rising. Make room!",
-    "",
-    "◀ ▶\tChoose a column",
-    "A  ▼\tDrop; press again to hurry",
-    "Y\tPause",
-    "B\tHint: a taller bar is better",
-    "X\tAuto: the search plays",
-];
-
-pub struct Play(Seat);
+pub struct Play {
+    seat: Seat,
+    history: History,
+}
 
 impl Play {
     pub fn new(mode: Mode, seed: u32) -> Self {
-        Self(Seat::new(Game::new(mode, Chance::Seeded(seed))))
+        Self { seat: Seat::new(Game::new(mode, Chance::Seeded(seed))), history: History::EMPTY }
+    }
+
+    pub fn review(&self) -> Option<Review> {
+        let (game, history) = (self.seat.session.game(), self.history.clone());
+        let (&Chance::Seeded(seed), moves @ 1..) = (game.luck(), history.len()) else {
+            return None;
+        };
+        Some(Review::new(Replay { mode: game.mode(), seed, history }, moves as u32 == game.moves()))
     }
 
     /// What a save must not lag behind.
     fn progress(&self) -> (u32, bool) {
-        (self.0.session.game().moves(), self.0.session.was_helped())
+        (self.seat.session.game().moves(), self.seat.session.was_helped())
     }
 }
 
 impl Activity for Play {
     fn update(&mut self, tick: &mut Tick<'_, '_>) {
-        let (input, is_moving) = (tick.input, self.0.session.stage().is_moving());
+        let (input, is_moving) = (tick.input, self.seat.session.stage().is_moving());
         let steers = !self.plays_itself();
         let drop = input.pressed(Button::A) || input.pressed(Button::Down);
         let inputs = [
@@ -55,14 +52,16 @@ impl Activity for Play {
             (input.pressed(Button::X), Input::Toggle(Pilot::Auto)),
         ];
         let before = self.progress();
-        self.0.update(tick, &inputs);
+        if let Some(column) = self.seat.update(tick, &inputs) {
+            self.history.note(before.0, column);
+        }
         tick.changed = self.progress() != before;
         // There is no undo here, and without it in the saves the flash lasts three times as long.
-        self.0.session.forget_undo();
+        self.seat.session.forget_undo();
     }
 
     fn draw(&self, scene: &mut Scene) {
-        let session = &self.0.session;
+        let session = &self.seat.session;
         let (game, stage) = (session.game(), session.stage());
         stage::draw(scene, session);
         theme::figure(scene, side(27, FIGURE_HEIGHT), "SCORE", Short(session.score()));
@@ -72,7 +71,7 @@ impl Activity for Play {
         let title = if self.plays_itself() { "Auto" } else { "Hint" };
         match session.pilot() {
             Pilot::Player => theme::figure(scene, side(151, FIGURE_HEIGHT), "MOVES", game.moves()),
-            _ if stage == Stage::Turn => self.0.draw_hint(scene, title),
+            _ if stage == Stage::Turn => self.seat.draw_hint(scene, title),
             _ => view::draw_standby(scene, title),
         }
         if let Some(end) = game.end() {
@@ -96,7 +95,7 @@ impl Activity for Play {
     }
 
     fn screen(&self) -> Screen {
-        Screen::Game(match self.0.session.game().mode() {
+        Screen::Game(match self.seat.session.game().mode() {
             Mode::Blitz => GameKind::Blitz,
             Mode::Normal => GameKind::Normal,
             Mode::Classic => GameKind::Classic,
@@ -104,18 +103,18 @@ impl Activity for Play {
         })
     }
 
-    fn help(&self) -> &'static [&'static str] {
-        HELP
+    fn help(&self) -> Option<Help> {
+        Some(Help::Lessons)
     }
 
     fn ending(&self) -> Option<Ending> {
-        let session = &self.0.session;
+        let session = &self.seat.session;
         session.game().end().map(|_| Ending {
             title: "Game over",
             won: false,
-            unit: "POINTS",
+            unit: Unit::Points,
             score: session.score(),
-            earned: !session.was_helped(),
+            standing: if session.was_helped() { Standing::Helped } else { Standing::Earned },
             details: [
                 ("MOVES", session.game().moves().into()),
                 ("BEST CHAIN", session.longest_chain().into()),
@@ -124,23 +123,27 @@ impl Activity for Play {
     }
 
     fn plays_itself(&self) -> bool {
-        self.0.is_auto()
+        self.seat.is_auto()
     }
 
     fn is_begun(&self) -> bool {
-        let game = self.0.session.game();
+        let game = self.seat.session.game();
         game.end().is_none() && (game.moves() > 0 || !self.is_still())
     }
 
     fn save(&self, to: &mut Record) {
-        to.extend(self.0.session.save());
+        self.history.save(to);
+        to.extend(self.seat.session.save());
     }
 
     fn restore(&mut self, bytes: &[u8]) -> Option<()> {
-        self.0.restore(bytes)
+        let session;
+        // A record may have none, and then begins with a tag that is no count of moves.
+        (self.history, session) = History::restore(bytes).unwrap_or((History::EMPTY, bytes));
+        self.seat.restore(session)
     }
 
     fn is_still(&self) -> bool {
-        !self.0.session.stage().is_moving()
+        !self.seat.session.stage().is_moving()
     }
 }

@@ -1,11 +1,12 @@
 //! A session, joined to the handheld's clock, log and worker.
 
-use pocketply_core::drop7::rules::Chance;
+use pocketply_core::drop7::rules::{Chance, Event as Shown};
 use pocketply_core::drop7::session::{Input, Pilot, Request};
-use pocketply_core::drop7::{self, Game, Session};
+use pocketply_core::drop7::{Column, Game, Session};
 
 use super::view;
 use crate::activity::Tick;
+use crate::device::sound::Sound;
 use crate::link::{Advice, Finding, Job};
 use crate::paint::Scene;
 use crate::{Event, Purpose};
@@ -34,13 +35,20 @@ impl Seat {
         self.session.pilot() == Pilot::Auto
     }
 
-    /// One tick, with the inputs that are marked as given.
-    pub fn update(&mut self, tick: &mut Tick<'_, '_>, inputs: &[(bool, Input)]) {
-        let mut dropped = None;
-        let on_event = &mut |event: &drop7::rules::Event| {
-            if let drop7::rules::Event::Landed { square, .. } = event {
-                dropped = Some(square.column());
-            }
+    /// One tick, with the inputs that are marked as given. Returns the column of a disc that it drops.
+    pub fn update(&mut self, tick: &mut Tick<'_, '_>, inputs: &[(bool, Input)]) -> Option<Column> {
+        let (mut dropped, mut sound) = (None, None);
+        let on_event = &mut |event: &Shown| {
+            sound = sound.max(Some(match *event {
+                Shown::Landed { square, .. } => {
+                    dropped = Some(square.column());
+                    Sound::Land
+                }
+                Shown::Wave(wave) => Sound::Chain(wave.number),
+                Shown::Cleared { .. } => Sound::AllClear,
+                Shown::Rose { .. } => Sound::Rise,
+                _ => return,
+            }));
         };
         tick.redraw |= self.session.stage().is_moving();
         for &(_, input) in inputs.iter().filter(|(is_given, _)| *is_given) {
@@ -48,10 +56,12 @@ impl Seat {
         }
         self.session.advance(tick.elapsed, on_event);
         self.think(tick);
+        tick.sound = tick.sound.max(sound);
         if let Some(column) = dropped {
             (tick.log)(Event::Dropped { column, auto: self.is_auto() });
             tick.redraw = true;
         }
+        dropped
     }
 
     fn think(&mut self, tick: &mut Tick<'_, '_>) {

@@ -80,6 +80,12 @@ pub fn draw_unknown(scene: &mut Scene, area: Area) {
     token(scene, area, rgb(0xd8dce8), WELL, "?");
 }
 
+/// A faint disc, where one would land.
+pub fn draw_ghost(scene: &mut Scene, area: Area, disc: Disc) {
+    scene.circle(area, mix(WELL, colours(disc).0, 12));
+    scene.label(Font::Large.pen(theme::MUTED), area, disc);
+}
+
 fn token(scene: &mut Scene, area: Area, colour: Rgb565, ink: Rgb565, face: &str) {
     scene.circle(area, mix(colour, WELL, 11));
     scene.circle(Area::new(area.left + 1, area.top, DISC - 2, DISC - 2), colour);

@@ -10,6 +10,7 @@ mod font;
 mod mask;
 mod scene;
 mod strip;
+mod tiles;
 
 use core::hash::{Hash, Hasher};
 
@@ -22,6 +23,7 @@ pub(crate) use mask::Sprite;
 pub(crate) use scene::Scene;
 use strip::Strip;
 pub(crate) use strip::mix;
+pub(crate) use tiles::TILE_SIDE;
 
 /// The display's width and height in pixels.
 pub const SIDE: usize = 240;
@@ -61,24 +63,35 @@ impl FrameMemory {
 
     /// Brings `display` up to date with the scene that `describe` gives, and returns whether it got
     /// to the end. It stops after a strip if the display fails or `interrupted` says so, and the next
-    /// frame then sends the rest.
+    /// frame then sends the rest. If `is_turned` has changed, it must be told to forget first.
     pub(crate) fn show(
         &mut self,
         display: &mut impl DrawTarget<Color = Rgb565>,
+        is_turned: bool,
         describe: impl FnOnce(&mut Scene),
         mut interrupted: impl FnMut() -> bool,
     ) -> bool {
         self.scene.clear();
         describe(&mut self.scene);
         self.hash_tiles();
-        for (row, (shown, wanted)) in self.shown.iter_mut().zip(&self.wanted).enumerate() {
-            let mut end = 0;
+        // From the display's own top, as it refreshes.
+        for row in (0..TILES).map(|row| if is_turned { TILES - 1 - row } else { row }) {
+            let (shown, wanted, mut end) = (&mut self.shown[row], &self.wanted[row], 0);
             while let Some(start) = (end..TILES).find(|&x| shown[x] != wanted[x] | 1) {
                 end = (start..TILES).find(|&x| shown[x] == wanted[x] | 1).unwrap_or(TILES);
                 let [x, y, width, height] = [start, row, end - start, 1].map(|n| (n * TILE) as i32);
-                let area = Area::new(x, y, width, height);
+                let mut area = Area::new(x, y, width, height);
                 let pixels = &mut self.pixels[..(width * height) as usize];
                 Strip::new(area, pixels).paint(&self.scene);
+                if is_turned {
+                    pixels.reverse();
+                    area = Area::new(
+                        SIDE as i32 - area.right,
+                        SIDE as i32 - area.bottom,
+                        width,
+                        height,
+                    );
+                }
                 let sent = display.fill_contiguous(&area.into(), pixels.iter().copied()).is_ok();
                 (start..end).for_each(|x| shown[x] = if sent { wanted[x] | 1 } else { 0 });
                 if !sent || interrupted() {

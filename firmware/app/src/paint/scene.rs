@@ -4,9 +4,10 @@ use core::fmt::Display;
 
 use embedded_graphics::pixelcolor::Rgb565;
 use embedded_graphics::prelude::*;
+use pocketply_core::edge::rules::Tile;
 
 use super::font::Line;
-use super::{Align, Area, Font, Pen, Sprite, mix};
+use super::{Align, Area, Font, Pen, Sprite, TILE_SIDE, mix};
 
 /// The busiest picture is a dialog over a Drop7 board full of numbered discs: three shapes a disc,
 /// and under a hundred for everything else.
@@ -45,6 +46,16 @@ pub(super) enum Shape {
         size: u8,
         colours: heapless::Vec<Rgb565, 10, u8>,
     },
+    /// Eternity II's pieces side by side, dimmed unless the item's colour is white.
+    Tiles {
+        x: i16,
+        y: i16,
+        tiles: [Tile; 8],
+    },
+}
+
+pub(super) fn dimmed(colour: Rgb565) -> Rgb565 {
+    mix(Rgb565::BLACK, colour, 9)
 }
 
 pub struct Scene {
@@ -95,7 +106,7 @@ impl Scene {
                 _ => &mut [],
             };
             for colour in blocks.iter_mut().chain([&mut item.colour]) {
-                *colour = mix(Rgb565::BLACK, *colour, 9);
+                *colour = dimmed(*colour);
             }
         }
     }
@@ -131,6 +142,12 @@ impl Scene {
         let colours = heapless::Vec::from_slice(colours).expect("a row has ten cells");
         let shape = Shape::Blocks { x: x as i16, y: y as i16, size: size as u8, colours };
         self.add(area, Rgb565::WHITE, shape);
+    }
+
+    /// Eight of Eternity II's pieces side by side. Empty ones are left out.
+    pub fn tiles(&mut self, x: i32, y: i32, tiles: [Tile; 8]) {
+        let shape = Shape::Tiles { x: x as i16, y: y as i16, tiles };
+        self.add(Area::new(x, y, 8 * TILE_SIDE, TILE_SIDE), Rgb565::WHITE, shape);
     }
 
     /// One line of text, with the top of its capitals at `y`. Returns the x where it ends.

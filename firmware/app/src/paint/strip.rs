@@ -3,10 +3,11 @@
 use embedded_graphics::pixelcolor::Rgb565;
 use embedded_graphics::pixelcolor::raw::RawU16;
 use embedded_graphics::prelude::*;
+use pocketply_core::edge::rules::Tile;
 
 use super::mask::{CORNERS, Mask};
-use super::scene::{Item, Shape};
-use super::{Area, Scene};
+use super::scene::{Item, Shape, dimmed};
+use super::{Area, Scene, TILE_SIDE, tiles};
 
 /// Green in the upper half and red and blue in the lower, each with five spare bits above it.
 const SPREAD: u32 = 0x07e0_f81f;
@@ -95,6 +96,11 @@ impl<'a> Strip<'a> {
                     block = block.moved(size, 0);
                 }
             }
+            Shape::Tiles { x, y, tiles } => {
+                for (&tile, x) in tiles.iter().zip((i32::from(*x)..).step_by(TILE_SIDE as usize)) {
+                    self.tile(x, (*y).into(), tile, clip, colour != Rgb565::WHITE);
+                }
+            }
         }
     }
 
@@ -124,6 +130,20 @@ impl<'a> Strip<'a> {
         self.fill(Area { bottom: top, ..area }, clip, mix(colour, light, 14));
         self.fill(Area { top, bottom, ..area }, clip, colour);
         self.fill(Area { top: bottom, ..area }, clip, mix(colour, Rgb565::BLACK, 10));
+    }
+
+    #[inline(never)]
+    fn tile(&mut self, x: i32, y: i32, tile: Tile, clip: Area, is_dim: bool) {
+        let area = Area::new(x, y, TILE_SIDE, TILE_SIDE).within(clip);
+        let Some(area) = area.filter(|_| tile != Tile::EMPTY) else { return };
+        let colours = tiles::colours(tile).map(|it| if is_dim { dimmed(it) } else { it });
+        let mut down = area.top - y;
+        self.rows(area, |row| {
+            for (pixel, across) in row.iter_mut().zip(area.left - x..) {
+                *pixel = colours[tiles::side_at(across, down)];
+            }
+            down += 1;
+        });
     }
 
     #[inline(never)]

@@ -6,8 +6,8 @@
 //! | Key | Contents, which are empty if there is no game to continue |
 //! |---|---|
 //! | 0 | [`Notes`] |
-//! | 1 to 4 | Blitz, Normal, Hardcore and Classic: Drop7's saved session |
-//! | 5, 6 | Marathon and the match: the pace, and the stacker's saved session |
+//! | 1 to 4 | Blitz, Normal, Hardcore and Classic: the columns played, and Drop7's saved session |
+//! | 5, 6, 8 | Marathon, the match and the sprint: the rival, and the stacker's saved session |
 //! | 7 | The adviser: 0, or else 1 and the editor's position; then Drop7's saved session |
 
 mod guarded;
@@ -50,9 +50,10 @@ pub enum Slot {
     Marathon = 5,
     Versus = 6,
     Adviser = 7,
+    Sprint = 8,
 }
 
-const SLOTS: usize = 8;
+const SLOTS: usize = 9;
 
 /// Whether a save may erase, which stops the whole chip for some 45 ms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

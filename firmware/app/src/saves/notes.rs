@@ -1,49 +1,70 @@
 //! What is remembered beside the games.
 
 use super::{Record, Slot, Store};
+use crate::device::settings::Settings;
 use crate::menu::Menu;
-use crate::stacker::Pace;
+use crate::stacker::{LAST_FIRST_LEVEL, Rival};
 
-/// Saved as the menu's two bytes, the pace, and eight bytes for each best score, lowest first.
+/// The games that have a best score, in the order in which those are saved.
+const SCORED: [Slot; 7] = {
+    use Slot::*;
+    [Blitz, Normal, Hardcore, Classic, Marathon, Versus, Sprint]
+};
+
+/// Saved as the menu's two bytes, the rival, eight bytes for each best score, the first level,
+/// whether Drop7 has been taught, and the settings. A record that ends early has the defaults there.
 #[derive(Clone, PartialEq)]
 pub struct Notes {
     /// As it was when something was last opened.
     pub menu: Menu,
-    pub pace: Pace,
-    /// By slot, from Blitz to the match.
-    bests: [u64; 6],
+    pub rival: Rival,
+    /// 0 for none.
+    bests: [u64; SCORED.len()],
+    pub first_level: u8,
+    pub is_taught: bool,
+    pub settings: Settings,
 }
 
 impl Default for Notes {
     fn default() -> Self {
-        Self { menu: Menu::default(), pace: Pace::STEADY, bests: [0; _] }
+        let (menu, rival, bests, settings) = Default::default();
+        Self { menu, rival, bests, first_level: 1, is_taught: false, settings }
     }
 }
 
 impl Notes {
     /// `None` if the slot is no game's.
     pub fn best(&mut self, slot: Slot) -> Option<&mut u64> {
-        self.bests.get_mut((slot as usize).checked_sub(Slot::Blitz as usize)?)
+        SCORED.iter().position(|&it| it == slot).map(|index| &mut self.bests[index])
     }
 
     pub fn save(&self, to: &mut Record) {
         to.extend(self.menu.save());
-        to.extend([self.pace.index() as u8]);
+        to.extend([self.rival.index() as u8]);
         to.extend(self.bests.into_iter().flat_map(u64::to_le_bytes));
+        to.extend([self.first_level, self.is_taught.into()]);
+        to.extend(self.settings.save());
     }
 
     #[inline(never)]
     pub fn load(store: &mut dyn Store) -> Self {
-        Self::restore(&store.load(Slot::Notes)).unwrap_or_default()
+        let mut notes = Self::default();
+        notes.restore(&store.load(Slot::Notes));
+        notes
     }
 
-    fn restore(bytes: &[u8]) -> Option<Self> {
-        let (&[cursor, others, pace], bests) = bytes.split_first_chunk()?;
-        let bests: [[u8; 8]; 6] = bests.as_chunks().0.try_into().ok()?;
-        Some(Self {
-            menu: Menu::restore([cursor, others])?,
-            pace: *Pace::ALL.get(usize::from(pace))?,
-            bests: bests.map(u64::from_le_bytes),
-        })
+    /// Takes as much as `bytes` hold.
+    fn restore(&mut self, bytes: &[u8]) -> Option<()> {
+        let (&[cursor, others, rival], mut rest) = bytes.split_first_chunk()?;
+        self.menu = Menu::restore([cursor, others])?;
+        self.rival = *Rival::ALL.get(usize::from(rival))?;
+        for best in &mut self.bests {
+            (*best, rest) =
+                rest.split_first_chunk().map(|(it, rest)| (u64::from_le_bytes(*it), rest))?;
+        }
+        let &[first_level, is_taught, settings @ ..] = rest.first_chunk::<7>()?;
+        self.first_level = first_level.clamp(1, LAST_FIRST_LEVEL);
+        (self.is_taught, self.settings) = (is_taught != 0, Settings::restore(settings)?);
+        Some(())
     }
 }

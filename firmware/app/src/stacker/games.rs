@@ -1,15 +1,22 @@
-//! The three ways to play the stacker: alone, by watching the bot, and against it.
+//! The ways to play the stacker: a marathon, a sprint, watching the bot, and facing it.
 
-use pocketply_core::stacker::session::{Request, Totals, Well};
+use core::time::Duration;
+
+use pocketply_core::stacker::search::Skill;
+use pocketply_core::stacker::session::{Input, Totals};
 use pocketply_core::stacker::{Player, Session};
 
-use super::view::{self, Field};
-use super::{Pace, controls};
-use crate::activity::{Activity, Ending, Tick};
-use crate::paint::{Area, Font, Scene};
-use crate::saves::Record;
-use crate::theme::{self, CAPTION, FIGURE_HEIGHT, GOLD, INK, Short};
+use super::controls::{self, Asked};
+use super::pace::Pace;
+use super::{Rival, layouts};
+use crate::activity::{Activity, Ending, Help, Standing, Tick, Unit};
+use crate::paint::Scene;
+use crate::saves::{Notes, Record};
 use crate::{GameKind, Screen};
+
+/// Above this, a piece has landed before it can be moved.
+pub const LAST_FIRST_LEVEL: u8 = 15;
+const SPRINT_LINES: u32 = 40;
 
 const HELP: &[&str] = &[
     "Fill rows to clear them. The game",
@@ -39,9 +46,6 @@ const WATCH_HELP: &[&str] = &[
     "Y\tPause",
 ];
 
-const KEYS: &[(&str, &str)] = &[("▲", "Drop"), ("A B", "Turn"), ("X", "Hold"), ("Y", "Pause")];
-const CENTRED: Field = Field { left: 70, bottom: 217, size: 10 };
-
 /// A game is saved between two pieces once the first time has passed, and else at the second.
 const SAVE_AFTER_MS: u32 = 7_000;
 const SAVE_BY_MS: u32 = 9_500;
@@ -49,21 +53,33 @@ const SAVE_BY_MS: u32 = 9_500;
 pub struct Game {
     kind: GameKind,
     session: Session,
-    asked: Option<Request>,
+    asked: Asked,
+    /// The bot of a match.
+    rival: Rival,
+    /// That of a bot that is watched.
     pace: Pace,
     /// Whether the person's next piece has yet to begin its fall.
     is_between_pieces: bool,
 }
 
 impl Game {
-    /// In a match the bot plays at `pace`, and both are dealt the same pieces.
-    pub fn new(kind: GameKind, seed: u64, pace: Pace) -> Self {
-        let player_unless = |absent| (kind != absent).then(|| Player::new(seed));
-        let mut session =
-            Session::new(player_unless(GameKind::Watch), player_unless(GameKind::Stacker));
-        let pace = if kind == GameKind::Watch { Pace::FIERCE } else { pace };
-        session.press(pace.input(), &mut drop);
-        Self { kind, session, asked: None, pace, is_between_pieces: true }
+    /// `notes` have the rival and the first level. In a match both are dealt the same pieces.
+    pub fn new(kind: GameKind, seed: u64, notes: &Notes) -> Self {
+        let (rival, first_level) = (notes.rival, notes.first_level);
+        let (person, bot) =
+            (kind != GameKind::Watch, matches!(kind, GameKind::Watch | GameKind::Versus));
+        let [person, bot] = [person, bot].map(|plays| plays.then(|| Player::new(seed)));
+        let (mut session, pace) = (Session::new(person, bot), Pace::FIRST);
+        let inputs: &[Input] = match kind {
+            GameKind::Watch => &[pace.input()],
+            GameKind::Versus => &[rival.pace()],
+            GameKind::Sprint => {
+                &[Input::Goal(SPRINT_LINES), Input::Gravity(Duration::from_secs(1))]
+            }
+            _ => &[Input::Level(first_level)],
+        };
+        inputs.iter().for_each(|&input| session.press(input, &mut drop));
+        Self { kind, session, asked: None, rival, pace, is_between_pieces: true }
     }
 
     /// Those that the person has placed.
@@ -79,17 +95,24 @@ impl Activity for Game {
             self.session.press(self.pace.input(), &mut drop);
         }
         let before = self.pieces();
-        controls::update(&mut self.session, &mut self.asked, tick);
+        let skill = if self.plays_itself() { Skill::Full } else { self.rival.skill() };
+        let seconds = |session: &Session| session.score().map(|it| it.millis as u32 / 1_000);
+        let second = seconds(&self.session);
+        controls::update(&mut self.session, &mut self.asked, skill, tick);
+        tick.redraw |= self.kind == GameKind::Sprint && seconds(&self.session) != second;
         let is_clearing = self.session.person().is_some_and(|well| well.falling().is_none());
         self.is_between_pieces = is_clearing || self.pieces() > before;
         tick.changed = true;
     }
 
     fn draw(&self, scene: &mut Scene) {
-        match (self.session.person(), self.session.bot()) {
-            (Some(well), None) => draw_solo(scene, well, self.session.level().unwrap_or(1)),
-            (None, Some(bot)) => draw_watch(scene, bot, self.pace),
-            (Some(well), Some(bot)) => draw_versus(scene, well, bot, self.pace),
+        let (session, score) = (&self.session, self.session.score().unwrap_or_default());
+        match (session.person(), session.bot()) {
+            (Some(well), None) => {
+                layouts::draw_solo(scene, well, score, session.level().unwrap_or(1))
+            }
+            (None, Some(bot)) => layouts::draw_watch(scene, bot, self.pace),
+            (Some(well), Some(bot)) => layouts::draw_versus(scene, well, bot, self.rival),
             (None, None) => {}
         }
     }
@@ -98,27 +121,52 @@ impl Activity for Game {
         Screen::Game(self.kind)
     }
 
-    fn help(&self) -> &'static [&'static str] {
-        match self.kind {
+    fn help(&self) -> Option<Help> {
+        Some(Help::Page(match self.kind {
             GameKind::Watch => WATCH_HELP,
             GameKind::Versus => HELP,
             // The last three lines are about garbage.
             _ => &HELP[..HELP.len() - 3],
-        }
+        }))
+    }
+
+    fn hints(&self) -> Option<bool> {
+        self.session.person().map(|_| self.session.gives_hints())
+    }
+
+    fn set_hints(&mut self, on: bool) {
+        self.session.press(Input::Hints(on), &mut drop);
+    }
+
+    fn runs_on(&self) -> bool {
+        !self.plays_itself()
     }
 
     fn ending(&self) -> Option<Ending> {
         let player = self.session.wells().next().filter(|_| self.session.is_over())?.player();
-        let (won, earned) = (player.top_out().is_none(), !self.plays_itself());
-        let title = match self.kind {
-            GameKind::Watch => "Topped out",
-            GameKind::Versus if won => "You win!",
-            GameKind::Versus => "The bot wins",
-            _ => "Game over",
-        };
-        let Totals { pieces, lines, attack, .. } = player.totals();
-        let details = [("PIECES", pieces), ("ATTACK", attack)];
-        Some(Ending { title, won, unit: "LINES", score: lines, earned, details })
+        let (Totals { pieces, lines, attack, .. }, own) = (player.totals(), self.session.score());
+        let won = player.top_out().is_none() || self.session.has_met_goal();
+        let standing =
+            if own.is_none_or(|it| it.helped) { Standing::Helped } else { Standing::Earned };
+        let (own, details) = (own.unwrap_or_default(), [("PIECES", pieces), ("ATTACK", attack)]);
+        let ending =
+            Ending { title: "Game over", won, unit: Unit::Lines, score: lines, standing, details };
+        let alone = [("LINES", lines), ("PIECES", pieces)];
+        Some(match self.kind {
+            GameKind::Watch => Ending { title: "Topped out", ..ending },
+            GameKind::Versus => {
+                Ending { title: if won { "You win!" } else { "The bot wins" }, ..ending }
+            }
+            GameKind::Sprint if won => Ending {
+                title: "Finished!",
+                unit: Unit::Millis,
+                score: own.millis,
+                details: alone,
+                ..ending
+            },
+            GameKind::Sprint => Ending { standing: Standing::Unfinished, ..ending },
+            _ => Ending { unit: Unit::Points, score: own.points, details: alone, ..ending },
+        })
     }
 
     fn plays_itself(&self) -> bool {
@@ -130,13 +178,13 @@ impl Activity for Game {
     }
 
     fn save(&self, to: &mut Record) {
-        to.extend([self.pace.index() as u8]);
+        to.extend([self.rival.index() as u8]);
         to.extend(self.session.save());
     }
 
     fn restore(&mut self, bytes: &[u8]) -> Option<()> {
-        let (&pace, session) = bytes.split_first()?;
-        self.pace = *Pace::ALL.get(usize::from(pace))?;
+        let (&rival, session) = bytes.split_first()?;
+        self.rival = *Rival::ALL.get(usize::from(rival))?;
         self.session = Session::restore(session).ok()?;
         Some(())
     }
@@ -148,64 +196,4 @@ impl Activity for Game {
     fn is_save_due(&self, since_save: u32) -> bool {
         since_save >= if self.is_between_pieces { SAVE_AFTER_MS } else { SAVE_BY_MS }
     }
-}
-
-/// The layout of a game with one field: the hold and three figures, the field, the previews.
-fn draw_alone(scene: &mut Scene, well: &Well, third: (&str, u64)) {
-    view::draw_hold(scene, Area::new(5, 16, 57, 46), 10, well);
-    view::draw_previews(scene, Area::new(177, 16, 58, 151), 10, well);
-    let Totals { lines, attack, .. } = well.player().totals();
-    let figures = [third, ("LINES", lines), ("ATTACK", attack)];
-    for ((caption, value), top) in figures.into_iter().zip([109, 147, 185]) {
-        theme::figure(scene, Area::new(5, top, 57, FIGURE_HEIGHT), caption, Short(value));
-    }
-}
-
-fn draw_solo(scene: &mut Scene, well: &Well, level: u32) {
-    CENTRED.draw(scene, well, well.ghost());
-    draw_alone(scene, well, ("LEVEL", level.into()));
-    let pieces = Short(well.player().totals().pieces);
-    theme::figure(scene, Area::new(177, 185, 58, FIGURE_HEIGHT), "PIECES", pieces);
-    theme::footer(scene, KEYS);
-}
-
-fn draw_watch(scene: &mut Scene, well: &Well, pace: Pace) {
-    CENTRED.draw(scene, well, well.target());
-    draw_alone(scene, well, ("PIECES", well.player().totals().pieces));
-    let card = Area::new(177, 173, 58, 46);
-    let slot = Area { top: card.top + 12, ..card };
-    let deduced = well.deduced();
-    if deduced.is_some() {
-        scene.round(card.grown(2), 7, GOLD);
-    }
-    theme::card(scene, card, "DEDUCED");
-    match deduced {
-        Some(piece) => view::draw_piece(scene, slot, 10, piece),
-        None => scene.label(Font::Large.pen(theme::EDGE), slot, "?"),
-    }
-    theme::footer(scene, &[("◀▶", pace.rate()), ("Y", "Pause")]);
-}
-
-fn draw_versus(scene: &mut Scene, well: &Well, bot: &Well, pace: Pace) {
-    let own = Field { left: 46, ..CENTRED };
-    own.draw(scene, well, well.ghost());
-    own.draw_incoming(scene, well.incoming());
-    view::draw_hold(scene, Area::new(2, 16, 37, 38), 7, well);
-    let Totals { lines, attack, .. } = well.player().totals();
-    for (caption, value, top) in [("LINES", lines, 147), ("SENT", attack, 185)] {
-        theme::figure(scene, Area::new(2, top, 37, FIGURE_HEIGHT), caption, value.min(9_999));
-    }
-    view::draw_previews(scene, Area::new(151, 16, 33, 96), 6, well);
-
-    let other = Field { left: 187, bottom: 217, size: 5 };
-    other.draw(scene, bot, None);
-    other.draw_incoming(scene, bot.incoming());
-    let card = Area::new(187, 16, 51, 80);
-    scene.round(card, 5, theme::CARD);
-    scene.text(Font::Body.pen(INK).centred(), card.middle(), 23, "Bot");
-    scene.text(Font::Small.pen(GOLD).centred(), card.middle(), 40, pace.name());
-    scene.text(CAPTION.centred(), card.middle(), 60, "SENT");
-    let sent = Short(bot.player().totals().attack.min(9_999));
-    scene.text(Font::Body.pen(INK).centred(), card.middle(), 74, sent);
-    theme::footer(scene, KEYS);
 }

@@ -2,9 +2,11 @@
 
 mod controls;
 mod games;
+mod layouts;
 mod pace;
+mod rival;
 mod view;
 
-pub use games::Game;
-pub use pace::Pace;
-pub use view::draw_piece;
+pub use games::{Game, LAST_FIRST_LEVEL};
+pub use rival::Rival;
+pub use view::{draw_bare_board, draw_piece};

@@ -10,6 +10,7 @@ use crate::paint::{Area, Font, Scene, mix};
 use crate::theme::{self, GOLD, INK, WELL, rgb};
 
 const ROWS: i32 = Board::VISIBLE_HEIGHT;
+const GARBAGE: Rgb565 = rgb(0x788090);
 
 fn colour(piece: Piece) -> Rgb565 {
     match piece {
@@ -43,8 +44,28 @@ fn draw_shape(scene: &mut Scene, area: Area, size: i32, piece: Piece, colour: Rg
     }
 }
 
-/// The hold, greyed once it has been used this turn.
-pub fn draw_hold(scene: &mut Scene, area: Area, size: i32, well: &Well) {
+/// A board of unknown pieces, with `placed` on it.
+pub fn draw_bare_board(scene: &mut Scene, board: &Board, placed: Option<Placement>) {
+    let field = Field::CENTRED;
+    field.draw_walls(scene, board.roof());
+    for y in 0..ROWS {
+        let mut row = [Rgb565::BLACK; Board::WIDTH as usize];
+        for (cell, x) in row.iter_mut().zip(0..) {
+            match placed.filter(|it| it.cells().contains(&(x, y))) {
+                Some(placed) => *cell = colour(placed.piece()),
+                None if board.is_solid(x, y) => *cell = GARBAGE,
+                None => {}
+            }
+        }
+        scene.blocks(field.left, field.cell((0, y)).top, field.size, &row);
+    }
+}
+
+/// The hold, greyed once it has been used this turn, and picked out if `hint` needs it.
+pub fn draw_hold(scene: &mut Scene, area: Area, size: i32, well: &Well, hint: Option<Placement>) {
+    if hint.zip(well.falling()).is_some_and(|(hint, piece)| hint.piece() != piece.piece()) {
+        scene.round(area.grown(2), 7, GOLD);
+    }
     theme::card(scene, area, "HOLD");
     if let Some(piece) = well.player().position().hold {
         let colour = if well.player().can_hold() { colour(piece) } else { theme::EDGE };
@@ -71,6 +92,8 @@ pub struct Field {
 }
 
 impl Field {
+    pub const CENTRED: Self = Self { left: 70, bottom: 217, size: 10 };
+
     fn area(self) -> Area {
         let (width, height) = (Board::WIDTH * self.size, ROWS * self.size);
         Area::new(self.left - 1, self.bottom - height - 1, width + 1, height + 1)
@@ -81,10 +104,8 @@ impl Field {
         Area::new(self.left + x * self.size, top, self.size - 1, self.size - 1)
     }
 
-    /// Draws `well`, with an outline at `target`. One row above the field is shown too.
-    pub fn draw(self, scene: &mut Scene, well: &Well, target: Option<Placement>) {
+    fn draw_walls(self, scene: &mut Scene, roof: i32) {
         let area = self.area();
-        let roof = well.player().position().board.roof();
         let edge = if roof > ROWS - 4 { theme::BAD } else { theme::EDGE };
         scene.fill(Area { top: area.top, ..area.grown(2) }, edge);
         scene.fill(area, WELL);
@@ -93,6 +114,18 @@ impl Field {
                 scene.fill(Area::new(x, area.top, 1, area.height()), theme::GRID);
             }
         }
+    }
+
+    /// Outlines the cells of a hint.
+    pub fn draw_hint(self, scene: &mut Scene, hint: Option<Placement>) {
+        let cells = hint.into_iter().flat_map(|hint| hint.cells()).filter(|&(_, y)| y < ROWS);
+        cells.for_each(|cell| scene.outline(self.cell(cell), 2, INK));
+    }
+
+    /// Draws `well`, with an outline at `target`. One row above the field is shown too.
+    pub fn draw(self, scene: &mut Scene, well: &Well, target: Option<Placement>) {
+        let (area, roof) = (self.area(), well.player().position().board.roof());
+        self.draw_walls(scene, roof);
         scene.clipped(Area { top: area.top - self.size, ..area }, |scene| {
             let (cleared_rows, age) = well.clearing().unwrap_or_default();
             self.draw_rows(scene, well, roof + cleared_rows.count_ones() as i32);
@@ -124,7 +157,7 @@ impl Field {
             for (cell, x) in row.iter_mut().zip(0..) {
                 match well.tile(x, y) {
                     Some(Tile::Piece(piece)) => *cell = colour(piece),
-                    Some(Tile::Garbage) => *cell = rgb(0x788090),
+                    Some(Tile::Garbage) => *cell = GARBAGE,
                     None => {}
                 }
             }

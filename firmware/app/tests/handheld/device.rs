@@ -2,8 +2,9 @@
 
 use pocketply_app::Button::*;
 use pocketply_app::desktop::Handheld;
-use pocketply_app::{Event, SIDE, Screen};
+use pocketply_app::{EDGE_WIDTH, Event, Rest, SIDE, Screen};
 use pocketply_core::gate::{self, Report, Scale, Workspace};
+use pocketply_core::{Budget, edge};
 
 use crate::script::*;
 
@@ -44,25 +45,6 @@ fn a_display_that_failed_is_brought_up_to_date() {
 }
 
 #[test]
-fn the_screen_dims_when_idle_but_not_while_the_bot_plays() {
-    let mut handheld = Handheld::new(1);
-    handheld.wait(29_000);
-    assert_eq!(handheld.brightness(), 100);
-    handheld.wait(2_000);
-    assert_eq!(handheld.brightness(), 15);
-    handheld.press(&[X]);
-    assert_eq!(handheld.brightness(), 100);
-
-    let mut handheld = open(Entry::Watch, 1);
-    handheld.press(&[Left, Left, Left]);
-    handheld.wait(31_000);
-    assert_eq!(handheld.brightness(), 100);
-    handheld.press(&[Y]);
-    handheld.wait(31_000);
-    assert_eq!(handheld.brightness(), 15);
-}
-
-#[test]
 fn the_press_that_wakes_the_screen_does_nothing_else_however_long_it_is_held() {
     for button in [A, Down, Left, X, Y] {
         let mut handheld = open(Entry::Blitz, 1);
@@ -71,12 +53,26 @@ fn the_press_that_wakes_the_screen_does_nothing_else_however_long_it_is_held() {
         handheld.panel().sent = 0;
         handheld.set(button, true);
         handheld.wait(1_000);
-        assert_eq!(handheld.brightness(), 100);
-        assert_eq!((handheld.events.len(), handheld.panel().sent), (events, 0), "{button:?}");
+        assert_eq!(handheld.brightness(), 45);
+        assert_eq!(handheld.events[events..], [Event::Rested(Rest::Awake)], "{button:?}");
+        assert_eq!(handheld.panel().sent, 0);
         handheld.set(button, false);
         handheld.wait(30);
         handheld.press(&[A]);
         assert_eq!(drops(&handheld).len(), 1);
+    }
+}
+
+#[test]
+fn eternity_ii_builds_the_cores_boards_one_pass_after_another() {
+    let (puzzle, potential) = (edge::inspect::probe(), edge::Potential::new());
+    let mut memory = Box::new(edge::FixedStorage::<EDGE_WIDTH>::new());
+    let settings = edge::Settings::new(&puzzle, &potential);
+    let mut handheld = open(Entry::Eternity, 1);
+    for seed in [0, 1].map(|pass| edge::search::pass_seed(1, pass)) {
+        let matched = memory.solver().decide(&puzzle, &settings, seed, Budget::unlimited()).matched;
+        let built = next_event(&mut handheld, |event| matches!(event, Event::BoardBuilt { .. }));
+        assert_eq!(built, Event::BoardBuilt { matched });
     }
 }
 

@@ -16,10 +16,15 @@ fn escape(handheld: &mut Handheld) {
     for _ in 0..12 {
         match handheld.screen() {
             Screen::Menu => break,
-            Screen::Game(_) | Screen::Editor | Screen::Adviser => {
+            Screen::Lesson(_) => handheld.press(&[X]),
+            Screen::Game(_) | Screen::Editor | Screen::Adviser | Screen::Eternity => {
                 handheld.press(&[Y]);
                 if handheld.screen() == Screen::Pause {
+                    // Down is up if the settings have been turned.
                     handheld.press(&[Up, A]);
+                }
+                if matches!(handheld.screen(), Screen::Help | Screen::Lesson(_)) {
+                    handheld.press(&[Y, Down, Down, A]);
                 }
             }
             _ => {
@@ -38,9 +43,9 @@ fn run(seed: u64, flips: u32) -> Vec<Event> {
     let mut below = |limit: u32| random.next_u32() % limit;
     let (mut handheld, mut held) = (Handheld::new(seed), [false; 8]);
     for flip in 0..flips {
-        if flip % 1_000 == 0 {
+        if flip % 500 == 0 {
             escape(&mut handheld);
-            repeat(&mut handheld, Down, below(8) as usize);
+            repeat(&mut handheld, Down, below(ROWS as u32) as usize);
             handheld.press(&[A]);
             held.fill(false);
         }
@@ -76,9 +81,25 @@ fn check(seed: u64, flips: u32) {
     assert_eq!(started, count(|event| matches!(event, Event::SearchFinished(..))));
 
     use {GameKind::*, Screen::*};
-    let games = [Blitz, Normal, Stacker, Watch, Versus].map(Game);
-    let others =
-        [Menu, Editor, Adviser, Pace, Pause, Confirm, Help, GameOver, TestCard, Gates, Usb];
+    let games = [Blitz, Normal, Stacker, Sprint, Watch, Versus].map(Game);
+    let others = [
+        Menu,
+        Editor,
+        Adviser,
+        Lesson(1),
+        Review,
+        Rival,
+        FirstLevel,
+        Eternity,
+        Settings,
+        Pause,
+        Confirm,
+        Help,
+        GameOver,
+        TestCard,
+        Gates,
+        Usb,
+    ];
     for screen in games.into_iter().chain(others) {
         assert!(events.contains(&Event::Entered(screen)), "{screen:?} was never reached");
     }

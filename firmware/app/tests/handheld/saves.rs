@@ -7,19 +7,16 @@ use pocketply_app::{Event, GameKind, Screen};
 use crate::script::*;
 
 /// Each thing that is saved, and presses that begin it.
-const GAMES: [(Entry, &[Button]); 7] = [
+const GAMES: [(Entry, &[Button]); 8] = [
     (Entry::Blitz, &[Left, A]),
     (Entry::Normal, &[Right, A]),
     (Entry::Hardcore, &[A]),
     (Entry::Classic, &[Left, Left, A]),
     (Entry::Adviser, &[A, A, X, A]),
     (Entry::Marathon, &[Left, Up, A]),
-    (Entry::Versus, &[Up, A, Left, Up]),
+    (Entry::Versus, &[A, Left, Up]),
+    (Entry::Sprint, &[Right, Up]),
 ];
-
-fn restarted(handheld: &mut Handheld) -> Handheld {
-    Handheld::with_saves(99, handheld.flash().bytes.clone())
-}
 
 fn begun(entry: Entry, presses: &[Button]) -> Handheld {
     let mut handheld = open(entry, 1);
@@ -28,10 +25,6 @@ fn begun(entry: Entry, presses: &[Button]) -> Handheld {
     handheld.press(presses);
     handheld.wait(3_000);
     handheld
-}
-
-fn picture(handheld: &mut Handheld) -> impl PartialEq + use<> {
-    handheld.panel().pixels.clone()
 }
 
 fn games_begun(handheld: &Handheld) -> usize {
@@ -93,7 +86,7 @@ fn a_half_entered_board_is_kept() {
 fn the_stacker_is_saved_each_ten_seconds_and_erases_only_between_pieces() {
     // Small, so that it must soon erase.
     let mut handheld = Handheld::with_saves(1, vec![0xff; 8 << 10]);
-    handheld.press(&[Down, Down, Down, A, Up]);
+    handheld.press(&[Down, Down, Down, A, A, Up]);
     let (mut flash, mut saved_at) = (handheld.flash().bytes.clone(), handheld.millis());
     while handheld.flash().erases < 2 {
         let (events, erases) = (handheld.events.len(), handheld.flash().erases);
@@ -128,7 +121,7 @@ fn the_flash_outlasts_ten_years_at_two_hours_a_day() {
     ] {
         let mut handheld = open(entry, 1);
         while handheld.millis() < 240_000 {
-            if matches!(handheld.screen(), Screen::GameOver | Screen::Pace) {
+            if matches!(handheld.screen(), Screen::GameOver | Screen::Rival) {
                 handheld.press(&[A]);
             }
             handheld.press(presses);
@@ -172,7 +165,7 @@ fn no_game_is_ended_without_asking() {
             assert!(handheld.screen() == playing && games_begun(&handheld) <= 1);
         }
         handheld.press(&[Y, Up, Up, A, Down, A]);
-        if handheld.screen() == Screen::Pace {
+        if matches!(handheld.screen(), Screen::Rival | Screen::FirstLevel) {
             handheld.press(&[A]);
         }
         assert_eq!(restarted(&mut handheld).screen(), Screen::Menu, "{playing:?}");
@@ -191,24 +184,28 @@ fn quitting_asks_first_if_the_flash_has_failed() {
     assert_eq!(handheld.screen(), Screen::Menu);
 }
 
-/// The file holds each of `GAMES`, as version 1 saved it. It is never written again.
+/// The file holds the first seven `GAMES`, as version 1 saved it. It is never written again.
 #[test]
 fn saves_of_version_1_continue() {
     let mut saves = include_bytes!("saves.v1").to_vec();
     saves.resize(64 << 10, 0xff);
-    for (entry, presses) in GAMES {
-        let mut expected = begun(entry, presses);
+    for (entry, presses) in &GAMES[..7] {
+        let mut expected = begun(*entry, presses);
         expected.press(&[Y, A]);
         let mut handheld = Handheld::with_saves(1, saves.clone());
         handheld.speed = 0;
-        // It opens on the match, which is the sixth entry, with Hardcore and Classic showing.
+        // It opens on the match, with Hardcore and Classic showing.
         handheld.press(&[Up, A]);
-        repeat(&mut handheld, Up, 5 - entry as usize % 8);
-        repeat(&mut handheld, Right, usize::from((entry as usize) < 2));
+        repeat(&mut handheld, Up, Entry::Versus as usize - *entry as usize % ROWS);
+        repeat(&mut handheld, Right, usize::from((*entry as usize) < 2));
         handheld.press(&[A]);
         assert_eq!(handheld.screen(), Screen::Pause);
         handheld.press(&[A]);
         assert_eq!(handheld.screen(), expected.screen());
-        assert!(picture(&mut handheld) == picture(&mut expected), "{:?}", expected.screen());
+        // That marathon was saved before it had points, which stand on the left.
+        let right = |it: &mut Handheld| {
+            Vec::from_iter(it.panel().pixels.chunks(240).map(|row| row[64..].to_vec()))
+        };
+        assert!(right(&mut handheld) == right(&mut expected), "{:?}", expected.screen());
     }
 }

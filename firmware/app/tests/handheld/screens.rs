@@ -8,10 +8,13 @@ use std::path::{Path, PathBuf};
 
 use embedded_graphics::pixelcolor::{Rgb888, RgbColor};
 use pocketply_app::Button::*;
-use pocketply_app::SIDE;
 use pocketply_app::desktop::Handheld;
+use pocketply_app::{Battery, SIDE};
+use pocketply_core::stacker::{Player, Position};
 
+use crate::lessons::{AIMS, drop_at};
 use crate::script::*;
+use crate::stacker::play_well;
 
 fn write(path: &Path, rgb: &[u8]) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -53,13 +56,47 @@ fn check_help(handheld: &mut Handheld, name: &str) {
 
 #[test]
 fn menu() {
-    check(&mut Handheld::new(1), "menu");
+    let mut handheld = Handheld::new(1);
+    check(&mut handheld, "menu");
+    handheld.trimmings().battery = Some(Battery { millivolts: 3_300, is_plugged_in: false });
+    handheld.press(&[Up, Up, Up]);
+    handheld.wait(1_000);
+    check(&mut handheld, "battery-low");
+    handheld.trimmings().battery = Some(Battery { millivolts: 3_900, is_plugged_in: true });
+    handheld.press(&[A, Down]);
+    handheld.wait(1_000);
+    check(&mut handheld, "settings");
+}
+
+#[test]
+fn lessons() {
+    let mut handheld = Handheld::new(1);
+    handheld.press(&[A]);
+    for (number, aim) in (1..).zip(AIMS) {
+        handheld.press(aim);
+        check(&mut handheld, &format!("lesson-{number}"));
+        drop_at(&mut handheld, &[]);
+        if number == 3 {
+            check(&mut handheld, "lesson-done");
+        }
+        handheld.press(&[A]);
+    }
+}
+
+#[test]
+fn eternity() {
+    let mut handheld = open(Entry::Eternity, 1);
+    handheld.speed = 1;
+    handheld.wait(1_000);
+    check(&mut handheld, "eternity-building");
+    settle(&mut handheld);
+    check(&mut handheld, "eternity");
+    check_help(&mut handheld, "eternity-help");
 }
 
 #[test]
 fn drop7() {
     let mut handheld = open(Entry::Blitz, 3);
-    check_help(&mut handheld, "drop7-help");
     for _ in 0..14 {
         handheld.press(&[Right, Right, A]);
         handheld.wait(3_000);
@@ -79,6 +116,12 @@ fn drop7() {
     check(&mut handheld, "drop7-full");
     handheld.wait(700);
     check(&mut handheld, "drop7-over");
+    handheld.speed = 0;
+    handheld.press(&[X]);
+    check(&mut handheld, "review-waiting");
+    handheld.speed = 200;
+    settle(&mut handheld);
+    check(&mut handheld, "review");
 
     let mut handheld = open(Entry::Normal, 3);
     for _ in 0..12 {
@@ -149,16 +192,29 @@ fn stacker() {
     handheld.press(&[X, Left, Left, Left, Left, Up, Up, Right, Right, Right, Right, Up]);
     handheld.press(&[A, Left, Left, Up, A, Right, Right, Up, Down, Down, Down, Down]);
     check(&mut handheld, "marathon");
+    handheld.press(&[Y, Down, Down, A]);
+    check(&mut handheld, "stacker-pause");
+    handheld.press(&[B]);
+    settle(&mut handheld);
+    save(&mut handheld, "stacker-hint");
     lose(&mut handheld, &[Up]);
     handheld.wait(700);
     check(&mut handheld, "stacker-over");
+    handheld.press(&[B, A, Right]);
+    check(&mut handheld, "first-level");
+
+    let mut handheld = open(Entry::Sprint, 2);
+    check(&mut handheld, "sprint");
+    play_well(&mut handheld, 40);
+    handheld.wait(700);
+    save(&mut handheld, "sprint-over");
 }
 
 #[test]
 fn stacker_bot() {
     let mut handheld = Handheld::new(2);
     handheld.speed = 0;
-    handheld.press(&[Down, Down, Down, Down, A]);
+    handheld.press(&[Down, Down, Down, Down, Down, A]);
     check(&mut handheld, "watch");
     handheld.speed = 16;
     check_help(&mut handheld, "watch-help");
@@ -166,7 +222,7 @@ fn stacker_bot() {
     save(&mut handheld, "watch-later");
 
     let mut handheld = open(Entry::Versus, 2);
-    check(&mut handheld, "pace");
+    check(&mut handheld, "rival");
     handheld.speed = 0;
     handheld.press(&[Down, Down, A]);
     check_help(&mut handheld, "versus-help");
@@ -198,4 +254,11 @@ fn usb() {
     let board = "0000000000050000007000000900506650098859708888898";
     exchange(&mut handheld, format!("position board {board} next 5 rise 5\ngo\n"));
     check(&mut handheld, "usb");
+    let start = crate::tbp::start(&Player::from_position(
+        Position::new("####.#####/###...####/####......".parse().unwrap(), "T".parse().unwrap()),
+        1,
+        5,
+    ));
+    exchange(&mut handheld, start + "{\"type\":\"suggest\"}\n");
+    save(&mut handheld, "usb-tbp");
 }

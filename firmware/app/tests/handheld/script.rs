@@ -14,13 +14,18 @@ pub enum Entry {
     Normal,
     Adviser,
     Marathon,
+    Sprint,
     Watch,
     Versus,
+    Eternity,
+    Settings,
     SelfTest,
     Usb,
     Hardcore,
     Classic,
 }
+
+pub const ROWS: usize = Entry::Hardcore as usize;
 
 pub const MODES: [(Entry, Mode); 4] = [
     (Entry::Blitz, Mode::Blitz),
@@ -29,13 +34,27 @@ pub const MODES: [(Entry, Mode); 4] = [
     (Entry::Classic, Mode::Classic),
 ];
 
-/// Switches a handheld on and opens `entry`.
+/// Switches a handheld on and opens `entry`, past Drop7's lessons and a marathon's first level.
 pub fn open(entry: Entry, entropy: u64) -> Handheld {
     let mut handheld = Handheld::new(entropy);
-    repeat(&mut handheld, Down, entry as usize % 8);
-    repeat(&mut handheld, Right, entry as usize / 8);
+    repeat(&mut handheld, Down, entry as usize % ROWS);
+    repeat(&mut handheld, Right, entry as usize / ROWS);
     handheld.press(&[A]);
+    match handheld.screen() {
+        Screen::Lesson(_) => handheld.press(&[X]),
+        Screen::FirstLevel => handheld.press(&[A]),
+        _ => {}
+    }
     handheld
+}
+
+/// The same handheld, after its power has been cut.
+pub fn restarted(handheld: &mut Handheld) -> Handheld {
+    Handheld::with_saves(99, handheld.flash().bytes.clone())
+}
+
+pub fn picture(handheld: &mut Handheld) -> impl PartialEq + use<> {
+    handheld.panel().pixels.clone()
 }
 
 pub fn repeat(handheld: &mut Handheld, button: Button, times: usize) {

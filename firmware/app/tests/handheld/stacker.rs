@@ -2,8 +2,11 @@
 
 use pocketply_app::Button::*;
 use pocketply_app::desktop::Handheld;
-use pocketply_app::{Event, Screen};
-use pocketply_core::stacker::search::HandheldStorage;
+use pocketply_app::{Event, Purpose, Screen, Stop};
+use pocketply_core::Budget;
+use pocketply_core::stacker::movegen::Key;
+use pocketply_core::stacker::rules::Step;
+use pocketply_core::stacker::search::{HandheldStorage, Skill};
 use pocketply_core::stacker::session::Totals;
 use pocketply_core::stacker::{Bot, Placement, Player, Preset};
 
@@ -25,6 +28,104 @@ fn time_to_lock(handheld: &mut Handheld) -> u64 {
     let start = handheld.millis();
     next_event(handheld, |event| matches!(event, Event::Locked { .. }));
     handheld.millis() - start
+}
+
+/// Presses nothing but hold, which keeps the game from pausing itself, until it is over.
+fn wait_out(handheld: &mut Handheld) {
+    until(handheld, |handheld| {
+        handheld.press(&[X]);
+        handheld.wait(500);
+        handheld.screen() == Screen::GameOver
+    });
+}
+
+/// Plays the core's own moves with the buttons until `lines` are cleared.
+pub fn play_well(handheld: &mut Handheld, lines: u64) {
+    let (mut player, mut memory) = (Player::new(seed(handheld)), Box::new(HandheldStorage::new()));
+    while player.totals().lines < lines {
+        let plan = Bot::default().decide(player.position(), memory.storage(), Budget::work(500));
+        let best = plan.best().unwrap();
+        for key in &*player.position().keys(best).unwrap() {
+            handheld.press(&[match key {
+                Key::Hold => X,
+                Key::HardDrop => Up,
+                Key::Step(Step::Left) => Left,
+                Key::Step(Step::Right) => Right,
+                Key::Step(Step::Down) => Down,
+                Key::Step(Step::Clockwise) => A,
+                _ => B,
+            }]);
+        }
+        assert_eq!(locks(handheld).last(), Some(&(false, best)));
+        player.play(best).unwrap();
+    }
+}
+
+fn last_score(handheld: &Handheld) -> u64 {
+    let score =
+        |event: &Event| if let Event::GameOver { score } = event { Some(*score) } else { None };
+    handheld.events.iter().rev().find_map(score).unwrap()
+}
+
+#[test]
+fn a_sprint_ends_at_40_lines_with_its_time_less_its_pauses() {
+    let mut handheld = open(Entry::Sprint, 2);
+    let start = handheld.millis();
+    handheld.press(&[Y]);
+    handheld.wait(9_000);
+    handheld.press(&[Y]);
+    play_well(&mut handheld, 40);
+    assert_eq!(handheld.screen(), Screen::GameOver);
+    assert!(last_score(&handheld).abs_diff(handheld.millis() - start - 9_000) < 150);
+}
+
+#[test]
+fn a_marathons_first_level_sets_its_speed_and_is_remembered() {
+    let mut handheld = Handheld::new(1);
+    handheld.press(&[Down, Down, Down, A, Right, Right, Right, Right]);
+    handheld.press(&[A]);
+    let mut later = restarted(&mut handheld);
+    later.press(&[A, A]);
+    // Nineteen rows of 355 ms, and the lock delay.
+    assert!((7_150..7_300).contains(&time_to_lock(&mut later)));
+}
+
+#[test]
+fn hints_follow_each_piece_and_bar_a_best_score() {
+    let [plain, hinted] = [false, true].map(|hints| {
+        let mut handheld = open(Entry::Marathon, 1);
+        handheld.speed = 200;
+        if hints {
+            handheld.press(&[Y, Down, Down, A, B]);
+        }
+        lose(&mut handheld, &[Up]);
+        handheld.wait(700);
+        let hint = Event::SearchFinished(Purpose::Hint, Stop::Complete);
+        let hints = handheld.events.iter().filter(|&&event| event == hint).count();
+        (hints, locks(&handheld).len(), last_score(&handheld), picture(&mut handheld))
+    });
+    assert_eq!((plain.0, hinted.0, hinted.2), (0, plain.1, plain.2));
+    assert!(plain.3 != hinted.3);
+}
+
+#[test]
+fn the_first_rival_is_the_cores_novice_at_a_piece_in_three_seconds() {
+    let mut handheld = open(Entry::Versus, 3);
+    handheld.press(&[A]);
+    let (mut player, mut memory) = (Player::new(seed(&handheld)), Box::new(HandheldStorage::new()));
+    until(&mut handheld, |handheld| {
+        handheld.press(&[X]);
+        handheld.wait(500);
+        locks(handheld).iter().filter(|(bot, _)| *bot).count() == 12
+    });
+    for (_, placement) in locks(&handheld).into_iter().filter(|(bot, _)| *bot) {
+        let position = player.position();
+        let plan =
+            Skill::Novice.bot().decide(position, memory.storage(), Preset::Handheld.budget());
+        assert_eq!(Skill::Novice.drop_of(position, plan.best().unwrap()), placement);
+        player.play(placement).unwrap();
+    }
+    assert!(handheld.millis() > 36_000);
 }
 
 #[test]
@@ -108,10 +209,10 @@ fn nothing_falls_during_a_pause() {
 fn the_bots_garbage_buries_a_person_who_only_waits() {
     let [alone, facing] = [Entry::Marathon, Entry::Versus].map(|entry| {
         let mut handheld = open(entry, 6);
-        if handheld.screen() == Screen::Pace {
-            handheld.press(&[Down, Down, A]);
+        if handheld.screen() == Screen::Rival {
+            handheld.press(&[Up, Up, A]);
         }
-        until(&mut handheld, |handheld| handheld.screen() == Screen::GameOver);
+        wait_out(&mut handheld);
         locks(&handheld).iter().filter(|(bot, _)| !bot).count()
     });
     assert!(facing < alone, "{facing} pieces against the bot, {alone} alone");

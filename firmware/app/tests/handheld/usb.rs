@@ -82,7 +82,10 @@ fn play_goes_on_under_random_bytes() {
     assert_eq!(quiet.events, noisy.events);
     let replies = exchange(&mut noisy, "");
     let errors = replies.strip_suffix("readyok\n").unwrap();
-    assert!(errors.lines().count() > 200 && errors.lines().all(|line| line.starts_with("info ")));
+    assert!(
+        errors.lines().count() > 200
+            && errors.lines().all(|line| line.starts_with("info ") || line.contains("remark"))
+    );
 }
 
 #[test]

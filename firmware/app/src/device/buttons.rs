@@ -27,9 +27,12 @@ impl Button {
 /// A change counts at once, and the contact is then ignored for this long while it bounces.
 const SETTLE_MS: u32 = 20;
 
-/// A held direction moves a cursor again after the delay, and then once a period.
-const REPEAT_DELAY_MS: u32 = 300;
-const REPEAT_PERIOD_MS: u32 = 100;
+/// A held direction moves a cursor again after the delay, and then once a period, in milliseconds.
+#[derive(Clone, Copy)]
+pub struct Repeat {
+    pub delay: u32,
+    pub period: u32,
+}
 
 /// What the buttons did in one tick. Each field is a set of [`Button::bit`]s.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,6 +70,14 @@ impl Input {
     /// -1, 0 or 1 for a press or repeat of up or down.
     pub fn along(self) -> i32 {
         self.axis(Button::Up, Button::Down)
+    }
+
+    /// As it is meant by someone who holds the handheld upside down.
+    pub fn turned(self) -> Self {
+        let turn = |set: u8| set & 0xf0 | (set & 0b0101) << 1 | (set & 0b1010) >> 1;
+        let [pressed, repeated, held, released] =
+            [self.pressed, self.repeated, self.held, self.released].map(turn);
+        Self { pressed, repeated, held, released }
     }
 
     fn axis(self, back: Button, forward: Button) -> i32 {
@@ -110,7 +121,7 @@ impl Debouncer {
     }
 
     /// `contacts` is the set of buttons whose pins read as pressed.
-    pub fn update(&mut self, contacts: u8, elapsed: u32) -> Input {
+    pub fn update(&mut self, contacts: u8, elapsed: u32, repeat: Repeat) -> Input {
         let mut changed = 0;
         for (button, settling) in Button::ALL.into_iter().zip(&mut self.settling) {
             *settling = settling.saturating_sub(elapsed);
@@ -133,12 +144,12 @@ impl Debouncer {
                 }
                 (None, Some((button, _))) if input.held(button) => {
                     input.repeated |= button.bit();
-                    Some((button, REPEAT_PERIOD_MS))
+                    Some((button, repeat.period))
                 }
                 // When the later of two is let go, the earlier takes over.
                 _ => fresh
                     .or(axis.into_iter().find(|&button| input.held(button)))
-                    .map(|button| (button, REPEAT_DELAY_MS)),
+                    .map(|button| (button, repeat.delay)),
             };
         }
         input
@@ -155,7 +166,9 @@ mod tests {
     fn fired(contacts: impl Fn(i32) -> u8) -> Vec<i32> {
         let mut buttons = Debouncer::default();
         let times = (5..600).step_by(5);
-        let fired = times.map(|ms| ms * buttons.update(contacts(ms), 5).across());
+        let fired = times.map(|ms| {
+            ms * buttons.update(contacts(ms), 5, Repeat { delay: 300, period: 100 }).across()
+        });
         fired.filter(|&ms| ms != 0).collect()
     }
 
