@@ -15,6 +15,8 @@ mod define;
 pub(crate) mod avx2;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 pub(crate) mod avx512;
+#[cfg(all(target_arch = "arm", feature = "dsp"))]
+pub(crate) mod dsp;
 #[cfg(any(target_feature = "sse2", target_feature = "neon", target_feature = "simd128"))]
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "wasm32"))]
 mod join;

@@ -6,6 +6,8 @@ use super::survey::survey;
 use super::tables::{COLUMNS, DISC_ROWS, OTHER_ROWS};
 use super::vector::{NOTHING_RECENT, Recent};
 use crate::drop7::rules::{Board, Rise};
+#[cfg(all(target_arch = "arm", feature = "dsp"))]
+use crate::simd::dsp::add_products;
 
 /// The sums of a block, whose weights are one cache line of a desktop.
 pub(crate) const BLOCK: usize = 64;
@@ -66,9 +68,7 @@ impl<'a> Network<'a> {
                 for (units, weights) in hidden.as_chunks_mut::<16>().0.iter_mut().zip(weights) {
                     sums::with_words(weights, |words| {
                         for (unit, &word) in units.iter_mut().zip(words) {
-                            let word = u32::from_le(word) as i32;
-                            *unit =
-                                unit.wrapping_add(a * i32::from(word as i16) + b * (word >> 16));
+                            *unit = add_products(*unit, [a, b], u32::from_le(word));
                         }
                     });
                 }
@@ -76,6 +76,13 @@ impl<'a> Network<'a> {
         }
         layers.shape.points(head.finish(&hidden), rise)
     }
+}
+
+/// Adds the products of two inputs, of 15 bits each, with the signed halves of `weights`.
+#[cfg(not(all(target_arch = "arm", feature = "dsp")))]
+#[inline(always)]
+fn add_products(sum: i32, [a, b]: [i32; 2], weights: u32) -> i32 {
+    sum.wrapping_add(a * i32::from(weights as i16) + b * (weights as i32 >> 16))
 }
 
 impl Memory {
