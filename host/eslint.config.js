@@ -4,6 +4,6 @@ import globals from 'globals';
 export default [
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' } },
-  { files: ['web/**'], languageOptions: { globals: globals.browser } },
+  { files: ['web/**', 'xtask/js/play/**'], languageOptions: { globals: globals.browser } },
   { files: ['xtask/**', 'web/tests/**'], languageOptions: { globals: globals.node } },
 ];

@@ -30,7 +30,7 @@ jobs:
       - name: Install Rust and QEMU
         run: |
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt \
-            --target thumbv6m-none-eabi,thumbv7em-none-eabihf,riscv32imac-unknown-none-elf,aarch64-unknown-none,wasm32-unknown-unknown
+            --target thumbv6m-none-eabi,thumbv7em-none-eabihf,thumbv8m.main-none-eabihf,riscv32imac-unknown-none-elf,aarch64-unknown-none,wasm32-unknown-unknown
           sudo apt-get update
           sudo apt-get install --yes --no-install-recommends qemu-system-arm qemu-system-misc qemu-user
       - run: cargo xtask test ${{ inputs.long && '--long' || '' }}

@@ -92,8 +92,16 @@ pub const SMALL_CORTEX_M0: Chip =
 pub const MEDIUM_CORTEX_M0: Chip =
     Chip { machine: "microbit -global nrf51-soc.sram-size=131072", ..CORTEX_M0 };
 
+/// The RP2350's processor.
+pub const CORTEX_M33: Chip = Chip {
+    name: "Cortex-M33",
+    triple: Triple("thumbv8m.main-none-eabihf"),
+    architecture: "arm",
+    machine: "mps2-an505",
+};
+
 /// The microcontrollers that run the gates.
-pub const CHIPS: [Chip; 3] = [
+pub const CHIPS: [Chip; 4] = [
     CORTEX_M0,
     Chip {
         name: "Cortex-M4F",
@@ -101,6 +109,7 @@ pub const CHIPS: [Chip; 3] = [
         architecture: "arm",
         machine: "mps2-an386",
     },
+    CORTEX_M33,
     Chip {
         name: "RV32",
         triple: Triple("riscv32imac-unknown-none-elf"),

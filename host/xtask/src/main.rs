@@ -27,7 +27,7 @@ enum Task {
     /// Run every lint and test, emulators and browser included
     #[command(after_help = "Example: cargo xtask test --only format,clippy")]
     Test(suite::Options),
-    /// Run the parity gates natively, as wasm, and on emulated aarch64 and three microcontrollers
+    /// Run the parity gates natively, as wasm, and on emulated aarch64 and four microcontrollers
     #[command(after_help = "Example: cargo xtask gates")]
     Gates {
         /// Only run the 128 KiB edge-matching pass, on a Cortex-M0
@@ -37,12 +37,15 @@ enum Task {
     /// Write a UF2 for each handheld to target/firmware
     #[command(after_help = "Example: cargo xtask firmware")]
     Firmware,
-    /// Boot both UF2s in the emulator, check them, and measure time, flash, RAM and stack
+    /// Boot the UF2s in emulators, check them, and measure time, flash, RAM and stack
     #[command(after_help = "Example: cargo xtask handheld --board picosystem --only screens")]
     Handheld(handheld::proofs::Options),
     /// Run a UF2 in the emulator with scripted buttons, and write PNGs
     #[command(after_help = handheld::emulate::HELP)]
     Emulate(handheld::emulate::Options),
+    /// Play the handheld's own screens in a browser, with a keyboard
+    #[command(after_help = "Example: cargo xtask play")]
+    Play(handheld::play::Options),
     /// Write the browser page to target/web, and serve it if you like
     #[command(after_help = "Example: cargo xtask web --serve")]
     Web(web::Options),
@@ -68,6 +71,7 @@ fn main() -> ExitCode {
         Task::Firmware => handheld::firmware(),
         Task::Handheld(options) => handheld::proofs::run(&options),
         Task::Emulate(options) => handheld::emulate::run(options),
+        Task::Play(options) => handheld::play::run(options),
         Task::Web(options) => web::run(&options),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };

@@ -9,14 +9,14 @@ use std::{env, fs, thread};
 use anyhow::{Result, bail};
 use clap::ValueEnum;
 
-use crate::cross::{AARCH64, CHIPS, CORTEX_M0, WASM};
-use crate::handheld::proofs;
+use crate::cross::{AARCH64, CHIPS, CORTEX_M0, CORTEX_M33, WASM};
+use crate::handheld::{play, proofs};
 use crate::process::{Run, side_by_side};
 use crate::table::Table;
 use crate::{defmt, distribution, embedding, gates, project, tools, web};
 
 /// The crates that build only for a chip, each a workspace of its own.
-const CHIP_CRATES: [&str; 2] = ["firmware/gates", "firmware/rp2040"];
+const CHIP_CRATES: [&str; 2] = ["firmware/gates", "firmware/pico"];
 
 /// What to test.
 #[derive(clap::Args)]
@@ -45,9 +45,9 @@ enum Step {
     CrossClippy,
     /// The gates on every target
     Gates,
-    /// The browser page, in headless Chromium
+    /// The browser page and the handheld's, in headless Chromium
     Web,
-    /// Both UF2s in the emulator
+    /// The UF2s in their emulators
     Handheld,
     /// The example in docs/embedding.md, built and run
     Embedding,
@@ -92,7 +92,7 @@ impl Step {
             Self::Tests => tests(long),
             Self::CrossClippy => cross_clippy(),
             Self::Gates => gates::run(),
-            Self::Web => web::test(),
+            Self::Web => web::test().and_then(|()| play::test()),
             Self::Handheld => proofs::run(&proofs::Options { long, ..Default::default() }),
             Self::Embedding => embedding::check(),
             Self::Package => distribution::package(),
@@ -176,7 +176,7 @@ fn tests(long: bool) -> Result<()> {
 
 fn cross_clippy() -> Result<()> {
     // Side by side, because a missing target's library builds on one core.
-    let triples = [CHIPS[0].triple, CHIPS[1].triple, CHIPS[2].triple, AARCH64, WASM];
+    let triples = [&CHIPS.map(|chip| chip.triple)[..], &[AARCH64, WASM]].concat();
     side_by_side(&triples, |triple| tools::sysroot::find(triple.0))?;
     for chip in &CHIPS {
         chip.triple.clippy(&project::path("firmware/gates"), "--bin gates")?;
@@ -184,6 +184,7 @@ fn cross_clippy() -> Result<()> {
     for folder in CHIP_CRATES {
         CORTEX_M0.triple.clippy(&project::path(folder), "")?;
     }
+    CORTEX_M33.triple.clippy(&project::path("firmware/pico"), "")?;
     AARCH64.clippy(&project::path(gates::aarch64::CRATE), "")?;
     // Clippy skips dependencies outside the workspace, so the NEON code needs a run of its own.
     AARCH64.clippy(&project::path("core"), "")?;

@@ -1,6 +1,6 @@
 //! The handheld's software floats against the desktop's hardware. Their crate builds only for the chip.
 
-#[path = "../../../firmware/rp2040/src/float.rs"]
+#[path = "../../../firmware/pico/src/float.rs"]
 mod float;
 
 use pocketply_core::random::SplitMix64;

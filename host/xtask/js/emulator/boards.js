@@ -12,6 +12,8 @@
  * @property {number} upright the panel's MADCTL value under which the player sees it upright
  * @property {Record<string, number>} buttons
  * @property {number} flashBytes
+ * @property {boolean} [isRp2350]
+ * @property {{ speaker: number, light: number[], cable: number, vsync: number }} [extras]
  */
 
 /** @type {Record<string, Board>} */
@@ -22,6 +24,7 @@ export const BOARDS = {
     upright: 0x04,
     buttons: { up: 23, down: 20, left: 22, right: 21, a: 18, b: 19, x: 17, y: 16 },
     flashBytes: 16 << 20,
+    extras: { speaker: 11, light: [14, 13, 15], cable: 2, vsync: 8 },
   },
   'pico-lcd': {
     spi: 1,
@@ -31,3 +34,4 @@ export const BOARDS = {
     flashBytes: 2 << 20,
   },
 };
+BOARDS['pico2-lcd'] = { ...BOARDS['pico-lcd'], flashBytes: 4 << 20, isRp2350: true };

@@ -38,7 +38,7 @@ test('a handler starts with an even PC', () => {
   const chip = new Chip(0);
   Object.assign(chip.mcu.core, { VTOR: RAM, SP: RAM + 0x1000 });
   chip.mcu.writeUint32(RAM + 12, RAM + 0x101);
-  chip.raiseHardFault();
+  chip.first.raiseHardFault();
   assert.equal(chip.mcu.core.PC, RAM + 0x100);
 });
 
@@ -87,7 +87,7 @@ test('code in flash pays for each new word, and code in RAM does not', () => {
     for (let offset = 0; offset < 16; offset += 4) chip.mcu.writeUint32(start + offset, 0x20002000);
     chip.mcu.core.PC = start;
     chip.runUntil(8 * cycles);
-    assert.deepEqual([chip.mcu.core.PC, chip.cycles], [start + 16, cycles]);
+    assert.deepEqual([chip.mcu.core.PC, chip.first.cycles], [start + 16, cycles]);
   }
 });
 
@@ -121,14 +121,14 @@ test('the fast path equals rp2040js for every opcode that it takes', () => {
       code.setUint32(registers[15] & 0xff, opcode | (following << 16), true);
       Object.assign(mcu.core, { APSR: flags }).registers.set(registers);
     }
-    const before = plain.cycles;
-    const cycles = fast.sprinter.run(1);
+    const before = plain.first.cycles;
+    const cycles = fast.first.sprinter.run(1);
     if (cycles > 0) {
       taken.add(opcode);
-      plain.step();
+      plain.first.step();
     }
     // An instruction that it leaves must be left untouched.
-    assert.equal(`${view(fast)} ${cycles}`, `${view(plain)} ${plain.cycles - before}`, `opcode ${opcode.toString(16)}`);
+    assert.equal(`${view(fast)} ${cycles}`, `${view(plain)} ${plain.first.cycles - before}`, `opcode ${opcode.toString(16)}`);
   }
   assert.ok(taken.size > 45_000, `only ${taken.size} opcodes were compared`);
 });

@@ -12,7 +12,7 @@ function callRom(chip, tag, ...values) {
   const { core } = chip.mcu;
   const call = (address) => {
     Object.assign(core, { PC: address & ~1, LR: RAM + 1 });
-    chip.step();
+    chip.first.step();
     assert.equal(core.PC, RAM);
   };
   core.registers.set([core.readUint16(0x14), Buffer.from(tag).readUInt16LE()]);

@@ -2,16 +2,15 @@
 
 import { GPIOPinState } from 'rp2040js';
 
-import { Chip } from './chip.js';
+import { Extras, dutyOf } from './extras.js';
 import { Rtt } from './rtt.js';
 import { SerialHost } from './serial.js';
-import { St7789 } from './st7789.js';
+import { St7789, WRITE_MEMORY } from './st7789.js';
 import { flashUf2 } from './uf2.js';
 
 const FUNCTION_SPI = 1;
-const FUNCTION_PWM = 4;
 const PANEL_MAX_HERTZ = 62.5e6;
-/** The SPI controller rests for this many clocks between words. */
+/** In mode 0 the SPI controller rests for this many clocks between words, and in mode 3 for none. */
 const WORD_GAP = 1.5;
 /** How often the log and the serial port are looked at, in nanoseconds. */
 const GLANCE = 250e3;
@@ -23,20 +22,24 @@ export class Handheld {
   pressed = new Set();
   /** @type {number[]} Log bytes that nobody has taken yet. */
   log = [];
+  /** The ticks that had begun when a button last changed. */
+  ticksAtButton = 0;
 
   /**
    * @param {import('./boards.js').Board} board
    * @param {Buffer} uf2
-   * @param {number} noise seeds the chip's source of randomness
+   * @param {import('./chip.js').Chip | import('./rp2350.js').Rp2350} chip
    */
-  constructor(board, uf2, noise) {
+  constructor(board, uf2, chip) {
     this.board = board;
-    this.chip = new Chip(noise);
-    const { mcu } = this.chip;
-    flashUf2(uf2, mcu.flash.subarray(0, board.flashBytes));
+    this.chip = chip;
+    /** @type {import('rp2040js').RP2040} */
+    const mcu = this.chip.mcu;
+    flashUf2(uf2, mcu.flash.subarray(0, board.flashBytes), board.isRp2350);
     this.panel = new St7789(board.upright);
     this.serial = new SerialHost(mcu);
     this.rtt = new Rtt(mcu.sram);
+    this.extras = board.extras && new Extras(mcu, board.extras, this.panel);
     this.wirePanel();
     for (const [name, pin] of Object.entries(board.buttons)) {
       mcu.gpio[pin].addListener(() => this.driveButton(name));
@@ -57,16 +60,15 @@ export class Handheld {
   }
 
   /**
-   * Runs until a timer interrupt has ended and its pixels have been sent.
-   * @param {number} later 0 for the one under way, 1 for the next
+   * Runs until a tick has ended and its pixels have been sent.
+   * @param {number} tick counted from 1
    */
-  finishTick(later) {
+  finishTick(tick) {
     const { chip } = this;
-    const tick = chip.ticks + later;
     const limit = chip.clock.nanos + 1e9;
-    const unfinished = () => chip.ticks < tick || (chip.ticks === tick && chip.mcu.core.IPSR !== 0);
+    const unfinished = () => chip.ticks < tick || (chip.ticks === tick && chip.isInterrupted);
     while (unfinished()) {
-      if (chip.clock.nanos > limit) throw new Error('no timer interrupt has ended for a second');
+      if (chip.clock.nanos > limit) throw new Error('no tick has ended for a second');
       this.glance(chip.clock.nanos + GLANCE);
     }
     this.glance(chip.clock.nanos + LAST_TRANSFER);
@@ -76,6 +78,7 @@ export class Handheld {
   glance(end) {
     try {
       this.chip.runUntil(end);
+      this.extras?.listen();
     } finally {
       this.log.push(...this.rtt.drain());
     }
@@ -86,6 +89,7 @@ export class Handheld {
    * @param {boolean} down
    */
   setButton(name, down) {
+    this.ticksAtButton = this.chip.ticks;
     if (down) this.pressed.add(name);
     else this.pressed.delete(name);
     this.driveButton(name);
@@ -103,14 +107,11 @@ export class Handheld {
 
   /** @returns {number} from 0 (off) to 1 */
   get brightness() {
-    const { gpio, pwm } = this.chip.mcu;
-    const pin = this.board.panel.backlight;
-    if (gpio[pin].functionSelect !== FUNCTION_PWM) return Number(gpio[pin].value === GPIOPinState.High);
-    const { cc, csr, top } = pwm.channels[(pin >> 1) & 7];
-    return csr & 1 ? Math.min(1, ((cc >>> (16 * (pin & 1))) & 0xffff) / (top + 1)) : 0;
+    return dutyOf(this.chip.mcu, this.board.panel.backlight);
   }
 
   wirePanel() {
+    /** @type {Pick<import('./chip.js').Chip, 'clock' | 'mcu'>} */
     const { clock, mcu } = this.chip;
     const { panel } = this;
     const pins = this.board.panel;
@@ -130,6 +131,7 @@ export class Handheld {
         if (isData) panel.receiveData((word >> shift) & 0xff, clock.nanos);
         else panel.receiveCommand((word >> shift) & 0xff, clock.nanos);
       }
+      if (panel.command === WRITE_MEMORY) this.extras?.noteDrawing();
     };
     const wordEnds = clock.createAlarm(() => {
       if (mcu.gpio[pins.reset].value !== GPIOPinState.Low) receive();
@@ -139,11 +141,14 @@ export class Handheld {
       const wired = mcu.gpio[pins.clock].functionSelect === FUNCTION_SPI &&
         mcu.gpio[pins.data].functionSelect === FUNCTION_SPI;
       const hertz = spi.clockFrequency;
-      if (!wired || !spi.enabled || spi.spiMode !== 0 || spi.dataBits % 8 || hertz > PANEL_MAX_HERTZ) {
+      // rp2040js swaps the numbers of modes 2 and 3.
+      const mode = (spi.readUint32(0) >> 6) & 3;
+      const readsOnRise = mode === 0 || mode === 3;
+      if (!wired || !spi.enabled || !readsOnRise || spi.dataBits % 8 || hertz > PANEL_MAX_HERTZ) {
         throw new Error("the SPI controller's pins, mode, word size or speed do not suit the panel");
       }
       word = value;
-      wordEnds.schedule(((spi.dataBits + WORD_GAP) * 1e9) / hertz);
+      wordEnds.schedule(((spi.dataBits + (mode === 0 ? WORD_GAP : 0)) * 1e9) / hertz);
     };
   }
 }

@@ -11,6 +11,7 @@ import { MISS_CYCLES } from './flash-cache.js';
 const FLASH = 0x10000000;
 const RAM = 0x20000000;
 const RAM_BYTES = 264 * 1024;
+const LONGEST_LIST = 4 * 9;
 const SP = 13;
 const LR = 14;
 const PC = 15;
@@ -35,12 +36,16 @@ export class Sprinter {
   /** The last instruction run, and the share of its time that it spent waiting for flash. */
   lastAddress = 0;
   lastWaiting = 0.5;
+  /** RAM that it leaves to rp2040js, where the MPU is asked. */
+  avoidFrom = 0;
+  avoidBytes = 0;
 
   /**
+   * @param {import('rp2040js').RP2040['core']} core
    * @param {import('rp2040js').RP2040} mcu
    * @param {import('./flash-cache.js').FlashCache} cache
    */
-  constructor({ core, flash, sram }, cache) {
+  constructor(core, { flash, sram }, cache) {
     this.core = core;
     this.cache = cache;
     this.registers = new Int32Array(core.registers.buffer);
@@ -52,6 +57,22 @@ export class Sprinter {
     this.ram32 = new Int32Array(sram.buffer);
   }
 
+  /** @param {[number, number][]} ranges each from an address to one past its end */
+  avoid(ranges) {
+    // A list of registers may begin below a range and end in it.
+    this.avoidFrom = (Math.min(RAM + RAM_BYTES, ...ranges.flat()) - LONGEST_LIST) | 0;
+    this.avoidBytes = Math.max(this.avoidFrom, ...ranges.flat()) - this.avoidFrom;
+  }
+
+  /**
+   * @param {number} address
+   * @returns {boolean} whether the longest list of registers fits there in RAM
+   */
+  holdsList(address) {
+    const isAvoided = (address - this.avoidFrom) >>> 0 < this.avoidBytes;
+    return (address & 3) === 0 && (address - RAM) >>> 0 <= RAM_BYTES - LONGEST_LIST && !isAvoided;
+  }
+
   /**
    * Runs until `budget` cycles are spent, or up to an instruction that it leaves to rp2040js.
    *
@@ -60,7 +81,7 @@ export class Sprinter {
    * @returns {number} the cycles spent
    */
   run(budget) {
-    const { cache, core, flash8, flash16, flash32, ram8, ram16, ram32, registers: r } = this;
+    const { avoidBytes, avoidFrom, cache, core, flash8, flash16, flash32, ram8, ram16, ram32, registers: r } = this;
     // N is the sign of `n`, and Z is whether `z` is zero.
     let n = core.N ? -1 : 0, z = core.Z ? 0 : 1, c = core.C ? 1 : 0, v = core.V ? 1 : 0;
     let pc = r[PC], spent = 0, last = pc, cycles = 1, waited = 0;
@@ -166,7 +187,7 @@ export class Sprinter {
           } else if (high >> 1 === 2) { // PUSH
             extra = COUNT[op & 255];
             address = (r[SP] - 4 * (extra + (high & 1))) | 0;
-            if (!holdsList(address)) break running;
+            if (!this.holdsList(address)) break running;
             const end = this.storeList(op, address);
             if (high & 1) ram32[end] = r[LR];
             r[SP] = address;
@@ -176,7 +197,7 @@ export class Sprinter {
           if (r[SP] < this.lowestStack) this.lowestStack = r[SP];
           break;
         case 23: // POP
-          if (high >> 1 !== 2 || !holdsList(r[SP])) break running;
+          if (high >> 1 !== 2 || !this.holdsList(r[SP])) break running;
           extra = COUNT[op & 255];
           address = r[SP] + 4 * extra;
           if (high & 1) {
@@ -190,7 +211,7 @@ export class Sprinter {
           break;
         case 24: case 25: // STM or LDM
           address = r[high];
-          if (!holdsList(address)) break running;
+          if (!this.holdsList(address)) break running;
           extra = COUNT[op & 255];
           if (op & 0x800) this.loadList(op, address);
           else this.storeList(op, address);
@@ -230,7 +251,7 @@ export class Sprinter {
         n = z = sum;
         if (target >= 0) r[target] = sum;
       } else if (access !== NO_ACCESS) {
-        if (address & ALIGNMENT[access]) break;
+        if (address & ALIGNMENT[access] || (address - avoidFrom) >>> 0 < avoidBytes) break;
         extra = 1;
         const at = address & 0xffffff;
         const fromRam = address >> 24 === RAM >> 24 && at < RAM_BYTES;
@@ -292,12 +313,4 @@ export class Sprinter {
       if ((list >> register) & 1) this.registers[register] = this.ram32[word++];
     }
   }
-}
-
-/**
- * @param {number} address
- * @returns {boolean} whether the longest list of registers fits there in RAM
- */
-function holdsList(address) {
-  return (address & 3) === 0 && (address - RAM) >>> 0 <= RAM_BYTES - 4 * 9;
 }

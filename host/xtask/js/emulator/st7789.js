@@ -5,21 +5,24 @@ export const SIDE = 240;
 const MEMORY_ROWS = 320;
 const MILLISECOND = 1e6;
 
+const SLEEP_IN = 0x10;
 const SLEEP_OUT = 0x11;
 const NORMAL_MODE = 0x13;
 const INVERSION_ON = 0x21;
 const DISPLAY_ON = 0x29;
 const COLUMNS = 0x2a;
 const ROWS = 0x2b;
-const WRITE_MEMORY = 0x2c;
+export const WRITE_MEMORY = 0x2c;
+const TEARING_ON = 0x35;
 const MADCTL = 0x36;
 const PIXEL_FORMAT = 0x3a;
+const FRAME_RATE = 0xc6;
 
 /** The number of parameters of each command that is modelled, or that only tunes the glass. */
 const PARAMETERS = new Map([
-  [SLEEP_OUT, 0], [NORMAL_MODE, 0], [INVERSION_ON, 0], [DISPLAY_ON, 0], [WRITE_MEMORY, 0],
-  [COLUMNS, 4], [ROWS, 4], [MADCTL, 1], [PIXEL_FORMAT, 1],
-  [0xb2, 5], [0xb7, 1], [0xbb, 1], [0xc0, 1], [0xc2, 1], [0xc3, 1], [0xc4, 1], [0xc6, 1],
+  [SLEEP_IN, 0], [SLEEP_OUT, 0], [NORMAL_MODE, 0], [INVERSION_ON, 0], [DISPLAY_ON, 0], [WRITE_MEMORY, 0],
+  [COLUMNS, 4], [ROWS, 4], [MADCTL, 1], [PIXEL_FORMAT, 1], [TEARING_ON, 1], [FRAME_RATE, 1],
+  [0xb2, 5], [0xb7, 1], [0xbb, 1], [0xc0, 1], [0xc2, 1], [0xc3, 1], [0xc4, 1],
   [0xd0, 2], [0xe0, 14], [0xe1, 14],
 ]);
 
@@ -45,7 +48,9 @@ export class St7789 {
   /** When each pixel last changed its colour, in nanoseconds. */
   changedAt = new Float64Array(SIDE * MEMORY_ROWS);
   resetAt = Infinity;
-  wokeAt = Infinity;
+  /** When it last woke or fell asleep. */
+  stirredAt = -Infinity;
+  isAwake = false;
   /** @type {Map<number, number[]>} The parameters with which each command was last given. */
   settings = new Map();
   command = -1;
@@ -61,7 +66,8 @@ export class St7789 {
   /** @param {number} now when the reset pin was released */
   reset(now) {
     this.resetAt = now;
-    this.wokeAt = Infinity;
+    this.stirredAt = -Infinity;
+    this.isAwake = false;
     this.settings.clear();
     this.command = -1;
     this.cursor.highByte = -1;
@@ -80,13 +86,14 @@ export class St7789 {
     if (now < this.resetAt + (byte === SLEEP_OUT ? 120 : 5) * MILLISECOND) {
       throw new Error(`${name} comes too soon after a reset, or before one`);
     }
-    if (now > this.wokeAt && now < this.wokeAt + 5 * MILLISECOND) {
-      throw new Error(`${name} comes too soon after waking`);
+    const stirs = byte === SLEEP_IN || byte === SLEEP_OUT;
+    if (now < this.stirredAt + (stirs ? 120 : 5) * MILLISECOND) {
+      throw new Error(`${name} comes too soon after waking or falling asleep`);
     }
     this.command = byte;
     this.parameters = [];
     this.settings.set(byte, this.parameters);
-    if (byte === SLEEP_OUT) this.wokeAt = now;
+    if (stirs) [this.stirredAt, this.isAwake] = [now, byte === SLEEP_OUT];
     if (byte === WRITE_MEMORY) this.startWriting();
   }
 
@@ -100,6 +107,15 @@ export class St7789 {
       return [(bytes[0] << 8) | bytes[1], (bytes[2] << 8) | bytes[3]];
     });
     this.cursor = { x: left, y: top, left, right, bottom, madctl: this.madctl, highByte: -1 };
+  }
+
+  /** @returns {number} nanoseconds: 344 lines with the porches, on a clock of 10 MHz */
+  get framePeriod() {
+    return 344 * (250 + 16 * ((this.settings.get(FRAME_RATE)?.[0] ?? 0x0f) & 31)) * 100;
+  }
+
+  get givesVsync() {
+    return this.isAwake && this.settings.has(TEARING_ON);
   }
 
   get madctl() {
@@ -135,7 +151,7 @@ export class St7789 {
   /** @returns {Uint16Array} what the player sees, as RGB565 row by row */
   picture() {
     const picture = new Uint16Array(SIDE * SIDE);
-    if (!this.settings.has(SLEEP_OUT) || !this.settings.has(DISPLAY_ON)) return picture;
+    if (!this.isAwake || !this.settings.has(DISPLAY_ON)) return picture;
     // This glass shows true colours only with the controller's inversion on.
     const inversion = this.settings.has(INVERSION_ON) ? 0 : 0xffff;
     const blueFirst = this.madctl & 0x08;

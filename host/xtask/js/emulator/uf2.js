@@ -8,7 +8,7 @@ const BLOCK = 512;
 const PAGE = 256;
 const MAGIC = [[0, 0x0a324655], [4, 0x9e5d5157], [508, 0x0ab16f30]];
 const HAS_FAMILY = 0x2000;
-const RP2040_FAMILY = 0xe48bff56;
+const [RP2040_FAMILY, RP2350_ARM_FAMILY] = [0xe48bff56, 0xe48bff59];
 
 /**
  * @param {string} path
@@ -24,8 +24,9 @@ export function readUf2(path) {
 /**
  * @param {Buffer} file
  * @param {Uint8Array} flash as large as the board's
+ * @param {boolean} isRp2350
  */
-export function flashUf2(file, flash) {
+export function flashUf2(file, flash, isRp2350 = false) {
   const blocks = Math.ceil(file.length / BLOCK);
   if (blocks === 0) throw new Error('the file is empty');
   for (let index = 0; index < blocks; index++) {
@@ -34,8 +35,8 @@ export function flashUf2(file, flash) {
     if (block.length < BLOCK || MAGIC.some(([offset, magic]) => word(offset) !== magic)) {
       throw new Error(index === 0 ? 'this is not a UF2 file' : `UF2 block ${index} is damaged`);
     }
-    if (!(word(8) & HAS_FAMILY) || word(28) !== RP2040_FAMILY) {
-      throw new Error('the UF2 is not for an RP2040');
+    if (!(word(8) & HAS_FAMILY) || word(28) !== (isRp2350 ? RP2350_ARM_FAMILY : RP2040_FAMILY)) {
+      throw new Error(`the UF2 is not for an ${isRp2350 ? 'RP2350' : 'RP2040'}`);
     }
     if (word(24) !== blocks) throw new Error(`the UF2 has ${blocks} of its ${word(24)} blocks`);
     const offset = word(12) - FLASH_START;
@@ -44,6 +45,7 @@ export function flashUf2(file, flash) {
     }
     flash.set(block.subarray(32, 32 + PAGE), offset);
   }
+  if (isRp2350) return;
   if (mpegCrc(flash.subarray(0, PAGE - 4)) !== Buffer.from(flash.subarray(PAGE - 4, PAGE)).readInt32LE()) {
     throw new Error("the image's second-stage boot loader has a wrong checksum");
   }

@@ -66,12 +66,23 @@ pub struct Line {
 #[serde(rename_all = "camelCase")]
 pub struct Counters {
     pub hertz: u32,
-    /// Cycles awake.
-    pub cycles: u64,
+    /// Each core's cycles awake.
+    pub cycles: [u64; 2],
     /// Those of them that were spent waiting for flash.
     pub miss_cycles: u64,
-    /// The lowest value that the stack pointer has had.
-    pub lowest_stack: u32,
+    /// The lowest value that each core's stack pointer has had.
+    pub lowest_stacks: [u32; 2],
+}
+
+/// What the parts that only the PicoSystem has have done since they were last asked.
+#[derive(Deserialize)]
+pub struct Extras {
+    /// Each note's hertz and its pulse in microseconds. Silence is two zeros.
+    pub notes: Vec<(u32, u32)>,
+    /// The nanoseconds from each vsync to the first pixels after it.
+    pub lags: Vec<u64>,
+    /// The duty of red, green and blue now.
+    pub light: [f64; 3],
 }
 
 /// The cycles of one instruction, estimated by sampling.
@@ -190,14 +201,19 @@ impl Emulator {
         }
     }
 
-    /// Runs until the timer interrupt that is under way has ended and its pixels have been sent.
+    /// Runs until the tick that is under way has ended and its pixels have been sent.
     pub fn finish_tick(&mut self) -> Result<()> {
         self.ask(json!({ "do": "finishTick", "later": 0 }))
     }
 
-    /// The same, for the first timer interrupt that begins from now on.
+    /// The same, for the first tick that begins from now on.
     pub fn finish_next_tick(&mut self) -> Result<()> {
         self.ask(json!({ "do": "finishTick", "later": 1 }))
+    }
+
+    /// The same, for the first tick that begins after a button has changed.
+    pub fn finish_press(&mut self) -> Result<()> {
+        self.ask(json!({ "do": "finishPress" }))
     }
 
     /// Leaves every instruction to rp2040js itself, without our fast path.
@@ -259,6 +275,20 @@ impl Emulator {
     /// Raises a hard fault, as a wild pointer would.
     pub fn fault(&mut self) -> Result<()> {
         self.ask(json!({ "do": "fault" }))
+    }
+
+    /// Has a core call itself until its stack overflows.
+    pub fn recurse(&mut self, core: usize) -> Result<()> {
+        self.ask(json!({ "do": "recurse", "core": core }))
+    }
+
+    pub fn set_battery(&mut self, millivolts: u32, cable: bool) -> Result<()> {
+        self.ask(json!({ "do": "battery", "millivolts": millivolts, "cable": cable }))
+    }
+
+    /// `None` on a board that has none.
+    pub fn take_extras(&mut self) -> Result<Option<Extras>> {
+        self.ask(json!({ "do": "takeExtras" }))
     }
 
     pub fn saves(&mut self) -> Result<Vec<u8>> {

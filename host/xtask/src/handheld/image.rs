@@ -10,20 +10,27 @@ use object::read::elf::{ElfFile32, ProgramHeader};
 use object::{LittleEndian, Object, ObjectSymbol};
 
 use super::uf2::{self, FLASH_START};
-use crate::cross::CORTEX_M0;
+use crate::cross::{CORTEX_M0, CORTEX_M33};
 use crate::process::Run;
 use crate::project;
 
-/// The chip's RAM.
+/// The RP2040's RAM.
 pub const RAM: std::ops::Range<u32> = 0x2000_0000..0x2004_2000;
 
-/// A board that the firmware runs on. Each has a file of its name in `firmware/rp2040/src/bin`.
+/// A board that the firmware runs on. Its pins are in `firmware/pico/src/bin`.
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Board {
     /// Pimoroni PicoSystem
     Picosystem,
     /// Raspberry Pi Pico with the Waveshare Pico-LCD-1.3
     PicoLcd,
+    /// Raspberry Pi Pico 2 with the same screen
+    Pico2Lcd,
+}
+
+impl Board {
+    /// Those whose emulator counts cycles, and so can prove and measure everything.
+    pub const RP2040: [Self; 2] = [Self::Picosystem, Self::PicoLcd];
 }
 
 impl fmt::Display for Board {
@@ -49,13 +56,17 @@ impl Image {
 
 /// Writes the boards' images to `target/firmware`.
 pub fn build(boards: &[Board]) -> Result<Vec<Image>> {
-    let mut cargo = CORTEX_M0.triple.cargo(&project::path("firmware/rp2040"), "build --locked")?;
-    cargo.args(boards.iter().map(|board| format!("--bin={board}"))).run()?;
     let write = |&board: &Board| {
-        let elf = project::read(&CORTEX_M0.triple.output(&board.to_string()))?;
+        let (chip, family, program) = match board {
+            Board::Pico2Lcd => (CORTEX_M33, uf2::RP2350_ARM_FAMILY, Board::PicoLcd.to_string()),
+            _ => (CORTEX_M0, uf2::RP2040_FAMILY, board.to_string()),
+        };
+        let mut cargo = chip.triple.cargo(&project::path("firmware/pico"), "build --locked")?;
+        cargo.args(["--bin", &program]).run()?;
+        let elf = project::read(&chip.triple.output(&program))?;
         let uf2 = project::target().join(format!("firmware/pocketply-{board}.uf2"));
         let image = Image { board, uf2 };
-        project::write(&image.uf2, uf2::encode(&flash(&elf)?))?;
+        project::write(&image.uf2, uf2::encode(&flash(&elf)?, family))?;
         project::write(&image.elf(), elf)?;
         Ok(image)
     };
@@ -92,8 +103,10 @@ pub struct Symbol {
 /// Where things are in an image.
 pub struct Layout {
     pub flash_bytes: u32,
-    /// RAM other than the stack.
+    /// RAM other than the stacks.
     pub static_bytes: u32,
+    /// Where each core's stack begins, and grows down from.
+    pub stack_tops: [u32; 2],
     /// In order of address.
     pub symbols: Vec<Symbol>,
 }
@@ -122,7 +135,10 @@ impl Layout {
         symbols.sort_by_key(|symbol| symbol.address);
         symbols.dedup_by_key(|symbol| symbol.address);
         let flash_bytes = flash(&elf)?.len() as u32;
-        Ok(Self { flash_bytes, static_bytes: mark("__sheap")? - RAM.start, symbols })
+        let pixels = mark("__second_stack")? - mark("__pixels")?;
+        let static_bytes = mark("__sheap")? - RAM.start + pixels;
+        let stack_tops = [mark("_stack_start")?, mark("_stack_end")?];
+        Ok(Self { flash_bytes, static_bytes, stack_tops, symbols })
     }
 
     /// The symbol that holds `address`, or else the last before it.

@@ -4,6 +4,7 @@ pub mod emulate;
 mod emulator;
 mod image;
 mod parts;
+pub mod play;
 pub mod proofs;
 mod script;
 mod uf2;

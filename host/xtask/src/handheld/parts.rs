@@ -13,12 +13,12 @@ const PARTS: [(&str, &[&str]); 8] = [
     ("Gates and references", &["::gate", "::proof", "::reference", "::inspect"]),
     ("Drop7's rules and search", &["pocketply_core::drop7", "pocketply_core::table"]),
     ("The stacker's rules and search", &["pocketply_core::stacker"]),
-    ("Search memory", &["pocketply_rp2040::SEARCH"]),
+    ("Search memory", &["pocketply_pico::SEARCH"]),
     (
         "Screens, input and saves",
-        &["pocketply_app", "sequential_storage", "pocketply_rp2040::FRAME", "TIMER_IRQ"],
+        &["pocketply_app", "sequential_storage", "pocketply_pico::FRAME", "::ticker"],
     ),
-    ("Panel, USB, log and start-up", &["rp2040", "usb", "USB", "defmt", "RTT"]),
+    ("Panel, USB, log and start-up", &["rp2040", "pocketply_pico", "usb", "USB", "defmt", "RTT"]),
     ("Software floats, division and copying", &["compiler_builtins", "__aeabi", "__clz"]),
 ];
 const OTHER: &str = "Unnamed constants and Rust's core";

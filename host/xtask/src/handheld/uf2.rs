@@ -1,4 +1,4 @@
-//! The file format that the RP2040's boot loader takes by drag and drop.
+//! The file format that the chips' boot loaders take by drag and drop.
 
 /// Where flash begins in the chip's memory.
 pub const FLASH_START: u32 = 0x1000_0000;
@@ -7,16 +7,16 @@ const PAGE: usize = 256;
 const BLOCK: usize = 512;
 const MAGIC: [u32; 3] = [0x0a32_4655, 0x9e5d_5157, 0x0ab1_6f30];
 const HAS_FAMILY: u32 = 0x2000;
-const RP2040_FAMILY: u32 = 0xe48b_ff56;
+pub const RP2040_FAMILY: u32 = 0xe48b_ff56;
+pub const RP2350_ARM_FAMILY: u32 = 0xe48b_ff59;
 
 /// The UF2 that writes `flash` from its start. It has no holes, which the boot ROM mishandles.
-pub fn encode(flash: &[u8]) -> Vec<u8> {
+pub fn encode(flash: &[u8], family: u32) -> Vec<u8> {
     let pages = flash.len().div_ceil(PAGE) as u32;
     let mut file = Vec::new();
     for (index, page) in (0..).zip(flash.chunks(PAGE)) {
         let address = FLASH_START + index * PAGE as u32;
-        let header =
-            [MAGIC[0], MAGIC[1], HAS_FAMILY, address, PAGE as u32, index, pages, RP2040_FAMILY];
+        let header = [MAGIC[0], MAGIC[1], HAS_FAMILY, address, PAGE as u32, index, pages, family];
         let end = file.len() + BLOCK;
         file.extend(header.into_iter().flat_map(u32::to_le_bytes));
         file.extend(page);
@@ -32,7 +32,7 @@ mod tests {
 
     #[test]
     fn a_last_part_page_gets_a_whole_block() {
-        let file = encode(&[7; 257]);
+        let file = encode(&[7; 257], RP2040_FAMILY);
         assert_eq!(file.len(), 1024);
         let last = &file[512..];
         let header =

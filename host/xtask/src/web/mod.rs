@@ -1,6 +1,6 @@
 //! `cargo xtask web`: the browser page, its tests and its speed.
 
-mod server;
+pub mod server;
 mod site;
 
 use std::path::{Path, PathBuf};

@@ -1,5 +1,6 @@
-//! Serves the page's files, and no others, on loopback.
+//! Serves a page, and nothing else, on loopback.
 
+use std::convert::Infallible;
 use std::io::{self, Cursor, Write};
 use std::net::Ipv4Addr;
 use std::thread;
@@ -25,15 +26,52 @@ impl Server {
         format!("http://{}/", self.0.server_addr())
     }
 
-    /// Answers requests until the process ends.
+    /// Serves the files of `site` until the process ends.
     pub fn run(&self, site: &Site) {
+        let Ok(()) = self.answer(|request| Ok::<_, Infallible>(file_of(site, request)));
+    }
+
+    /// Gives each request to `respond`, until that fails.
+    pub fn answer<E>(
+        &self,
+        mut respond: impl FnMut(&Request) -> Result<Reply, E>,
+    ) -> Result<(), E> {
         thread::scope(|scope| {
             for request in self.0.incoming_requests() {
-                let response = respond(&request, site);
+                let Reply(response) = match request.method() {
+                    Method::Get | Method::Head => respond(&request)?,
+                    _ => Reply::new(501, "text/plain", "Not Implemented".into()),
+                };
                 // A slow reader holds up no other. An error here is a browser that went away.
                 scope.spawn(|| send(response, request).ok());
             }
-        });
+            Ok(())
+        })
+    }
+}
+
+/// The answer to a request.
+pub struct Reply(Response<Cursor<Vec<u8>>>);
+
+impl Reply {
+    fn new(status: u16, media_type: &str, body: Vec<u8>) -> Self {
+        Self(Response::from_data(body).with_status_code(status))
+            .with_header("Content-Type", media_type)
+            .with_header("Cache-Control", "no-cache")
+            .with_header("X-Content-Type-Options", "nosniff")
+    }
+
+    /// Its `name` gives its type.
+    pub fn file(name: &str, body: Vec<u8>) -> Self {
+        Self::new(200, media_type(name), body)
+    }
+
+    pub fn not_found() -> Self {
+        Self::new(404, "text/plain", "Not Found".into())
+    }
+
+    pub fn with_header(self, name: &str, value: &str) -> Self {
+        Self(Header::from_bytes(name, value).into_iter().fold(self.0, Response::with_header))
     }
 }
 
@@ -46,24 +84,12 @@ fn send(response: Response<Cursor<Vec<u8>>>, request: Request) -> io::Result<()>
     stream.flush()
 }
 
-fn respond(request: &Request, site: &Site) -> Response<Cursor<Vec<u8>>> {
+fn file_of(site: &Site, request: &Request) -> Reply {
     let path = match request.url().split_once('?').map_or(request.url(), |(path, _)| path) {
         "/" => "index.html",
         path => path.trim_start_matches('/'),
     };
-    let (status, media_type, body) = match (request.method(), site.file(path)) {
-        (Method::Get | Method::Head, Some(body)) => (200, media_type(path), body),
-        (Method::Get | Method::Head, None) => (404, "text/plain", "Not Found".into()),
-        _ => (501, "text/plain", "Not Implemented".into()),
-    };
-    let headers = [
-        ("Content-Type", media_type),
-        ("Cache-Control", "no-cache"),
-        ("X-Content-Type-Options", "nosniff"),
-    ];
-    let response = Response::from_data(body).with_status_code(status);
-    let headers = headers.into_iter().flat_map(|(name, value)| Header::from_bytes(name, value));
-    headers.fold(response, Response::with_header)
+    site.file(path).map_or_else(Reply::not_found, |body| Reply::file(path, body))
 }
 
 fn media_type(path: &str) -> &'static str {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::project;
 
-const FILE: &str = "firmware/rp2040/budgets.tsv";
+const FILE: &str = "firmware/pico/budgets.tsv";
 const HEADER: &str = "\
 # `cargo xtask handheld` fails if the emulated handheld is slower than this on any board.
 # Times are in milliseconds. `cargo xtask handheld --save-budgets` writes this file.
@@ -34,7 +34,7 @@ pub fn check(speeds: &Speeds, every_proof: bool) -> Result<()> {
     ensure!(
         faults.is_empty(),
         "the handheld is not within {FILE}:\n  {}\nIf hot code has moved, see \
-         firmware/rp2040/hot.txt. If the change is meant, run `cargo xtask handheld --save-budgets`",
+         firmware/pico/hot.txt. If the change is meant, run `cargo xtask handheld --save-budgets`",
         faults.join("\n  ")
     );
     Ok(())

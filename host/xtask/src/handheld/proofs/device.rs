@@ -4,14 +4,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use pocketply_app::{Event, GameKind, Screen};
+use pocketply_app::{Event, GameKind, Purpose, Screen};
 use pocketply_core::gate::{self, Report, Scale, Workspace};
 use pocketply_core::random::SplitMix64;
 use rand_core::RngCore;
 
 use super::report::Target;
-use super::{Trial, ensure_logged, field};
+use super::{Entry, MENU_ENTRIES, Trial, ensure_logged, field};
 use crate::handheld::emulator::{Area, Button, Emulator};
+use crate::handheld::image::Layout;
 
 /// The gates on the chip have no mismatch, and the desktop's signature.
 pub fn self_test(trial: &mut Trial) -> Result<()> {
@@ -19,7 +20,7 @@ pub fn self_test(trial: &mut Trial) -> Result<()> {
     let reports = gate::all().map(|gate| gate.run(Scale::SelfTest, &mut workspace));
     let desktop = reports.fold(Report::EMPTY, Report::merge).signature;
 
-    trial.open(6)?;
+    trial.open(Entry::SelfTest)?;
     let pressed = trial.handheld.now();
     trial.handheld.press(&[Button::A])?;
     let result = trial.next("SelfTested")?;
@@ -38,7 +39,7 @@ pub fn self_test(trial: &mut Trial) -> Result<()> {
 pub fn random_buttons(trial: &mut Trial) -> Result<()> {
     let mut luck = SplitMix64::new(4);
     let buttons = Button::value_variants();
-    for entry in 0..8 {
+    for entry in 0..MENU_ENTRIES {
         // A handheld of its own for each entry, or chance would seldom get past the first game.
         let mut handheld = Emulator::start(trial.image, entry as u32)?;
         handheld.wait(Duration::from_millis(400))?;
@@ -75,7 +76,7 @@ pub fn power_ups(trial: &mut Trial) -> Result<()> {
 
     let other = fast.0.iter().find(|line| line.text.starts_with("NewGame"));
     let other: u64 = field(other.context("no game began")?, "seed")?;
-    trial.open(0)?;
+    trial.open_blitz()?;
     ensure!(trial.seed(GameKind::Blitz)? != other, "two power-ups dealt the same game");
     Ok(())
 }
@@ -83,18 +84,42 @@ pub fn power_ups(trial: &mut Trial) -> Result<()> {
 /// A fault in the middle of drawing is logged and shown.
 pub fn hard_fault(trial: &mut Trial) -> Result<()> {
     trial.handheld.set(Button::A, true)?;
-    trial.expect(Event::Entered(Screen::Game(GameKind::Blitz)))?;
+    trial.expect(Event::Entered(Screen::Lesson(1)))?;
     trial.handheld.wait(Duration::from_millis(8))?;
     trial.handheld.fault()?;
-    let message = trial.next("panicked")?;
+    ensure_panic_is_shown(&mut trial.handheld)?;
+    trial.screenshot("panic")
+}
+
+/// Either stack's overflow, in the middle of a search, is a fault that is logged and shown.
+pub fn stack_guards(trial: &mut Trial) -> Result<()> {
+    for core in 0..2 {
+        let mut handheld = Emulator::start(trial.image, Trial::NOISE)?;
+        handheld.until(&["Entered"], super::PATIENCE)?;
+        handheld.press(&[Button::A, Button::X, Button::X])?;
+        handheld
+            .until(&[&format!("{:?}", Event::SearchStarted(Purpose::Auto))], super::PATIENCE)?;
+        let lowest = handheld.counters()?.lowest_stacks[core];
+        handheld.recurse(core)?;
+        ensure_panic_is_shown(&mut handheld).with_context(|| format!("core {core}"))?;
+        // The handler itself runs below the guard's top.
+        let bottom = Layout::read(&trial.image.elf())?.stack_tops[1] - core as u32 * (8 << 10);
+        let reached = handheld.counters()?.lowest_stacks[core];
+        ensure!(reached < lowest && bottom - reached < 4 << 10, "core {core} reached {reached:#x}");
+    }
+    Ok(())
+}
+
+fn ensure_panic_is_shown(handheld: &mut Emulator) -> Result<()> {
+    let message = handheld.until(&["panicked"], super::PATIENCE)?;
     ensure!(message.text.contains("hard fault at 0x"), "a fault was logged as {}", message.text);
 
-    trial.handheld.wait(Duration::from_millis(100))?;
-    let picture = trial.handheld.picture()?;
+    handheld.wait(Duration::from_millis(100))?;
+    let picture = handheld.picture()?;
     let count = |colour| picture.iter().filter(|&&pixel| pixel == colour).count();
     let (paper, ink) = (count(picture[0]), count(0xffff));
     let legible = ink > 1_000 && paper > ink && paper + ink == picture.len();
-    ensure!(legible && trial.handheld.brightness()? == 1.0, "the panic screen is not showing");
-    ensure!(trial.handheld.last_change(Area::SCREEN)? <= message.time, "the handheld ran on");
-    trial.screenshot("panic")
+    ensure!(legible && handheld.brightness()? == 1.0, "the panic screen is not showing");
+    ensure!(handheld.last_change(Area::SCREEN)? <= message.time, "the handheld ran on");
+    Ok(())
 }

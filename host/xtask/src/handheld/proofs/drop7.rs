@@ -19,11 +19,10 @@ const LANE: Area = Area { x: 4, y: 1, width: 175, height: 25 };
 /// Below the board, where a hint's bars stand.
 const SHELF: Area = Area { x: 4, y: 206, width: 175, height: 15 };
 /// What the learned player may take for a move, on average.
-const MEAN_SEARCH_MS: u64 = 1_500;
+const MEAN_SEARCH_MS: u64 = 600;
 /// When a hint makes do with the depth that it has.
 const HINT_LIMIT_MS: u64 = 4_000;
-/// That, and then the time that a button is allowed.
-const LONGEST_HINT_MS: u64 = HINT_LIMIT_MS + 50;
+const LONGEST_HINT_MS: u64 = 2_000;
 /// Auto plays a game's first moves, and hints are asked for the next, so none is searched twice.
 const AUTO_MOVES: usize = 20;
 const HINT_MOVES: usize = 10;
@@ -41,7 +40,7 @@ pub fn decide(position: &Position) -> Result<Decision> {
 
 /// Opens Blitz, and returns the first `moves` of the desktop's own game with that seed.
 fn start(trial: &mut Trial, moves: usize) -> Result<Vec<(Column, Decision)>> {
-    trial.open(0)?;
+    trial.open_blitz()?;
     let seed = trial.seed(GameKind::Blitz)?;
     let mut game = Game::new(Mode::Blitz, Seeded::new(seed as u32));
     let mut played = Vec::new();
@@ -115,7 +114,7 @@ pub fn hints(trial: &mut Trial) -> Result<()> {
         play(trial, column)?;
     }
     trial.findings.targets.extend([
-        Target::time("Button to screen during a search, worst", 50, button),
+        Target::time("Button to screen during a search, worst", 20, button),
         Target::time("Drop7 hint: first bars on screen, worst", 50, first),
         Target::time("Drop7 hint: last bars, mean", MEAN_SEARCH_MS, total / desktop.len() as u32),
         Target::time("Drop7 hint: last bars, worst", LONGEST_HINT_MS, longest),

@@ -3,6 +3,9 @@
 mod budgets;
 mod device;
 mod drop7;
+mod edge;
+mod extras;
+mod pico2;
 mod report;
 mod saves;
 mod stacker;
@@ -14,7 +17,6 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use clap::ValueEnum;
 use clap::builder::PossibleValuesParser;
 use pocketply_app::{Event, GameKind, Screen};
 
@@ -45,14 +47,35 @@ const PROOFS: &[(&str, On, Proof)] = &[
     ("screens", On::EachBoard, tour::every_screen),
     ("stacker-bot", On::FirstBoard, stacker::watch),
     ("random-buttons", On::FirstBoard, device::random_buttons),
+    ("eternity", On::FirstBoard, edge::first_pass),
     ("self-test", On::EachBoard, device::self_test),
     ("power-cuts", On::FirstBoard, saves::power_cuts),
+    ("sound-and-light", On::FirstBoard, extras::sound_and_light),
+    ("sleep", On::FirstBoard, extras::sleep),
+    ("usb-tbp", On::FirstBoard, usb::stacker),
     ("usb", On::FirstBoard, usb::protocol),
     ("usb-programs", On::EachBoard, usb::programs),
     ("power-ups", On::FirstBoard, device::power_ups),
     ("usb-identity", On::EachBoard, usb::identity),
     ("hard-fault", On::EachBoard, device::hard_fault),
+    ("stack-guards", On::FirstBoard, device::stack_guards),
 ];
+
+/// The Pico 2's only proof.
+const PICO_2: &str = "pico2-boot";
+
+/// The menu's entries, from the top.
+#[derive(Clone, Copy)]
+enum Entry {
+    Blitz = 0,
+    Marathon = 3,
+    Watch = 5,
+    Eternity = 7,
+    Settings = 8,
+    SelfTest = 9,
+}
+
+const MENU_ENTRIES: usize = 11;
 
 /// Which proofs to run.
 #[derive(clap::Args, Default)]
@@ -62,28 +85,40 @@ pub struct Options {
     pub long: bool,
     /// Run only these proofs
     #[arg(long, value_delimiter = ',', value_name = "PROOFS")]
-    #[arg(value_parser = PossibleValuesParser::new(PROOFS.iter().map(|proof| proof.0)))]
+    #[arg(value_parser = PossibleValuesParser::new(PROOFS.iter().map(|proof| proof.0).chain([PICO_2])))]
     pub only: Vec<String>,
     /// Test only this board
     #[arg(long)]
     pub board: Option<Board>,
-    /// Write the speeds that are measured, with a margin, to firmware/rp2040/budgets.tsv
+    /// Write the speeds that are measured, with a margin, to firmware/pico/budgets.tsv
     #[arg(long, conflicts_with_all = ["long", "only", "board"])]
     pub save_budgets: bool,
 }
 
 /// Runs the proofs, prints the measurements, and holds them to their budgets.
 pub fn run(&Options { long, ref only, board, save_budgets }: &Options) -> Result<()> {
-    let images = image::build(&board.map_or(Board::value_variants().to_vec(), |one| vec![one]))?;
+    let is_chosen = |name: &str| only.is_empty() || only.iter().any(|it| it == name);
+    let is_tested = |it: &Board| board.is_none_or(|board| board == *it);
     tools::node::install_packages()?;
     project::empty_folder(&project::target().join("screenshots/tested"))?;
+    if is_chosen(PICO_2) && is_tested(&Board::Pico2Lcd) {
+        let booted = pico2::boot(&image::build(&[Board::Pico2Lcd])?[0]);
+        booted.with_context(|| format!("{}, {PICO_2}", Board::Pico2Lcd))?;
+        println!("{}, {PICO_2}: ok", Board::Pico2Lcd);
+        if board.is_some() || only == &[PICO_2] {
+            return Ok(());
+        }
+    }
 
-    let chosen =
-        PROOFS.iter().filter(|(name, ..)| only.is_empty() || only.contains(&name.to_string()));
+    let images = image::build(&Vec::from_iter(Board::RP2040.into_iter().filter(is_tested)))?;
+    let chosen = Vec::from_iter(PROOFS.iter().filter(|(name, ..)| is_chosen(name)));
+    ensure!(!images.is_empty() && !chosen.is_empty(), "that board has no such proof");
     let boards = |on| if long || on == On::EachBoard { &images[..] } else { &images[..1] };
-    let jobs: Vec<_> =
-        chosen.flat_map(|proof| boards(proof.1).iter().map(move |image| (image, proof))).collect();
-    let results = side_by_side(&jobs, |&(image, &(name, _, proof))| {
+    let jobs: Vec<_> = chosen
+        .iter()
+        .flat_map(|proof| boards(proof.1).iter().map(move |image| (image, proof)))
+        .collect();
+    let results = side_by_side(&jobs, |&(image, &&(name, _, proof))| {
         let result = Trial::run(image, long, name, proof);
         match &result {
             Ok(_) => println!("{}, {name}: ok", image.board),
@@ -143,10 +178,15 @@ impl<'a> Trial<'a> {
         self.handheld.until(&[start], PATIENCE)
     }
 
-    /// Chooses the menu's entry number `index`, when the cursor is on the first.
-    fn open(&mut self, index: usize) -> Result<()> {
-        self.handheld.press(&vec![Button::Down; index])?;
+    /// Chooses an entry, when the menu's cursor is on the first.
+    fn open(&mut self, entry: Entry) -> Result<()> {
+        self.handheld.press(&vec![Button::Down; entry as usize])?;
         self.handheld.press(&[Button::A])
+    }
+
+    /// Opens Blitz, and skips its lessons.
+    fn open_blitz(&mut self) -> Result<()> {
+        self.handheld.press(&[Button::A, Button::X])
     }
 
     /// Waits for a game to begin, and returns its seed.
@@ -158,7 +198,7 @@ impl<'a> Trial<'a> {
     fn time_press(&mut self, button: Button, area: Area) -> Result<Option<Duration>> {
         let pressed = self.handheld.now();
         self.handheld.set(button, true)?;
-        self.handheld.finish_next_tick()?;
+        self.handheld.finish_press()?;
         let changed = self.handheld.last_change(area)?;
         self.handheld.hold(button, Duration::from_millis(20))?;
         Ok(changed.checked_sub(pressed))

@@ -18,21 +18,27 @@ const MAX_FLASH: u32 = (2 << 20) - (64 << 10);
 pub struct Findings {
     board: Board,
     proof: &'static str,
-    lowest_stack: u32,
+    lowest_stacks: [u32; 2],
     profile: Vec<Sample>,
     pub targets: Vec<Target>,
 }
 
 impl Findings {
     pub fn new(board: Board, proof: &'static str) -> Self {
-        Self { board, proof, lowest_stack: RAM.end, profile: Vec::new(), targets: Vec::new() }
+        Self { board, proof, lowest_stacks: [RAM.end; 2], profile: Vec::new(), targets: Vec::new() }
     }
 
     /// Adds the stack and the cycles that a handheld has used.
     pub fn count(&mut self, handheld: &mut Emulator) -> Result<()> {
-        self.lowest_stack = self.lowest_stack.min(handheld.counters()?.lowest_stack);
+        let lowest = handheld.counters()?.lowest_stacks;
+        self.lowest_stacks = [0, 1].map(|core| self.lowest_stacks[core].min(lowest[core]));
         self.profile.extend(handheld.take_profile()?);
         Ok(())
+    }
+
+    /// The bytes that each core's stack has reached.
+    fn stacks(&self, layout: &Layout) -> [u32; 2] {
+        [0, 1].map(|core| layout.stack_tops[core].saturating_sub(self.lowest_stacks[core]))
     }
 }
 
@@ -93,15 +99,16 @@ pub fn print(images: &[Image], findings: &[Findings]) -> Result<()> {
     let mut fits = true;
     for image in images {
         let layout = Layout::read(&image.elf())?;
-        let lowest = of(image.board).map(|findings| findings.lowest_stack).min().unwrap_or(RAM.end);
-        let spare = lowest.saturating_sub(RAM.start + layout.static_bytes);
+        let deepest = |core: usize| of(image.board).map(|it| it.stacks(&layout)[core]).max();
+        let used = layout.static_bytes + (0..2).filter_map(deepest).sum::<u32>();
+        let spare = (RAM.end - RAM.start).saturating_sub(used);
         let bytes = |bytes: u32| format!("{} B", grouped(bytes.into()));
         let flash = layout.flash_bytes;
         let (roomy, small) = (spare >= SPARE_RAM, flash <= MAX_FLASH);
         fits &= roomy && small;
         let sizes = [
             Target::new(
-                "RAM spare, below the deepest stack",
+                "RAM spare, with both stacks at their deepest",
                 &bytes(SPARE_RAM),
                 bytes(spare),
                 roomy,
@@ -126,10 +133,12 @@ pub fn print(images: &[Image], findings: &[Findings]) -> Result<()> {
     // The boards differ only in their pins, so one stands for all.
     let (board, layout) = (images[0].board, Layout::read(&images[0].elf())?);
     println!("{}", parts::sizes(&layout, of(board).flat_map(|findings| &findings.profile)));
-    let mut table = Table::new(["Proof", "Stack", "Cycles awake", "Waiting for flash"]);
-    for Findings { proof, lowest_stack, profile, .. } in of(board) {
-        let [cycles, waiting] = parts::cycles(profile);
-        table.row([proof.to_string(), grouped((RAM.end - lowest_stack).into()), cycles, waiting]);
+    let mut table =
+        Table::new(["Proof", "Stack", "Second stack", "Cycles awake", "Waiting for flash"]);
+    for findings in of(board) {
+        let [cycles, waiting] = parts::cycles(&findings.profile);
+        let [first, second] = findings.stacks(&layout).map(|bytes| grouped(bytes.into()));
+        table.row([findings.proof.to_string(), first, second, cycles, waiting]);
     }
     println!("{table}");
     ensure!(fits, "an image leaves too little RAM or flash");

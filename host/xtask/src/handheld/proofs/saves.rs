@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use pocketply_app::desktop::Handheld;
 
 use super::{PATIENCE, Trial};
-use crate::handheld::emulator::Button::A;
+use crate::handheld::emulator::Button::{A, X};
 use crate::handheld::emulator::{Emulator, SAVES};
 
 /// Longer than any of the first moves takes to show.
@@ -17,7 +17,7 @@ const A_MOVE: Duration = Duration::from_millis(1_200);
 pub fn power_cuts(trial: &mut Trial) -> Result<()> {
     let garbage: Vec<u8> = (0..SAVES.len()).map(|at| (at * at / 7) as u8).collect();
     let mut handheld = switch_on(trial, &garbage, "Menu")?;
-    handheld.press(&[A, A])?;
+    handheld.press(&[A, X, A])?;
     handheld.wait(A_MOVE)?;
     let played = handheld.picture()?;
     ensure!(continued(trial, &handheld.saves()?)?.picture()? == played, "a move was forgotten");
@@ -66,6 +66,7 @@ fn about_to_erase() -> Vec<u8> {
     use pocketply_app::{Button, Screen};
 
     let mut twin = Handheld::new(1);
+    twin.press(&[Button::A, Button::X]);
     loop {
         let (before, screen) = (twin.flash().bytes.clone(), twin.screen());
         twin.press(&[Button::Right, Button::A]);

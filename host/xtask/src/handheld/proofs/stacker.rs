@@ -8,16 +8,15 @@ use pocketply_core::stacker::search::HandheldStorage;
 use pocketply_core::stacker::{Bot, Player, Preset};
 
 use super::report::Target;
-use super::{Trial, ensure_logged};
+use super::{Entry, Trial, ensure_logged};
 use crate::handheld::emulator::Button;
 
 /// The bot places its pieces where the desktop's does with the `handheld` preset.
 pub fn watch(trial: &mut Trial) -> Result<()> {
-    let pieces = if trial.long { 200 } else { 20 };
-    trial.open(4)?;
+    let pieces = if trial.long { 200 } else { 30 };
+    trial.open(Entry::Watch)?;
     let mut player = Player::new(trial.seed(GameKind::Watch)?);
-    let began = trial.handheld.now();
-    trial.handheld.press(&[Button::Right])?; // Flat out.
+    trial.handheld.press(&[Button::Right, Button::Right])?; // Flat out.
     let mut memory = Box::new(HandheldStorage::new());
     let mut bot = Bot::default();
     bot.bag.start_game(player.position());
@@ -34,7 +33,10 @@ pub fn watch(trial: &mut Trial) -> Result<()> {
             .with_context(|| format!("piece {}", turn + 1))?;
     }
 
-    let pace = f64::from(pieces) / (trial.handheld.now() - began).as_secs_f64();
+    // From one lock to another, because the first piece began at another pace.
+    let first = trial.handheld.lines().iter().find(|line| line.text.starts_with("Locked"));
+    let span = trial.handheld.now() - first.context("no piece has locked")?.time;
+    let pace = f64::from(pieces - 1) / span.as_secs_f64();
     let started = format!("{:?}", Event::SearchStarted(Purpose::Bot));
     let lines = trial.handheld.lines().iter();
     let starts = lines.clone().filter(|line| line.text == started);
@@ -43,7 +45,7 @@ pub fn watch(trial: &mut Trial) -> Result<()> {
         starts.zip(ends).map(|(start, end)| end.time - start.time).collect();
     let mean = searches.iter().sum::<Duration>() / searches.len().max(1) as u32;
     trial.findings.targets.extend([
-        Target::rate("Stacker bot: pieces a second, flat out", Some(2), pace),
+        Target::rate("Stacker bot: pieces a second, flat out", Some(8), pace),
         Target::time("Stacker bot: mean search of a piece", None, mean),
     ]);
     trial.handheld.wait(Duration::from_millis(150))?;

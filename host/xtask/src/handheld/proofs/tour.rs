@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use embedded_graphics::pixelcolor::IntoStorage;
 use pocketply_app::desktop::Handheld;
-use pocketply_app::{Event, GameKind, Screen};
+use pocketply_app::{Battery, Event, GameKind, Screen};
 
 use super::report::Target;
 use super::{Trial, field};
@@ -15,38 +15,39 @@ use crate::handheld::emulator::{Area, SIDE};
 /// From a game to the menu, by the pause menu's last entry.
 const QUIT: [Button; 3] = [Y, Up, A];
 
+/// The backlight's duty until it is changed.
+const BRIGHT: f64 = 0.45;
+
 pub fn every_screen(trial: &mut Trial) -> Result<()> {
     let menu_drawn = trial.handheld.now();
-    ensure!(trial.handheld.brightness()? == 1.0, "the backlight is not on with the menu");
+    ensure!(trial.handheld.brightness()? == BRIGHT, "the backlight is not on with the menu");
     let entropy = field(&trial.handheld.lines()[0], "entropy")?;
-    let mut tour = Tour { trial, twin: Handheld::new(entropy), slowest: Duration::ZERO };
+    let mut twin = Handheld::new(entropy);
+    let battery = Battery { millivolts: 3_900, is_plugged_in: false };
+    twin.trimmings().battery = trial.handheld.take_extras()?.map(|_| battery);
+    let mut tour = Tour { trial, twin, slowest: Duration::ZERO };
     tour.compare("menu", Screen::Menu)?;
     drop7_screens(&mut tour)?;
     stacker_screens(&mut tour)?;
     device_screens(&mut tour)?;
 
     let Tour { trial, slowest, .. } = tour;
-    trial.handheld.wait(Duration::from_secs(31))?;
-    let dimmed = trial.handheld.brightness()?;
-    ensure!(dimmed > 0.0 && dimmed < 0.5, "after half a minute idle the backlight is at {dimmed}");
-    trial.handheld.press(&[Down])?;
-    ensure!(trial.handheld.brightness()? == 1.0, "a button did not brighten the screen");
     trial.findings.targets.extend([
         Target::time("Power-up to menu", 500, menu_drawn),
-        Target::time("Button to screen, worst on any screen", 50, slowest),
+        Target::time("Button to screen, worst on any screen", 20, slowest),
     ]);
     Ok(())
 }
 
 fn drop7_screens(tour: &mut Tour) -> Result<()> {
     let blitz = Screen::Game(GameKind::Blitz);
-    tour.press(&[A, Left, A])?;
+    tour.press(&[A, Right, Right])?;
+    tour.compare("lesson", Screen::Lesson(1))?;
+    tour.press(&[X, Left, A])?;
     tour.compare("blitz", blitz)?;
     tour.press(&[Y])?;
     tour.compare("pause", Screen::Pause)?;
-    tour.press(&[Down, A])?;
-    tour.compare("help", Screen::Help)?;
-    tour.press(&[B, Down, A])?;
+    tour.press(&[Up, Up, A])?;
     tour.compare("confirm", Screen::Confirm)?;
     tour.press(&[A])?;
     // One column after another, carelessly, to the end of the game.
@@ -58,8 +59,12 @@ fn drop7_screens(tour: &mut Tour) -> Result<()> {
         tour.same_picture("a move of Blitz")?;
     }
     tour.compare("game-over", Screen::GameOver)?;
+    tour.press(&[X])?;
+    tour.trial.next("SearchFinished(Review")?;
+    tour.trial.handheld.wait(Duration::from_millis(60))?;
+    tour.compare("review", Screen::Review)?;
 
-    tour.press(&[B, Down, A, Right, A])?;
+    tour.press(&[B, B, Down, A, Right, A])?;
     tour.compare("normal", Screen::Game(GameKind::Normal))?;
     tour.press(&QUIT)?;
 
@@ -73,8 +78,16 @@ fn drop7_screens(tour: &mut Tour) -> Result<()> {
 
 /// These move with time, so they are only photographed.
 fn stacker_screens(tour: &mut Tour) -> Result<()> {
-    tour.press(&[Down, A, Left, Left, Up, A, Right, Right, Up])?;
+    tour.press(&[Down, A, Right])?;
+    tour.compare("first-level", Screen::FirstLevel)?;
+    tour.press(&[A, Left, Left, Up, A, Right, Right, Up])?;
     tour.look("stacker", Screen::Game(GameKind::Stacker))?;
+    tour.press(&[Y, Down, A])?;
+    tour.compare("help", Screen::Help)?;
+    tour.press(&[B, Up, Up, A])?;
+
+    tour.press(&[Down, A, Up])?;
+    tour.look("sprint", Screen::Game(GameKind::Sprint))?;
     tour.press(&QUIT)?;
 
     tour.press(&[Down, A])?;
@@ -83,7 +96,7 @@ fn stacker_screens(tour: &mut Tour) -> Result<()> {
     tour.press(&QUIT)?;
 
     tour.press(&[Down, A])?;
-    tour.compare("pace", Screen::Pace)?;
+    tour.compare("rival", Screen::Rival)?;
     tour.press(&[A, Left, Left, Up])?;
     tour.trial.next("Locked { bot: true")?;
     tour.look("versus", Screen::Game(GameKind::Versus))?;
@@ -91,7 +104,13 @@ fn stacker_screens(tour: &mut Tour) -> Result<()> {
 }
 
 fn device_screens(tour: &mut Tour) -> Result<()> {
-    tour.press(&[Down, A, Up, Down, Left, Right, X, Y])?;
+    tour.press(&[Down, A])?;
+    tour.look("eternity-start", Screen::Eternity)?;
+    tour.press(&QUIT)?;
+
+    tour.press(&[Down, A, Down, Down, Down, A])?;
+    tour.compare("settings-turned", Screen::Settings)?;
+    tour.press(&[A, B, Down, A, Up, Down, Left, Right, X, Y])?;
     tour.compare("test-card", Screen::TestCard)?;
     tour.press(&[A])?;
     tour.look("gates-running", Screen::Gates)?;

@@ -1,4 +1,4 @@
-//! The serial port: D7P, a terminal's echo, one program after another, and the device's identity.
+//! The serial port: D7P, TBP, a terminal's echo, one program after another, and the device's identity.
 
 use std::time::Duration;
 
@@ -6,8 +6,11 @@ use anyhow::{Context, Result, ensure};
 use pocketply_app::{Event, Purpose, Stop};
 use pocketply_core::drop7::d7p::Reply;
 use pocketply_core::drop7::{Disc, Engine, Position, inspect};
+use pocketply_core::stacker::search::HandheldStorage;
+use pocketply_core::stacker::{self, Bot};
+use serde_json::json;
 
-use super::{Trial, drop7, ensure_logged};
+use super::{Entry, Trial, drop7, ensure_logged};
 use crate::handheld::emulator::{Button, Emulator, Handover};
 
 const IDENTITY: Reply = Reply::Identity(Engine::Learned(drop7::PLAYER));
@@ -16,7 +19,10 @@ const A_WHILE: Duration = Duration::from_millis(100);
 
 /// D7P works during a game. Bad lines get an error, none is lost, and play goes on.
 pub fn protocol(trial: &mut Trial) -> Result<()> {
-    trial.open(0)?;
+    trial.open_blitz()?;
+    trial.handheld.press(&[Button::A])?;
+    trial.next("Dropped")?;
+    trial.settle()?;
     exchange(trial, b"d7p\n", &IDENTITY.to_string())?;
     exchange(trial, b"go\r\n", "info error")?;
     exchange(trial, b"\xff\xfe\0\x1b[A\n", "info error")?;
@@ -29,11 +35,45 @@ pub fn protocol(trial: &mut Trial) -> Result<()> {
     for probe in inspect::probes().take(if trial.long { usize::MAX } else { 1 }) {
         start_search(trial, &probe, "")?;
         trial.handheld.press(&[Button::Left, Button::Right])?;
+        // The deepest use of the stack: a saved game is opened in the middle of a search.
+        trial.handheld.press(&[Button::Y, Button::Up, Button::A, Button::A, Button::A])?;
         let best = Reply::BestMove(drop7::decide(&probe)?.column);
         exchange(trial, b"isready\n", &format!("{best}\nreadyok"))?;
     }
     trial.handheld.press(&[Button::A])?;
     trial.next("Dropped").map(drop)
+}
+
+/// TBP gives the desktop's move on a whole board, while a person plays with hints. A message that is
+/// nested without end is refused.
+pub fn stacker(trial: &mut Trial) -> Result<()> {
+    trial.open(Entry::Marathon)?;
+    trial.handheld.press(&[
+        Button::A,
+        Button::Y,
+        Button::Down,
+        Button::Down,
+        Button::A,
+        Button::B,
+    ])?;
+    exchange(trial, b"tbp\n{\"type\":\"rules\"}\n", "{\"type\":\"info\"\n{\"type\":\"ready\"}")?;
+    let deep = format!("{{\"a\":{}\n", "[".repeat(3_000));
+    exchange(trial, deep.as_bytes(), r#"{"type":"remark","text":"a message nests"#)?;
+
+    let position =
+        stacker::Position::new("####.#####/###...####/####......".parse()?, "SIOTLJ".parse()?);
+    let cell = |x, y| position.board.is_solid(x, y).then_some("G");
+    let board = Vec::from_iter((0..40).map(|y| Vec::from_iter((0..10).map(|x| cell(x, y)))));
+    let start = json!({"type": "start", "queue": ["S", "I", "O", "T", "L", "J"], "board": board});
+    let mut memory = Box::new(HandheldStorage::new());
+    let plan =
+        Bot::default().decide(&position, memory.storage(), stacker::Preset::Handheld.budget());
+    let best = plan.best().context("the desktop's bot has no move")?;
+    let (piece, facing) = (best.piece().to_string(), format!("{:?}", best.facing()).to_lowercase());
+    let location = json!({"type": piece, "orientation": facing, "x": best.x(), "y": best.y()});
+    let answer = format!(r#"{{"type":"suggestion","moves":[{{"location":{location}"#);
+    exchange(trial, format!("{start}\n{{\"type\":\"suggest\"}}\n").as_bytes(), &answer)?;
+    trial.screenshot("stacker-hint")
 }
 
 /// Echoed replies get no answer, and a program finds nothing of the one before it.

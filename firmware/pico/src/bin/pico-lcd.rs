@@ -1,10 +1,10 @@
-//! A Raspberry Pi Pico with the Waveshare Pico-LCD-1.3. Pins and panel settings are those of
-//! waveshare/Pico_code.
+//! A Raspberry Pi Pico or Pico 2 with the Waveshare Pico-LCD-1.3. Pins and panel settings are those
+//! of waveshare/Pico_code.
 
 #![no_std]
 #![no_main]
 
-use pocketply_rp2040::{Board, Buttons, PanelSetup, entry};
+use pocketply_pico::{Board, Buttons, ExtraPins, PanelSetup, entry};
 
 static BOARD: Board = Board {
     name: "pocketply on Pico-LCD-1.3",
@@ -21,10 +21,11 @@ static BOARD: Board = Board {
     },
     backlight: 13,
     buttons: Buttons { up: 2, down: 18, left: 16, right: 20, a: 15, b: 17, x: 19, y: 21 },
+    extras: ExtraPins::NONE,
 }
 .checked();
 
 #[entry]
 fn main() -> ! {
-    pocketply_rp2040::run(&BOARD)
+    pocketply_pico::run(&BOARD)
 }

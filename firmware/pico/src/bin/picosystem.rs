@@ -3,7 +3,7 @@
 #![no_std]
 #![no_main]
 
-use pocketply_rp2040::{Board, Buttons, PanelSetup, entry};
+use pocketply_pico::{BatteryPins, Board, Buttons, ExtraPins, PanelSetup, entry};
 
 static BOARD: Board = Board {
     name: "pocketply on PicoSystem",
@@ -20,10 +20,16 @@ static BOARD: Board = Board {
     },
     backlight: 12,
     buttons: Buttons { up: 23, down: 20, left: 22, right: 21, a: 18, b: 19, x: 17, y: 16 },
+    extras: ExtraPins {
+        speaker: Some(11),
+        light: Some([14, 13, 15]),
+        battery: Some(BatteryPins { level: 26, cable: 2 }),
+        vsync: Some(8),
+    },
 }
 .checked();
 
 #[entry]
 fn main() -> ! {
-    pocketply_rp2040::run(&BOARD)
+    pocketply_pico::run(&BOARD)
 }

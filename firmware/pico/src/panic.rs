@@ -1,10 +1,12 @@
-//! A panic or a fault stops the handheld, says why on the screen, and logs it.
+//! A panic or a fault on either core stops both, says why on the screen, and logs it.
 
 #![expect(unsafe_code, reason = "a panic takes the panel from whoever had it")]
 
 use core::cell::Cell;
 use core::fmt::{self, Write};
 use core::panic::PanicInfo;
+use core::sync::atomic::AtomicPtr;
+use core::sync::atomic::Ordering::{Acquire, Release};
 
 use cortex_m_rt::{ExceptionFrame, exception};
 use critical_section::Mutex;
@@ -14,12 +16,13 @@ use embedded_graphics::pixelcolor::Rgb565;
 use embedded_graphics::prelude::*;
 use embedded_graphics::text::{Baseline, Text};
 use embedded_hal::digital::PinState;
-use rp2040_hal::{Timer, pac};
 
-use crate::panel::Panel;
-use crate::{Board, pins};
+use crate::chip::Timer;
+use crate::chip::hal::sio::CoreId;
+use crate::chip::hal::{Sio, pac};
+use crate::panel::{Panel, SIDE};
+use crate::{Board, pins, second_core};
 
-const SIDE: i32 = 240;
 const MARGIN: i32 = 8;
 const BACKGROUND: Rgb565 = Rgb565::new(14, 0, 0);
 
@@ -31,9 +34,29 @@ pub fn show_on(board: &'static Board, timer: Timer) {
     critical_section::with(|section| SCREEN.borrow(section).set(Some((board, timer))));
 }
 
+/// Why the second core has stopped. The first shows that, as it may be in the middle of drawing.
+static SECOND_CORES_PANIC: AtomicPtr<PanicInfo<'static>> = AtomicPtr::new(core::ptr::null_mut());
+
+/// Call it often on the first core.
+pub fn check_second_core() {
+    // SAFETY: the panic never returns, so its frame stays as it is.
+    if let Some(info) = unsafe { SECOND_CORES_PANIC.load(Acquire).as_ref() } {
+        panic(info);
+    }
+}
+
 #[panic_handler]
 fn panic(info: &PanicInfo) -> ! {
     cortex_m::interrupt::disable();
+    if Sio::core() == CoreId::Core1 {
+        SECOND_CORES_PANIC.store(core::ptr::from_ref(info).cast_mut().cast(), Release);
+        loop {
+            cortex_m::asm::wfe();
+        }
+    }
+    second_core::stop();
+    // SAFETY: this lifts the guard on the second core's stack, where `info` may lie.
+    unsafe { (*cortex_m::peripheral::MPU::PTR).ctrl.write(0) };
     if let Some((board, timer)) = critical_section::with(|section| SCREEN.borrow(section).take()) {
         // The screen comes first: if the panic began within the logger, logging panics again.
         show(board, timer, info);
@@ -52,6 +75,9 @@ unsafe fn HardFault(frame: &ExceptionFrame) -> ! {
 fn show(board: &Board, mut timer: Timer, info: &PanicInfo) {
     // SAFETY: interrupts are off and a panic never returns, so the first owners never run again.
     let mut chip = unsafe { pac::Peripherals::steal() };
+    // A note may be sounding, and the clock may be slow.
+    board.extras.speaker.into_iter().for_each(|pin| drop(pins::output(pin, PinState::Low)));
+    crate::chip::slow_down(false);
     let Some(buffer) = cortex_m::singleton!(: [u16; SIDE as usize] = [0; _]) else { return };
     let mut panel = Panel::new(&board.panel, chip.DMA, &mut chip.RESETS, &mut timer, buffer);
     let Ok(()) = panel.clear(BACKGROUND);

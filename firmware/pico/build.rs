@@ -1,13 +1,23 @@
-//! Tells the linker of `chip.x` and `hot.txt`, and has it prefer the routines of `src/intrinsics.rs`.
+//! Tells the linker of `memory/` and `hot.txt`, and has it prefer the routines of `src/intrinsics.rs`.
 
 use std::path::PathBuf;
 use std::{env, fs};
 
 fn main() {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    println!("cargo::rustc-check-cfg=cfg(rp2040)");
+    let map = if env::var("TARGET").is_ok_and(|target| target.starts_with("thumbv6m")) {
+        println!("cargo::rustc-cfg=rp2040");
+        include_str!("memory/rp2040.x")
+    } else {
+        include_str!("memory/rp2350.x")
+    };
     // The runtime asks for this name. A file of that name in our own folder would be found first.
-    fs::write(out.join("memory.x"), include_str!("chip.x").to_owned() + &hot_section())
-        .expect("the build folder can be written");
+    fs::write(
+        out.join("memory.x"),
+        [map, include_str!("memory/places.x"), &hot_section()].concat(),
+    )
+    .expect("the build folder can be written");
     println!("cargo::rustc-link-search={}", out.display());
     for argument in ["--nmagic", "-Tlink.x", "-Tdefmt.x"] {
         println!("cargo::rustc-link-arg={argument}");

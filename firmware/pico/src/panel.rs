@@ -10,20 +10,24 @@ use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::Rectangle;
 use embedded_hal::delay::DelayNs;
 use embedded_hal::digital::{OutputPin, PinState};
-use rp2040_hal::gpio::{FunctionSpi, PullNone};
-use rp2040_hal::pac::{self, DMA, RESETS, spi0};
 
 use crate::board::PanelSetup;
-use crate::clock::SYSTEM_HERTZ;
+use crate::chip::hal::gpio::{FunctionSpi, PullNone};
+use crate::chip::hal::pac::{self, DMA, RESETS, spi0};
+use crate::chip::{SYSTEM_HERTZ, Timer};
 use crate::pins::{self, Output};
 
-/// The pixels of one transfer.
-pub const BUFFER_PIXELS: usize = 240 * 16;
+/// A transfer starts once this many pixels are in the buffer. The rest come far faster than they go.
+const HEAD_START: usize = 64;
+/// The panel takes this long to fall asleep, and may not be woken meanwhile.
+const FALLING_ASLEEP_MICROS: u64 = 120_000;
 
+pub const SIDE: i32 = 240;
 const MOST_HERTZ: u32 = 62_500_000;
 /// The least that keeps SPI within the panel's limit. It must be even.
 const DIVISOR: u8 = SYSTEM_HERTZ.div_ceil(MOST_HERTZ).next_multiple_of(2) as u8;
 
+const SLEEP_IN: u8 = 0x10;
 const SLEEP_OUT: u8 = 0x11;
 const DISPLAY_ON: u8 = 0x29;
 const COLUMNS: u8 = 0x2a;
@@ -40,6 +44,10 @@ pub struct Panel {
     select: Output,
     command: Output,
     buffer: &'static mut [u16],
+    /// When it was put to sleep, in microseconds.
+    asleep_since: Option<u64>,
+    /// The row that the next pixels would fill, if they are sent with no command: its two ends.
+    open_at: Option<(Point, i32)>,
 }
 
 // SAFETY: `spi` is the only reference to those registers, and moves with the panel.
@@ -63,7 +71,8 @@ impl Panel {
         let Ok(()) = reset.set_high();
         delay.delay_ms(120); // Until then the panel may not be woken.
 
-        let mut panel = Self { spi, dma, select, command, buffer };
+        let mut panel =
+            Self { spi, dma, select, command, buffer, asleep_since: None, open_at: None };
         let settings: [(u8, &[u8]); _] = [
             (0x36, &[setup.orientation]),
             (0x3a, &[0x55]),                         // RGB565
@@ -78,7 +87,8 @@ impl Panel {
             (0xd0, &[0xa4, 0xa1]), // Power
             (0xe0, POSITIVE_GAMMA),
             (0xe1, NEGATIVE_GAMMA),
-            (0x21, &[]), // Inversion on, which this glass needs for true colours
+            (0x21, &[]),  // Inversion on, which this glass needs for true colours
+            (0x35, &[0]), // A pulse on the tearing-effect pin before each frame
             (SLEEP_OUT, &[]),
         ];
         for (command, parameters) in settings {
@@ -89,20 +99,39 @@ impl Panel {
         panel
     }
 
+    /// Asleep, it shows nothing and keeps its picture.
+    pub fn set_asleep(&mut self, asleep: bool, timer: &mut Timer) {
+        let now = |timer: &Timer| timer.get_counter().ticks();
+        match (self.asleep_since, asleep) {
+            (None, true) => self.send(SLEEP_IN, &[]),
+            (Some(since), false) => {
+                while now(timer) <= since + FALLING_ASLEEP_MICROS {}
+                self.send(SLEEP_OUT, &[]);
+            }
+            _ => return,
+        }
+        self.asleep_since = asleep.then(|| now(timer));
+        timer.delay_ms(6); // It takes no command for five.
+    }
+
     /// Readies the panel for the pixels between two corners, row by row.
     fn open(&mut self, first: Point, last: Point) {
         let span = |first: i32, last: i32| (first << 16 | last).to_be_bytes();
-        self.send(COLUMNS, &span(first.x, last.x));
-        self.send(ROWS, &span(first.y, last.y));
-        self.send(WRITE_MEMORY, &[]);
-        self.set_word_bits(16);
+        // Every window runs to the bottom, so a strip that lies under the last needs no new one.
+        if self.open_at != Some((first, last.x)) {
+            self.send(COLUMNS, &span(first.x, last.x));
+            self.send(ROWS, &span(first.y, SIDE - 1));
+            self.send(WRITE_MEMORY, &[]);
+            self.set_word_bits(16);
+        }
+        self.open_at = Some((Point::new(first.x, last.y + 1), last.x));
     }
 
     /// Sends the first `pixels` of the buffer, and returns before they have gone.
     fn start_transfer(&mut self, pixels: usize) {
         compiler_fence(Ordering::SeqCst);
         let channel = self.dma.ch(0);
-        // SAFETY: the buffer is ours for ever, and `finish` comes before the next write to it.
+        // SAFETY: the buffer is ours for ever, and no pixel is written once the channel may have read it.
         unsafe {
             channel.ch_read_addr().write(|w| w.bits(self.buffer.as_ptr() as u32));
             channel.ch_al1_trans_count_trig().write(|w| w.bits(pixels as u32));
@@ -118,6 +147,7 @@ impl Panel {
 
     fn send(&mut self, command: u8, parameters: &[u8]) {
         self.finish();
+        self.open_at = None;
         self.set_word_bits(8);
         for (level, bytes) in [(PinState::Low, &[command][..]), (PinState::High, parameters)] {
             let Ok(()) = self.command.set_state(level);
@@ -135,8 +165,11 @@ impl Panel {
         // Deselected, the panel ignores a glitch on the clock, and forgets any stray bit.
         let Ok(()) = self.select.set_high();
         self.spi.sspcr1().reset();
-        // SAFETY: the controller takes words of 4 to 16 bits. The other fields' zeros mean mode 0.
-        self.spi.sspcr0().write(|w| unsafe { w.dss().bits(bits - 1) });
+        // Mode 3, because in mode 0 the controller rests between words.
+        // SAFETY: the controller takes words of 4 to 16 bits.
+        self.spi
+            .sspcr0()
+            .write(|w| unsafe { w.dss().bits(bits - 1) }.spo().set_bit().sph().set_bit());
         self.spi.sspcr1().write(|w| w.sse().set_bit());
         let Ok(()) = self.select.set_low();
     }
@@ -144,7 +177,7 @@ impl Panel {
 
 impl OriginDimensions for Panel {
     fn size(&self) -> Size {
-        Size::new_equal(240)
+        Size::new_equal(SIDE as u32)
     }
 }
 
@@ -167,10 +200,13 @@ impl DrawTarget for Panel {
         while left > 0 {
             self.finish();
             let part = left.min(self.buffer.len());
-            for (slot, colour) in self.buffer[..part].iter_mut().zip(&mut colours) {
-                *slot = colour.into_storage();
-            }
-            self.start_transfer(part);
+            let head = part.min(HEAD_START);
+            copy(&mut self.buffer[..head], &mut colours);
+            // An interrupt could let the channel overtake us.
+            critical_section::with(|_| {
+                self.start_transfer(part);
+                copy(&mut self.buffer[head..part], &mut colours);
+            });
             left -= part;
         }
         Ok(())
@@ -183,10 +219,19 @@ impl DrawTarget for Panel {
         let screen = self.bounding_box();
         for Pixel(at, colour) in pixels.into_iter().filter(|pixel| screen.contains(pixel.0)) {
             self.open(at, at);
+            self.finish();
             self.buffer[0] = colour.into_storage();
             self.start_transfer(1);
         }
         Ok(())
+    }
+}
+
+#[inline(always)]
+fn copy(slots: &mut [u16], colours: impl Iterator<Item = Rgb565>) {
+    compiler_fence(Ordering::SeqCst);
+    for (slot, colour) in slots.iter_mut().zip(colours) {
+        *slot = colour.into_storage();
     }
 }
 

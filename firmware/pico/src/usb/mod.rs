@@ -8,16 +8,16 @@ use core::fmt::Write;
 use cortex_m::peripheral::NVIC;
 use critical_section::Mutex;
 use heapless::String;
-use rp2040_hal::pac::{Interrupt, interrupt};
-use rp2040_hal::usb::UsbBus;
 use usb_device::bus::UsbBusAllocator;
 use usb_device::device::{StringDescriptors, UsbDevice, UsbDeviceBuilder, UsbVidPid};
 
 use self::line::Line;
+use crate::chip::hal::pac::{Interrupt, interrupt};
+use crate::chip::hal::usb::UsbBus;
 
-/// Raspberry Pi's standard pair for a serial port on an RP2040 (raspberrypi/usb-pid). Devices that
-/// share it are told apart by their names.
-const ID: UsbVidPid = UsbVidPid(0x2e8a, 0x000a);
+/// Raspberry Pi's standard pair for a serial port on this chip. Devices that share it are told
+/// apart by their names.
+const ID: UsbVidPid = UsbVidPid(0x2e8a, crate::chip::USB_PRODUCT);
 const PACKET: usize = 64;
 
 struct Usb {
@@ -88,4 +88,5 @@ fn USBCTRL_IRQ() {
             NVIC::mask(Interrupt::USBCTRL_IRQ);
         }
     });
+    crate::ticker::stir();
 }

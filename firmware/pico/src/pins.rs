@@ -3,12 +3,15 @@
 #![expect(unsafe_code, reason = "the HAL cannot see that a board's pin numbers are distinct")]
 
 use embedded_hal::digital::{OutputPin, PinState};
-use rp2040_hal::gpio::{
+
+use crate::chip::hal::gpio::{
     self, DynBankId, DynPinId, Function, FunctionSioInput, FunctionSioOutput, Pin, PullNone,
     PullType, PullUp,
 };
 
 pub type Input = Pin<DynPinId, FunctionSioInput, PullUp>;
+/// An input that the board drives.
+pub type Sense = Pin<DynPinId, FunctionSioInput, PullNone>;
 pub type Output = Pin<DynPinId, FunctionSioOutput, PullNone>;
 
 /// Gives a pin of a [checked](crate::Board::checked) board to a function.

@@ -1,6 +1,11 @@
 //! What differs from one board to another.
 
-/// A board with an RP2040, a 12 MHz crystal, a 240x240 ST7789 panel and eight buttons.
+use crate::pwm::slice_of;
+
+/// The first of the four pins that the ADC reads.
+pub(crate) const FIRST_ADC_PIN: u8 = 26;
+
+/// A board with either chip, a 12 MHz crystal, a 240x240 ST7789 panel and eight buttons.
 /// Pins are GPIO numbers.
 pub struct Board {
     /// Shown to a computer as the USB product.
@@ -11,6 +16,33 @@ pub struct Board {
     pub backlight: u8,
     /// Each button shorts its pin to ground.
     pub buttons: Buttons,
+    /// Whatever else it has.
+    pub extras: ExtraPins,
+}
+
+/// The parts that a board may lack.
+pub struct ExtraPins {
+    /// A piezo.
+    pub speaker: Option<u8>,
+    /// An LED's red, green and blue. High is lit.
+    pub light: Option<[u8; 3]>,
+    /// One lithium cell.
+    pub battery: Option<BatteryPins>,
+    /// The panel's tearing-effect output.
+    pub vsync: Option<u8>,
+}
+
+impl ExtraPins {
+    /// For a board with none of them.
+    pub const NONE: Self = Self { speaker: None, light: None, battery: None, vsync: None };
+}
+
+/// How a board senses its battery.
+pub struct BatteryPins {
+    /// A third of its voltage.
+    pub level: u8,
+    /// High while USB gives power.
+    pub cable: u8,
 }
 
 /// How a board's ST7789 is wired, and the settings that its maker gives it.
@@ -71,9 +103,22 @@ impl Board {
             PanelSetup::controller(clock) == PanelSetup::controller(data),
             "the panel's clock and data must belong to one SPI controller"
         );
-        let panel = claim(0, &[clock, data, select, command, reset, self.backlight]);
-        assert!(panel & 1 << 15 == 0, "USB borrows GPIO 15, which only a button can bear");
-        claim(panel, &self.buttons.pins());
+        let mut used = claim(0, &[clock, data, select, command, reset, self.backlight]);
+        assert!(used & 1 << 15 == 0, "USB borrows GPIO 15, which only a button or an LED can bear");
+        let ExtraPins { speaker, light, battery, vsync } = &self.extras;
+        let mut lamps = 1 << slice_of(self.backlight);
+        if let Some(pins @ [red, green, blue]) = light {
+            used = claim(used, pins);
+            lamps |= 1 << slice_of(*red) | 1 << slice_of(*green) | 1 << slice_of(*blue);
+        }
+        if let Some(pin) = speaker {
+            assert!(lamps & 1 << slice_of(*pin) == 0, "the speaker needs a PWM slice of its own");
+        }
+        if let Some(BatteryPins { level, cable }) = *battery {
+            assert!(level >= FIRST_ADC_PIN, "the battery's level must be on an ADC pin");
+            used = claim(used, &[level, cable]);
+        }
+        claim(claim(claim(used, speaker.as_slice()), vsync.as_slice()), &self.buttons.pins());
         self
     }
 }
@@ -81,7 +126,7 @@ impl Board {
 /// Adds `pins` to the set `used`.
 const fn claim(mut used: u32, mut pins: &[u8]) -> u32 {
     while let [pin, rest @ ..] = pins {
-        assert!(*pin < 30, "the RP2040's pins are 0 to 29");
+        assert!(*pin < 30, "the chip's pins are 0 to 29");
         assert!(used & 1 << *pin == 0, "a pin is used twice");
         used |= 1 << *pin;
         pins = rest;

@@ -1,13 +1,13 @@
 //! The bytes on their way through the serial port, which belong to one program on the computer.
 
 use heapless::Deque;
-use rp2040_hal::pac;
-use rp2040_hal::usb::UsbBus;
 use usb_device::class_prelude::*;
 use usb_device::control::RequestType;
 use usbd_serial::SerialPort;
 
 use super::PACKET;
+use crate::chip::UsbMemory;
+use crate::chip::hal::usb::UsbBus;
 
 const SET_CONTROL_LINE_STATE: u8 = 0x22;
 /// The bit of that request which a program raises on opening the port, and drops on closing it.
@@ -103,7 +103,7 @@ impl UsbClass<UsbBus> for Line {
 #[expect(unsafe_code, reason = "the HAL cannot take back a packet")]
 fn empty_unsent_packets() {
     // SAFETY: the HAL uses these registers only under a critical section, and we are in one.
-    let memory = unsafe { &*pac::USBCTRL_DPRAM::PTR };
+    let memory = unsafe { &*UsbMemory::PTR };
     // The even ones send, and the first pair is the control endpoint's.
     for buffer in memory.ep_buffer_control_iter().step_by(2).skip(1) {
         let held = buffer.read();
