@@ -95,6 +95,13 @@ fn what_other_firmware_left_is_a_clean_start() {
             let part = &mut bytes[from..to];
             if case % 3 == 0 && !is_over_ours { part.fill(0) } else { luck.fill_bytes(part) }
         }
+        // Another program's sector may begin or end as ours do.
+        for sector in bytes.chunks_mut(Small::ERASE_SIZE).filter(|_| case % 4 == 1) {
+            let ends = [0, sector.len() - 4];
+            for at in ends.into_iter().filter(|_| luck.next_u32() & 1 == 0) {
+                sector[at..][..4].fill(0);
+            }
+        }
         let mut log = Log::open(Small::holding(bytes));
         assert!(is_over_ours || contents(&mut log).iter().all(Vec::is_empty));
         for (at, record) in (0..30).map(step) {

@@ -96,13 +96,23 @@ class Registers extends BasePeripheral {
  * @param {Uint8Array} flash
  */
 function addSerialFlash(controller, flash) {
-  const [CONTROL, TRANSMIT, SELECTED, PROGRAM, ERASE] = [0, 4, 1 << 2, 0x02, 0x20];
+  const [CONTROL, TRANSMIT, RECEIVE, PROGRAM, ERASE] = [0, 4, 8, 0x02, 0x20];
+  const [SELECTED, NOTHING_RECEIVED, TWO_BYTES, NO_ANSWER] = [1 << 2, 1 << 16, 1 << 18, 1 << 20];
   /** @type {number[]} */
   let sent = [];
-  const write = controller.writeUint32.bind(controller);
+  // Every answer is zero, which says that the flash is never busy.
+  let answers = 0;
+  const [read, write] = [controller.readUint32.bind(controller), controller.writeUint32.bind(controller)];
+  controller.readUint32 = (/** @type {number} */ offset) => {
+    if (offset === RECEIVE && answers > 0) answers--;
+    return offset === CONTROL && answers > 0 ? (read(offset) & ~NOTHING_RECEIVED) >>> 0 : read(offset);
+  };
   controller.writeUint32 = (/** @type {number} */ offset, /** @type {number} */ value) => {
     write(offset, value);
-    if (offset === TRANSMIT) sent.push(value & 0xff, ...(value & (1 << 18) ? [(value >> 8) & 0xff] : []));
+    if (offset === TRANSMIT) {
+      sent.push(value & 0xff, ...(value & TWO_BYTES ? [(value >> 8) & 0xff] : []));
+      answers += Number(!(value & NO_ANSWER));
+    }
     if (offset !== CONTROL || value & SELECTED) return;
     const [command, high, middle, low, ...bytes] = sent;
     const address = (high << 16) | (middle << 8) | low;

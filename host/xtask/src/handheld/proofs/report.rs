@@ -81,7 +81,8 @@ impl Target {
 /// To three figures or so.
 fn time(time: Duration) -> String {
     match time.as_millis() {
-        ..1000 => format!("{:.0} ms", time.as_secs_f64() * 1e3),
+        ..100 => format!("{:.1} ms", time.as_secs_f64() * 1e3),
+        100..1000 => format!("{:.0} ms", time.as_secs_f64() * 1e3),
         _ => format!("{:.2} s", time.as_secs_f64()),
     }
 }
