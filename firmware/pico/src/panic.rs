@@ -76,7 +76,9 @@ fn show(board: &Board, mut timer: Timer, info: &PanicInfo) {
     // SAFETY: interrupts are off and a panic never returns, so the first owners never run again.
     let mut chip = unsafe { pac::Peripherals::steal() };
     // A note may be sounding, and the clock may be slow.
-    board.extras.speaker.into_iter().for_each(|pin| drop(pins::output(pin, PinState::Low)));
+    if let Some(speaker) = board.extras.speaker {
+        pins::output(speaker, PinState::Low);
+    }
     crate::chip::slow_down(false);
     let Some(buffer) = cortex_m::singleton!(: [u16; SIDE as usize] = [0; _]) else { return };
     let mut panel = Panel::new(&board.panel, chip.DMA, &mut chip.RESETS, &mut timer, buffer);

@@ -50,10 +50,10 @@ impl Triple {
         Ok(command)
     }
 
-    /// Runs clippy with warnings denied. `programs` may choose among the crate's, as `--bin` does.
-    pub fn clippy(self, folder: &Path, programs: &str) -> Result<()> {
+    /// Runs clippy with warnings denied. `flags` may choose a program or features.
+    pub fn clippy(self, folder: &Path, flags: &str) -> Result<()> {
         let mut clippy = self.cargo(folder, "clippy --locked")?;
-        clippy.args(programs.split_whitespace()).args(["--", "--deny", "warnings"]).run()
+        clippy.args(flags.split_whitespace()).args(["--", "--deny", "warnings"]).run()
     }
 
     /// Where a build leaves the file `name`.

@@ -186,8 +186,9 @@ fn cross_clippy() -> Result<()> {
     }
     CORTEX_M33.triple.clippy(&project::path("firmware/pico"), "")?;
     AARCH64.clippy(&project::path(gates::aarch64::CRATE), "")?;
-    // Clippy skips dependencies outside the workspace, so the NEON code needs a run of its own.
+    // Clippy skips dependencies outside the workspace, so NEON and DSP code need runs of their own.
     AARCH64.clippy(&project::path("core"), "")?;
+    CORTEX_M33.triple.clippy(&project::path("core"), "--features dsp")?;
     WASM.clippy(&project::path("host/web"), "")?;
     defmt::clippy()
 }

@@ -42,7 +42,7 @@ pub fn start(mut chip: pac::Peripherals) -> Chip {
         resets,
         watchdog,
     );
-    let clocks = clocks.ok().expect("the crystal runs");
+    let clocks = clocks.expect("the crystal runs");
     let timer = Timer::new_timer0(chip.TIMER0, resets, &clocks);
     let Sio { gpio_bank0, fifo, .. } = Sio::new(chip.SIO);
     // These only wake the pins and the slices. The board names them by number.
