@@ -20,9 +20,6 @@ pub fn boot(image: &Image) -> Result<()> {
     let mut handheld = Emulator::start(image, 0)?;
     let entropy = field(&handheld.until(&["PoweredUp"], PATIENCE)?, "entropy")?;
     expect_screen(&mut handheld, Screen::Menu)?;
-    // The backlight waits for the first picture.
-    handheld.wait(Duration::from_millis(50))?;
-    handheld.finish_tick()?;
     let desktop = Handheld::new(entropy).panel().pixels.clone();
     let is_same = desktop.iter().map(|it| it.into_storage()).eq(handheld.picture()?);
     ensure!(is_same, "its menu is not the desktop's");
