@@ -1,5 +1,7 @@
 //! How much a search may do, and the meter that holds it to that.
 
+use crate::slice::Slice;
+
 /// A limit on a search: an amount of work, a stop callback, both or neither.
 ///
 /// Work is a count that each search defines, so a work limit repeats exactly. Time limits and
@@ -64,7 +66,7 @@ impl core::fmt::Debug for Budget<'_> {
     }
 }
 
-/// The budget ran out, or the stop callback ended the search.
+/// The budget ran out, the stop callback ended the search, or it [paused](Meter::has_paused).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Stopped;
 
@@ -74,12 +76,43 @@ pub(crate) struct Meter<'a> {
     work: u64,
     /// The next poll or the work limit, whichever comes first.
     checkpoint: u64,
+    slice: Option<Slice<'a>>,
+    has_paused: bool,
 }
 
 impl<'a> Meter<'a> {
     pub(crate) fn new(budget: Budget<'a>) -> Self {
         let checkpoint = budget.max_work.min(Budget::POLL_INTERVAL);
-        Self { budget, work: 0, checkpoint }
+        Self { budget, work: 0, checkpoint, slice: None, has_paused: false }
+    }
+
+    /// For one `slice` of a search that has done `work` of its `max_work`.
+    pub(crate) fn sliced(slice: Slice<'a>, work: u64, max_work: u64) -> Self {
+        Self { work, slice: Some(slice), ..Self::new(Budget::work(max_work)) }
+    }
+
+    pub(crate) fn is_sliced(&self) -> bool {
+        self.slice.is_some()
+    }
+
+    /// Marks a place at which a search can pause, before about this much [effort](crate::slice::STEP).
+    #[inline(always)]
+    pub(crate) fn rest(&mut self, effort: u32) -> Result<(), Stopped> {
+        if self.slice.as_mut().is_none_or(|slice| slice.admits(effort)) {
+            return Ok(());
+        }
+        self.has_paused = true;
+        Err(Stopped)
+    }
+
+    /// Whether it was the slice that ran out, and not the budget.
+    pub(crate) fn has_paused(&self) -> bool {
+        self.has_paused
+    }
+
+    /// From now on only a pause stops the search.
+    pub(crate) fn lift_budget(&mut self) {
+        (self.budget, self.checkpoint) = (Budget::unlimited(), u64::MAX);
     }
 
     pub(crate) fn work(&self) -> u64 {

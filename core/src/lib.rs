@@ -4,6 +4,7 @@
 #[cfg(any(test, feature = "gates"))]
 mod all_gates;
 mod budget;
+mod checklist;
 mod cores;
 pub mod drop7;
 pub mod edge;
@@ -12,6 +13,7 @@ pub mod gate;
 pub mod random;
 mod saved;
 mod simd;
+mod slice;
 pub mod stacker;
 mod table;
 mod top_k;
@@ -20,4 +22,5 @@ pub use budget::Budget;
 pub use cores::SecondCore;
 pub use saved::RestoreError;
 pub use simd::Instructions;
+pub use slice::Slice;
 pub use table::TableSlot;

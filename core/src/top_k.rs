@@ -6,12 +6,11 @@
 
 use core::cmp::Reverse;
 
-use crate::budget::Stopped;
+use crate::budget::{Meter, Stopped};
+use crate::slice::STEP;
 
 /// Handling this many states takes a desktop about a tenth of a millisecond.
 pub(crate) const POLL_RUN: usize = 2048;
-
-type Poll<'a> = &'a mut dyn FnMut() -> Result<(), Stopped>;
 
 /// One place in the buffer.
 #[derive(Clone, Copy, Debug)]
@@ -62,6 +61,42 @@ pub(crate) struct TopK<'a, S> {
     shift: u32,
 }
 
+/// A [`TopK`] without its buffer, for a search that pauses.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Parked {
+    used: usize,
+    k: usize,
+    len: usize,
+    floor: u64,
+    shift: u32,
+}
+
+impl Parked {
+    /// Lends the selection to `work`. `entries` must be as the selection left them.
+    #[inline(always)]
+    pub(crate) fn with<S: Ranked, R>(
+        &mut self,
+        entries: &mut [S],
+        work: impl FnOnce(&mut TopK<'_, S>) -> R,
+    ) -> R {
+        let Self { used, k, len, floor, shift } = *self;
+        let mut top = TopK { entries: &mut entries[..used], k, len, floor, shift };
+        let result = work(&mut top);
+        *self = top.park();
+        result
+    }
+
+    /// How many it keeps.
+    pub(crate) fn k(&self) -> usize {
+        self.k
+    }
+
+    /// How many it has kept, once its offers have ended. They are the first entries.
+    pub(crate) fn kept(&self) -> usize {
+        self.len.min(self.k)
+    }
+}
+
 impl<'a, S: Ranked> TopK<'a, S> {
     /// `k` is cut to one less than the length of `entries`. Twice `k` entries are fastest.
     pub(crate) fn unmerged(entries: &'a mut [S], k: usize) -> Self {
@@ -103,17 +138,56 @@ impl<'a, S: Ranked> TopK<'a, S> {
         }
     }
 
-    /// The states kept, best first.
-    pub(crate) fn into_sorted(self) -> &'a [S] {
-        self.into_sorted_polling(&mut || Ok(())).unwrap_or_default()
+    pub(crate) fn park(self) -> Parked {
+        let Self { entries, k, len, floor, shift } = self;
+        Parked { used: entries.len(), k, len, floor, shift }
     }
 
-    /// As [`Self::into_sorted`]. With more than [`POLL_RUN`] states, it calls `poll` as it goes.
-    pub(crate) fn into_sorted_polling(mut self, poll: Poll<'_>) -> Result<&'a [S], Stopped> {
-        self.tighten();
-        let kept = &mut self.entries[..self.len];
-        sort(kept, poll)?;
-        Ok(kept)
+    /// The states kept, best first.
+    #[cfg(any(test, feature = "gates"))]
+    pub(crate) fn into_sorted(mut self) -> &'a [S] {
+        _ = self.sort(&mut Sorting::default(), &mut Meter::new(crate::Budget::unlimited()));
+        &self.entries[..self.len]
+    }
+
+    /// The best rank offered.
+    pub(crate) fn best(&self) -> Option<u64> {
+        self.entries[..self.len].iter().map(S::rank).max()
+    }
+
+    /// Ends the offers, and puts the states kept in order. It splits at medians until the runs are
+    /// short enough for the library's sort. With more than [`POLL_RUN`] states, it polls as it goes.
+    #[inline(never)]
+    pub(crate) fn sort(
+        &mut self,
+        so_far: &mut Sorting,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Stopped> {
+        // That sort takes over a kilobyte of stack for each level of its recursion, so on a
+        // microcontroller it gets only runs that it sorts by insertion.
+        const RUN: usize = if cfg!(target_pointer_width = "64") { POLL_RUN } else { 20 };
+        if self.len > self.k {
+            meter.rest(STEP)?;
+            self.prune();
+        }
+        let Sorting { sorted, medians } = so_far;
+        while *sorted < self.len {
+            let end = medians.last().map_or(self.len, |&median| median as usize);
+            let run = &mut self.entries[*sorted..end];
+            meter.rest(STEP / 2)?;
+            if run.len() <= RUN {
+                run.sort_unstable_by_key(key);
+                medians.pop();
+                *sorted = end + 1;
+                continue;
+            }
+            if run.len() > POLL_RUN {
+                meter.poll()?;
+            }
+            run.select_nth_unstable_by_key(run.len() / 2, key);
+            _ = medians.push((*sorted + run.len() / 2) as u32);
+        }
+        Ok(())
     }
 
     #[inline(never)]
@@ -203,22 +277,12 @@ fn key<S: Ranked>(slot: &S) -> Reverse<u64> {
     Reverse(slot.rank())
 }
 
-/// Splits at medians until the runs are short enough for the library's sort.
-#[inline(never)]
-fn sort<S: Ranked>(slots: &mut [S], poll: Poll<'_>) -> Result<(), Stopped> {
-    // That sort takes over a kilobyte of stack for each level of its recursion, so on a
-    // microcontroller it gets only runs that it sorts by insertion.
-    const RUN: usize = if cfg!(target_pointer_width = "64") { POLL_RUN } else { 20 };
-    if slots.len() <= RUN {
-        slots.sort_unstable_by_key(key);
-        return Ok(());
-    }
-    if slots.len() > POLL_RUN {
-        poll()?;
-    }
-    let (better, _, worse) = slots.select_nth_unstable_by_key(slots.len() / 2, key);
-    sort(better, poll)?;
-    sort(worse, poll)
+/// How far a [sort](TopK::sort) has come.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sorting {
+    sorted: usize,
+    /// Those that are in place ahead, the nearest last. Each halves a run of at most 2²⁹.
+    medians: heapless::Vec<u32, 29>,
 }
 
 #[cfg(test)]
@@ -242,15 +306,18 @@ mod tests {
     #[test]
     fn a_long_sort_polls_and_can_be_stopped() {
         let mut entries = vec![Entry::vacant(0); 20_000];
-        let mut sorted = |poll: Poll<'_>| {
+        let mut sorted = |stops: bool| {
             let mut top = TopK::new(&mut entries, 10_000);
             for n in 1..=30_000 {
                 top.offer(n * 7919 % 30_011, n.wrapping_mul(0x9e37_79b9_7f4a_7c15), n);
             }
-            top.into_sorted_polling(poll).map(|kept| (kept.len(), kept.is_sorted_by_key(key)))
+            let stop = &mut || stops;
+            let meter = &mut Meter::new(crate::Budget::unlimited().with_stop(stop));
+            top.sort(&mut Sorting::default(), meter)?;
+            Ok((top.len, top.entries[..top.len].is_sorted_by_key(key)))
         };
-        assert_eq!(sorted(&mut || Ok(())), Ok((10_000, true)));
-        assert_eq!(sorted(&mut || Err(Stopped)), Err(Stopped));
+        assert_eq!(sorted(false), Ok((10_000, true)));
+        assert_eq!(sorted(true), Err(Stopped));
     }
 
     proptest! {

@@ -34,5 +34,7 @@ pub use proof::{inspect, reference};
 pub use rules::{
     Board, Column, Deal, Disc, Game, Luck, Mode, Position, Rise, Script, Seeded, Stream, notation,
 };
-pub use search::{Decision, Engine, Fair, LeafSlot, Preset, SearchError, Solver};
+pub use search::{
+    Bookmark, Decision, Engine, Fair, LeafSlot, Preset, SearchError, Solver, Thinker,
+};
 pub use session::{Session, d7p};

@@ -26,4 +26,6 @@ pub mod search;
 #[doc(hidden)] // For our own benchmarks and vectors.
 pub use proof::inspect;
 pub use rules::{Board, Puzzle, Recipe, Size, verify};
-pub use search::{Candidate, FixedStorage, Outcome, Potential, Settings, Solver, Survivor, Tables};
+pub use search::{
+    Candidate, FixedStorage, Outcome, Potential, Settings, Solver, Survivor, Tables, Thinker,
+};

@@ -16,13 +16,15 @@
 //! assert_eq!(total.mismatches, 0);
 //! ```
 
+mod benchmark;
 mod case;
 mod check;
 mod report;
 
-pub(crate) use case::Case;
+pub use benchmark::{Benchmark, Race, Timing, Turn};
+pub use case::Case;
 pub(crate) use check::Check;
 pub use check::Scale;
 pub use report::{Mismatch, Report, Signature};
 
-pub use crate::all_gates::{Gate, Workspace, all};
+pub use crate::all_gates::{Gate, Workspace, all, drop7_position, stacker_position};

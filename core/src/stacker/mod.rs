@@ -32,5 +32,5 @@ pub mod session;
 #[doc(hidden)] // For our own benchmarks and vectors.
 pub use proof::inspect;
 pub use rules::{Board, Piece, Placement, Position, Queue};
-pub use search::{BagTracker, Bot, FixedStorage, Plan, Preset, Settings, Weight};
+pub use search::{BagTracker, Bot, FixedStorage, Plan, Preset, Settings, Thinker, Weight};
 pub use session::{Player, Session};

@@ -1,6 +1,7 @@
 //! The steps that the learned leaf spends its time in.
 
-use super::network::Network;
+use super::model::Layers;
+use super::network::Memory;
 use super::survey::survey;
 use super::tables::Select;
 use crate::drop7::rules::{Board, Rise, RulesKernel};
@@ -16,8 +17,14 @@ pub(crate) trait LearnedKernel: RulesKernel {
 
     /// The points to come, in a mode that the network knows.
     #[inline(always)]
-    fn learned_value(self, network: &mut Network<'_>, board: &Board, rise: Rise) -> u32 {
-        network.value(board, rise)
+    fn learned_value(
+        self,
+        layers: &Layers<'_>,
+        memory: &mut Memory,
+        board: &Board,
+        rise: Rise,
+    ) -> u32 {
+        memory.value(layers, board, rise)
     }
 }
 

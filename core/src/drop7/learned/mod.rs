@@ -24,6 +24,7 @@ pub(crate) mod tables;
 mod vector;
 
 pub(crate) use kernel::LearnedKernel;
+pub(crate) use model::Layers;
 pub use model::{Model, ModelError};
 pub use shape::{Horizon, Modes, Shape};
 #[cfg(any(test, feature = "gates"))]

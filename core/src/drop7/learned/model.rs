@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::LearnedKernel;
-use super::network::{BLOCK, HIDDEN, Network};
+use super::network::{BLOCK, HIDDEN, Memory};
 use super::shape::{Horizon, Modes, Shape, head_bytes};
 use super::sums::{Block, OFFSET};
 use crate::drop7::rules::{Board, Mode, Rise};
@@ -215,9 +215,9 @@ impl<'a> Model<'a> {
     /// of a board with a gap, or of a mode that it does not [know](Self::knows).
     pub fn value(&self, board: &Board, rise: Rise) -> Option<u32> {
         board.check_grounded().ok().filter(|()| self.knows(rise.mode))?;
-        let mut network = Network::new(self);
+        let (layers, memory) = (&self.layers(), &mut Memory::new());
         Some(with_widest!(Instructions::Detected, |kernel| {
-            kernel.learned_value(&mut network, board, rise)
+            kernel.learned_value(layers, memory, board, rise)
         }))
     }
 

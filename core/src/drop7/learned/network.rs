@@ -1,6 +1,6 @@
 //! The network's arithmetic, in portable code.
 
-use super::model::{Head, Layers, Model};
+use super::model::{Head, Layers};
 use super::sums::{self, Block, Pool, Sums};
 use super::survey::survey;
 use super::tables::{COLUMNS, DISC_ROWS, OTHER_ROWS};
@@ -19,17 +19,16 @@ pub(crate) const ONE: u32 = 1 << 20;
 /// The blocks of sums that are remembered: the columns, the schedule and five rows for the narrowest network.
 const REMEMBERED: usize = 43;
 
-/// A model with the sums of the sites that it saw last. Boards that a search reaches one after
-/// another differ in few cells, so only the rows that changed are read.
-pub(crate) struct Network<'a> {
-    pub(crate) layers: Layers<'a>,
+/// The sums of the sites that a network saw last. Boards that a search reaches one after another
+/// differ in few cells, so only the rows that changed are read. It serves one model.
+pub(crate) struct Memory {
     /// Only portable code needs it, and clearing it would slow a shallow search.
-    memory: Option<Memory>,
+    portable: Option<Remembered>,
     /// What vectors remember. It takes no room on a chip that has none.
     pub(super) recent: Recent,
 }
 
-struct Memory {
+struct Remembered {
     sites: [Site; REMEMBERED],
     pools: [Pool; MAX_BLOCKS],
 }
@@ -42,16 +41,20 @@ struct Site {
     sums: Sums,
 }
 
-impl<'a> Network<'a> {
+impl Memory {
     #[inline(always)]
-    pub(crate) fn new(model: &Model<'a>) -> Self {
-        Self { layers: model.layers(), memory: None, recent: NOTHING_RECENT }
+    pub(crate) const fn new() -> Self {
+        Self { portable: None, recent: NOTHING_RECENT }
+    }
+
+    /// Readies it for another model.
+    pub(crate) fn forget(&mut self) {
+        (self.portable, self.recent) = (None, NOTHING_RECENT);
     }
 
     /// The value of a board with no gaps.
-    pub(crate) fn value(&mut self, board: &Board, rise: Rise) -> u32 {
-        let Self { layers, memory, .. } = self;
-        let memory = memory.get_or_insert_with(|| Memory::EMPTY);
+    pub(crate) fn value(&mut self, layers: &Layers<'_>, board: &Board, rise: Rise) -> u32 {
+        let memory = self.portable.get_or_insert_with(|| Remembered::EMPTY);
         memory.pools[..layers.blocks].fill(Pool::EMPTY);
         survey(board, rise, &mut |site, rows: &[u16]| {
             if let Some(rows) = rows.first_chunk::<DISC_ROWS>() {
@@ -85,7 +88,7 @@ fn add_products(sum: i32, [a, b]: [i32; 2], weights: u32) -> i32 {
     sum.wrapping_add(a * i32::from(weights as i16) + b * (weights as i32 >> 16))
 }
 
-impl Memory {
+impl Remembered {
     const EMPTY: Self = Self {
         sites: [Site { rows: [0; DISC_ROWS], length: 0, sums: Sums::ZERO }; _],
         pools: [Pool::EMPTY; _],

@@ -5,7 +5,8 @@
 use crate::Budget;
 use crate::budget::Stopped;
 use crate::drop7::leaf::{self, BoardValue, EXACT_LOSS, LeafKernel, Profile, Terms};
-use crate::drop7::learned::network::Network;
+use crate::drop7::learned::Layers;
+use crate::drop7::learned::network::Memory;
 use crate::drop7::learned::{LearnedKernel, Model};
 use crate::drop7::rules::turn::Turn;
 use crate::drop7::rules::{Board, Column, Disc, Game, Mode, Position, Rise, Seeded};
@@ -78,24 +79,26 @@ impl<'a> MemoLeaf<'a> {
 
 /// The learned leaf as a search has it, with the sums of the board before.
 pub struct LearnedLeaf<'a> {
-    network: Network<'a>,
+    layers: Layers<'a>,
+    memory: Memory,
     instructions: Instructions,
 }
 
 impl<'a> LearnedLeaf<'a> {
     /// A leaf that has seen no board.
     pub fn new(model: &Model<'a>, instructions: Instructions) -> Self {
-        Self { network: Network::new(model), instructions }
+        Self { layers: model.layers(), memory: Memory::new(), instructions }
     }
 
     /// The same value as [`Model::value`]. It is 0 for a finished game, and where that has none.
     pub fn value(&mut self, position: &Position) -> u32 {
         let Position { board, rise, over, .. } = position;
-        if *over || board.has_gaps() || !self.network.layers.shape.modes.contains(rise.mode) {
+        if *over || board.has_gaps() || !self.layers.shape.modes.contains(rise.mode) {
             return 0;
         }
         with_widest!(self.instructions, |kernel| kernel.learned_value(
-            &mut self.network,
+            &self.layers,
+            &mut self.memory,
             board,
             *rise
         ))

@@ -1,9 +1,12 @@
 //! The searches' front door: borrowed storage, reused from one decision to the next.
 
-use super::{Decision, Engine, Exact, Fair, LeafSlot, Learned, SearchError, exact, fair, learned};
+use super::learned::{self, Leaf, Root};
+use super::side::Side;
+use super::{Decision, Engine, Exact, Fair, LeafSlot, Learned, Reach, SearchError, exact, fair};
+use crate::budget::Meter;
 use crate::cores::SecondCore;
-use crate::drop7::learned::network::Network;
-use crate::drop7::rules::{Column, Position};
+use crate::drop7::learned::network::Memory;
+use crate::drop7::rules::{Board, Position, Rise};
 use crate::simd::{Instructions, with_simd, with_widest};
 use crate::table::Table;
 use crate::{Budget, TableSlot};
@@ -25,9 +28,9 @@ use crate::{Budget, TableSlot};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Solver<'a> {
-    table: Table<'a>,
-    leaves: &'a mut [LeafSlot],
-    instructions: Instructions,
+    pub(super) table: Table<'a>,
+    pub(super) leaves: &'a mut [LeafSlot],
+    pub(super) instructions: Instructions,
 }
 
 impl<'a> Solver<'a> {
@@ -98,15 +101,70 @@ impl<'a> Solver<'a> {
         on_depth: &mut dyn FnMut(&Decision),
     ) -> Result<Decision, SearchError> {
         let settings = settings.for_mode(position.mode())?;
-        self.table.clear();
+        let (layers, memory) = (&settings.model.layers(), &mut Memory::new());
+        self.with_leaf(
+            position,
+            (settings.reach(), Leaf::Network(layers, memory)),
+            budget,
+            on_depth,
+        )
+    }
+
+    /// Runs the learned search with a `leaf` of your own in the network's place, in any mode.
+    ///
+    /// `leaf` gives the points still to come from a settled board, before the next disc is known.
+    /// A lost game is worth 0, and more than [`MAX_LEAF`](super::MAX_LEAF) counts as that. Of a board
+    /// and its mirror image it sees only one. Its answers are cached, so they must depend on its
+    /// arguments alone.
+    ///
+    /// ```
+    /// use pocketply_core::drop7::search::Reach;
+    /// use pocketply_core::drop7::{Board, Column, Disc, Position, Solver};
+    /// use pocketply_core::Budget;
+    ///
+    /// let room = |board: &Board, column| 7 - u32::from(board.height(column));
+    /// let mut emptiness = |board: &Board, _| Column::ALL.iter().map(|&it| 1_000 * room(board, it)).sum();
+    /// let (position, mut solver) = (Position::opening(Disc::One), Solver::new(&mut [], &mut []));
+    /// let decision =
+    ///     solver.own_leaf(&position, Reach::new(2)?, &mut emptiness, Budget::unlimited(), &mut |_| {})?;
+    /// assert!(decision.complete);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the board has a gap.
+    pub fn own_leaf(
+        &mut self,
+        position: &Position,
+        reach: Reach,
+        leaf: &mut dyn FnMut(&Board, Rise) -> u32,
+        budget: Budget<'_>,
+        on_depth: &mut dyn FnMut(&Decision),
+    ) -> Result<Decision, SearchError> {
+        self.with_leaf(position, (reach, Leaf::Own(leaf)), budget, on_depth)
+    }
+
+    fn with_leaf<'s>(
+        &'s mut self,
+        position: &Position,
+        player: (Reach, Leaf<'s>),
+        budget: Budget<'_>,
+        on_depth: &mut dyn FnMut(&Decision),
+    ) -> Result<Decision, SearchError> {
+        self.forget();
         let Self { table, leaves, instructions } = self;
         from_canonical_side(position, on_depth, |root, fallback, on_depth| {
-            let network = &mut Network::new(&settings.model);
             with_widest!(*instructions, |kernel| {
-                learned::Search::new(kernel, settings, network, table, leaves, budget)
-                    .decide(root, fallback, on_depth)
+                learned::Search::new(kernel, player, table, leaves, Meter::new(budget))
+                    .decide(&mut Root::new(root, fallback), on_depth)
             })
         })
+    }
+
+    /// An earlier decision may have had another leaf.
+    pub(super) fn forget(&mut self) {
+        self.table.clear();
+        self.leaves.fill(LeafSlot::EMPTY);
     }
 
     /// As [`Self::learned`], shared with a `second` core that works in the storage of `helper`.
@@ -126,12 +184,12 @@ impl<'a> Solver<'a> {
         on_depth: &mut dyn FnMut(&Decision),
     ) -> Result<Decision, SearchError> {
         let settings = settings.for_mode(position.mode())?;
-        self.table.clear();
-        helper.table.clear();
+        self.forget();
+        helper.forget();
         let Self { table, leaves, instructions } = self;
         from_canonical_side(position, on_depth, |root, fallback, on_depth| {
-            let own = &mut Network::new(&settings.model);
-            let network = &mut Network::new(&settings.model);
+            let (reach, layers) = (settings.reach(), &settings.model.layers());
+            let (own, memory) = (&mut Memory::new(), &mut Memory::new());
             let (max_work, mut stopped) = (budget.max_work().unwrap_or(u64::MAX), false);
             let stop = &mut || {
                 stopped = budget.poll();
@@ -139,18 +197,20 @@ impl<'a> Solver<'a> {
             };
             with_widest!(*instructions, |kernel| {
                 let Self { table: theirs, leaves: their_leaves, .. } = helper;
+                let (core, player) = (second, (reach, Leaf::Network(layers, own)));
                 let partner =
-                    learned::Partner { core: second, network, table: theirs, leaves: their_leaves };
-                let shared = Budget::work(max_work).with_stop(stop);
-                let mut search = learned::Search::new(kernel, settings, own, table, leaves, shared)
+                    learned::Partner { core, layers, memory, table: theirs, leaves: their_leaves };
+                let shared = Meter::new(Budget::work(max_work).with_stop(stop));
+                let mut search = learned::Search::new(kernel, player, table, leaves, shared)
                     .with_partner(partner);
-                let decision = search.decide(root, fallback, on_depth);
+                let decision = search.decide(&mut Root::new(root, fallback), on_depth);
                 if search.most_work() < max_work || stopped {
                     return decision;
                 }
                 table.clear();
-                learned::Search::new(kernel, settings, own, table, leaves, budget)
-                    .decide(root, fallback, on_depth)
+                let player = (reach, Leaf::Network(layers, own));
+                learned::Search::new(kernel, player, table, leaves, Meter::new(budget))
+                    .decide(&mut Root::new(root, fallback), on_depth)
             })
         })
     }
@@ -174,23 +234,16 @@ impl<'a> Solver<'a> {
     }
 }
 
-/// Gives `search` whichever of the position and its mirror image has the smaller text, and what to
-/// answer if it completes no depth. Its decisions are turned back to the side that was given.
+/// Gives `search` the position's canonical side and its fallback, and turns its decisions back.
 fn from_canonical_side(
     position: &Position,
     on_depth: &mut dyn FnMut(&Decision),
     search: impl FnOnce(&Position, Decision, &mut dyn FnMut(&Decision)) -> Decision,
 ) -> Result<Decision, SearchError> {
-    position.board.check_grounded()?;
-    let root = Position { board: position.board.canonical(), ..*position };
-    let as_given = |decision: Decision| match root.board == position.board {
-        true => decision,
-        false => decision.mirrored(),
-    };
-    let column = Column::CENTRE_FIRST.into_iter().find(|&column| root.is_legal(column));
-    let fallback = Decision { column, ..Decision::default() };
-    Ok(match column {
-        Some(_) => as_given(search(&root, fallback, &mut |so_far| on_depth(&as_given(*so_far)))),
+    let side = Side::canonical(position)?;
+    let (fallback, report) = (side.fallback(), &mut |so_far: &_| on_depth(&side.as_given(so_far)));
+    Ok(match fallback.column {
+        Some(_) => side.as_given(&search(&side.root, fallback, report)),
         None => fallback,
     })
 }

@@ -22,10 +22,17 @@ use crate::drop7::search::{Engine, SearchError};
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Session {
-    engine: Engine<'static>,
+    policy: Policy,
     /// Of a position that names none.
     mode: Mode,
     position: Option<Position>,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+enum Policy {
+    Engine(Engine<'static>),
+    Named(&'static str),
 }
 
 /// What a line asks the policy to do.
@@ -50,6 +57,8 @@ pub enum Request<'a> {
 pub enum Reply<'a> {
     /// The four lines of the handshake.
     Identity(Engine<'static>),
+    /// The same for [a policy of your own](Session::named).
+    Named(&'a str),
     /// `readyok`.
     Ready,
     /// The answer to `go`.
@@ -80,7 +89,12 @@ pub enum Error<'a> {
 impl Session {
     /// A conversation with `engine` as the policy.
     pub const fn new(engine: Engine<'static>) -> Self {
-        Self { engine, mode: Mode::Hardcore, position: None }
+        Self { policy: Policy::Engine(engine), mode: Mode::Hardcore, position: None }
+    }
+
+    /// A conversation with a policy of your own, which takes any board without gaps.
+    pub const fn named(name: &'static str) -> Self {
+        Self { policy: Policy::Named(name), mode: Mode::Hardcore, position: None }
     }
 
     /// Positions that name no mode are of this one, and not of Hardcore.
@@ -95,7 +109,10 @@ impl Session {
         Request::Reply(match tokens.next() {
             None => return Request::Nothing,
             Some("quit") => return Request::Quit,
-            Some("d7p") => Reply::Identity(self.engine),
+            Some("d7p") => match self.policy {
+                Policy::Engine(engine) => Reply::Identity(engine),
+                Policy::Named(name) => Reply::Named(name),
+            },
             Some("isready") => Reply::Ready,
             Some("go") => match self.position {
                 Some(position) => return Request::Go(position),
@@ -131,7 +148,11 @@ impl Session {
         }
         let board = board.ok_or(missing("board"))?;
         let position = parts.position_on(board, self.mode).map_err(Error::Part)?;
-        self.engine.check(&position).map_err(Error::Declined)?;
+        let checked = match self.policy {
+            Policy::Engine(engine) => engine.check(&position),
+            Policy::Named(_) => board.check_grounded().map_err(SearchError::from),
+        };
+        checked.map_err(Error::Declined)?;
         Ok(if board.open_columns().next().is_some() { position } else { position.ended() })
     }
 }
@@ -182,6 +203,7 @@ impl fmt::Display for Reply<'_> {
                 }
                 f.write_str("\nid family expectimax\nid public-information true\nd7pok")
             }
+            Self::Named(name) => write!(f, "id name {name}\nid public-information true\nd7pok"),
             Self::Ready => f.write_str("readyok"),
             Self::BestMove(Some(column)) => write!(f, "bestmove {column}"),
             Self::BestMove(None) => f.write_str("bestmove none"),

@@ -2,19 +2,63 @@
 
 use rand_core::RngCore;
 
-use super::history::{History, Link};
-use super::layer::{Layer, luck_bits};
+use super::history::{History, Link, Sweep};
+use super::layer::{Layer, Ranking, luck_bits};
 use super::route::unturned;
 use super::survivor::Counts;
 use super::{Credit, Outcome, Potential, Prior, Progress, Settings, Solver, Survivor, Tables};
-use crate::Budget;
-use crate::budget::Meter;
-use crate::edge::rules::{Board, Puzzle, Side};
+use crate::budget::{Meter, Stopped};
+use crate::checklist::Checklist;
+use crate::edge::rules::{Board, Cell, Puzzle, Side, Size};
 use crate::random::SplitMix64;
-use crate::top_k::TopK;
+use crate::slice::STEP;
+use crate::top_k::{Parked, Sorting, TopK};
 
 /// Gives the width for the next cell. It may have the leading partial board laid on one of its own.
-type Pace<'a> = &'a mut dyn FnMut(Progress, &dyn Fn(&mut Board)) -> usize;
+type Pace<'a> = &'a mut dyn FnMut(Progress, &mut dyn FnMut(&mut Board)) -> usize;
+
+/// Children are built in batches short enough to have many cache misses in flight.
+const BATCH: usize = 64;
+
+/// All that a pass keeps besides its storage, so that it can pause.
+#[derive(Debug)]
+pub(super) struct Pass {
+    opening: Checklist,
+    /// Whether the colours are few enough for the potential's tables.
+    has_counts: bool,
+    pinned_mismatches: u16,
+    rng: SplitMix64,
+    laid: usize,
+    alive: usize,
+    /// The width and the key of the cell in hand, once it is begun.
+    begun: Option<(usize, u32)>,
+    filling: Filling,
+}
+
+/// How far one cell has come.
+#[derive(Debug, Default)]
+struct Filling {
+    tasks: Checklist,
+    sweep: Option<Sweep>,
+    ranking: Ranking,
+    top: Parked,
+    sorting: Sorting,
+}
+
+impl Pass {
+    pub(super) fn new(seed: u64) -> Self {
+        Self {
+            opening: Checklist::default(),
+            has_counts: false,
+            pinned_mismatches: 0,
+            rng: SplitMix64::new(seed),
+            laid: 0,
+            alive: 1,
+            begun: None,
+            filling: Filling::default(),
+        }
+    }
+}
 
 impl Solver<'_> {
     /// Fills the empty cells of `outcome.board`, which must be legal, and scores it. It adds to the
@@ -28,91 +72,158 @@ impl Solver<'_> {
         pace: Pace<'_>,
         outcome: &mut Outcome,
     ) {
-        let (capacity, board, turns) = (self.width(), &mut outcome.board, settings.turns % 4);
-        let view = board.size().turned(turns);
-        let Tables { stock, route, layer_starts } = &mut *self.tables;
-        let (mut parents, mut children) = self.survivors.split_at_mut(capacity);
-        let mut history = History::new(self.history, layer_starts);
+        // Only a pause would leave it unfinished.
+        _ = self.go_on(&mut Pass::new(seed), puzzle, settings, meter, pace, outcome);
+    }
 
-        route.plan(board, settings.order, turns);
-        let steps = route.steps();
-        parents[0] = Survivor::EMPTY;
-        parents[0].front.offered = stock.fill(puzzle, board);
-        let counts = Counts::at_start(stock, steps).inspect(|&counts| parents[0].counts = counts);
-        let potential = counts.and(settings.potential);
-        let prior = settings.prior.unwrap_or(Prior::tiebreak(&[], Credit::Path));
-        let lookahead = usize::from(settings.lookahead.min(Settings::MAX_LOOKAHEAD));
-        let finish_width = settings.finish_width.max(1);
-        let pinned_mismatches: u16 = (board.size().cells())
-            .flat_map(|cell| [Side::Up, Side::Left].map(|side| board.mismatches(cell, side)))
-            .map(u16::from)
-            .sum();
-
-        let lay_out = |board: &mut Board, history: &History<'_>, laid: usize, survivor: usize| {
-            for (step, placement) in steps[..laid].iter().rev().zip(history.path(survivor)) {
-                board[unturned(view, step.cell, turns)] = stock.tile(placement).turned(4 - turns);
+    /// As [`Self::fill`], from where `pass` paused.
+    pub(super) fn go_on(
+        &mut self,
+        pass: &mut Pass,
+        puzzle: &Puzzle,
+        settings: &Settings<'_>,
+        meter: &mut Meter<'_>,
+        pace: Pace<'_>,
+        outcome: &mut Outcome,
+    ) -> Result<(), Stopped> {
+        if pass.laid == 0 {
+            self.open(pass, (puzzle, &outcome.board), settings, meter)?;
+        }
+        let cells = self.tables.route.steps().len();
+        while pass.laid < cells {
+            let (mut width, key) = *pass.begun.get_or_insert_with(|| {
+                let progress = Progress { laid: pass.laid, cells, survivors: pass.alive };
+                let width =
+                    pace(progress, &mut |board| self.lay_out(board, settings, pass.laid, 0));
+                (width.min(settings.width).clamp(1, self.width()), pass.rng.next_u32())
+            });
+            if outcome.stopped {
+                meter.lift_budget();
+                let narrow = settings.finish_width.max(1);
+                (width, pass.alive) = (width.min(narrow), pass.alive.min(narrow));
             }
-        };
-
-        let (mut rng, mut alive) = (SplitMix64::new(seed), 1);
-        for (depth, step) in steps.iter().enumerate() {
-            let later = &steps[depth + 1..];
-            let layer = Layer {
-                stock,
-                step,
-                ahead: &later[..later.len().min(lookahead)],
-                potential,
-                fade: later.len().min(Potential::FADE) as i32,
-                luck: potential.map_or(0, |_| (1 << luck_bits(depth)) - 1),
-                weights: prior.row(unturned(view, step.cell, turns).row()),
-                unit: prior.unit,
-                credit: prior.credit,
-                key: rng.next_u32(),
-            };
-            let progress = Progress { laid: depth, cells: steps.len(), survivors: alive };
-            let leader = |board: &mut Board| lay_out(board, &history, depth, 0);
-            let mut width = pace(progress, &leader).min(settings.width).clamp(1, capacity);
-            // This runs twice only for the cell at which the budget runs out.
-            let kept = loop {
-                let mut unmetered = Meter::new(Budget::unlimited());
-                if outcome.stopped {
-                    (width, alive) = (width.min(finish_width), alive.min(finish_width));
-                }
-                let meter = if outcome.stopped { &mut unmetered } else { &mut *meter };
-                let room = history.make_room(width, later.len(), self.candidates);
-                let mut top = TopK::unmerged(self.candidates, room);
-                let expanded = layer.expand(&parents[..alive], &mut top, meter);
-                match expanded.and_then(|()| top.into_sorted_polling(&mut || meter.poll())) {
-                    Ok(kept) => {
-                        outcome.narrowed += u32::from(kept.len() == room && room < width);
-                        break kept;
-                    }
-                    Err(_) => outcome.stopped = true,
-                }
-            };
-            outcome.work += alive as u64;
-            alive = kept.len();
-            let links = history.push(alive);
-            // Copying comes first, in a loop short enough to have many cache misses in flight.
-            for (kept, (children, links)) in
-                kept.chunks(64).zip(children.chunks_mut(64).zip(links.chunks_mut(64)))
-            {
-                for (&candidate, (child, link)) in
-                    kept.iter().zip(children.iter_mut().zip(&mut *links))
-                {
-                    let found = layer.link(candidate);
-                    (*child, *link) = (parents[found.parent()], found.0);
-                }
-                for (child, &link) in children.iter_mut().zip(&*links) {
-                    layer.lay(child, Link(link).placement());
+            let size = outcome.board.size();
+            match self.fill_cell(pass, (size, settings), (width, key), meter) {
+                Err(Stopped) if meter.has_paused() => return Err(Stopped),
+                // The cell is filled again, narrowly.
+                Err(Stopped) => outcome.stopped = true,
+                Ok(()) => {
+                    let (room, kept) = (pass.filling.top.k(), pass.filling.top.kept());
+                    outcome.narrowed += u32::from(kept == room && room < width);
+                    outcome.work += pass.alive as u64;
+                    (pass.laid, pass.alive, pass.begun) = (pass.laid + 1, kept, None);
                 }
             }
-            (parents, children) = (children, parents);
+            pass.filling = Filling::default();
         }
 
+        meter.rest(STEP)?;
+        let capacity = self.width();
+        let full = &self.survivors[cells % 2 * capacity..][..pass.alive];
         // Not always the first: a prior in the objective may rank a worse board higher.
-        let best = (0..alive).min_by_key(|&index| parents[index].mismatches).unwrap_or(0);
-        lay_out(board, &history, steps.len(), best);
-        outcome.matched = view.joins() - pinned_mismatches - parents[best].mismatches;
+        let best = (0..pass.alive).min_by_key(|&index| full[index].mismatches).unwrap_or(0);
+        outcome.matched =
+            outcome.board.size().joins() - pass.pinned_mismatches - full[best].mismatches;
+        self.lay_out(&mut outcome.board, settings, cells, best);
+        Ok(())
+    }
+
+    /// Makes the tables, and the first survivor.
+    fn open(
+        &mut self,
+        Pass { opening, has_counts, pinned_mismatches, .. }: &mut Pass,
+        (puzzle, board): (&Puzzle, &Board),
+        settings: &Settings<'_>,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Stopped> {
+        let (tasks, root) = (opening.reopen(), &mut self.survivors[0]);
+        let Tables { stock, route, .. } = &mut *self.tables;
+        tasks.once(meter, 0, || *root = Survivor::EMPTY)?;
+        route.plan((board, settings.order, settings.turns % 4), tasks, meter)?;
+        stock.fill((puzzle, board), &mut root.front.offered, tasks, meter)?;
+        tasks.once(meter, STEP, || {
+            let counts = Counts::at_start(stock, route.steps());
+            *has_counts = counts.inspect(|&counts| root.counts = counts).is_some();
+        })?;
+        tasks.each(meter, (board.size().height(), STEP / 2), |row| {
+            for cell in (0..board.size().width()).map(|column| Cell::at(row, column)) {
+                let [up, left] = [Side::Up, Side::Left].map(|side| board.mismatches(cell, side));
+                *pinned_mismatches += u16::from(up) + u16::from(left);
+            }
+        })
+    }
+
+    /// Builds the best children of the survivors, up to `width`, in the other half of the storage.
+    fn fill_cell(
+        &mut self,
+        pass: &mut Pass,
+        (size, settings): (Size, &Settings<'_>),
+        (width, key): (usize, u32),
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Stopped> {
+        let (capacity, turns) = (self.width(), settings.turns % 4);
+        let (even, odd) = self.survivors.split_at_mut(capacity);
+        let (parents, children) = if pass.laid % 2 == 0 { (even, odd) } else { (odd, even) };
+        let Tables { stock, route, layer_starts } = &mut *self.tables;
+        let mut history = History::new(self.history, layer_starts, pass.laid);
+        let (step, later) = (&route.steps()[pass.laid], &route.steps()[pass.laid + 1..]);
+        let potential = settings.potential.filter(|_| pass.has_counts);
+        let prior = settings.prior.unwrap_or(Prior::tiebreak(&[], Credit::Path));
+        let lookahead = usize::from(settings.lookahead.min(Settings::MAX_LOOKAHEAD));
+        let layer = Layer {
+            stock,
+            step,
+            ahead: &later[..later.len().min(lookahead)],
+            potential,
+            fade: later.len().min(Potential::FADE) as i32,
+            luck: potential.map_or(0, |_| (1 << luck_bits(pass.laid)) - 1),
+            weights: prior.row(unturned(size.turned(turns), step.cell, turns).row()),
+            unit: prior.unit,
+            credit: prior.credit,
+            key,
+        };
+
+        let Filling { tasks, sweep, ranking, top, sorting } = &mut pass.filling;
+        tasks.reopen().finish(|_| {
+            if sweep.is_some() || history.room(later.len()) < width {
+                history.sweep(sweep.get_or_insert_default(), self.candidates, meter)?;
+            }
+            *top = TopK::unmerged(self.candidates, history.room(later.len()).min(width)).park();
+            Ok(())
+        })?;
+        top.with(self.candidates, |top| {
+            tasks.finish(|_| layer.expand(&parents[..pass.alive], top, ranking, meter))?;
+            tasks.finish(|_| top.sort(sorting, meter))
+        })?;
+        let (kept, links) = (&self.candidates[..top.kept()], history.next_layer(top.kept()));
+        tasks.each(meter, (kept.len().div_ceil(BATCH), STEP), |batch| {
+            let batch = batch * BATCH..kept.len().min((batch + 1) * BATCH);
+            let (children, links) = (&mut children[batch.clone()], &mut links[batch.clone()]);
+            for (&candidate, (child, link)) in
+                kept[batch].iter().zip(children.iter_mut().zip(&mut *links))
+            {
+                let found = layer.link(candidate);
+                (*child, *link) = (parents[found.parent()], found.0);
+            }
+            for (child, &link) in children.iter_mut().zip(&*links) {
+                layer.lay(child, Link(link).placement());
+            }
+        })
+    }
+
+    /// Lays on `board` the pieces of a `survivor` of the first cells `laid`.
+    fn lay_out(
+        &mut self,
+        board: &mut Board,
+        settings: &Settings<'_>,
+        laid: usize,
+        survivor: usize,
+    ) {
+        let Tables { stock, route, layer_starts } = &mut *self.tables;
+        let (history, turns) = (History::new(self.history, layer_starts, laid), settings.turns % 4);
+        let view = board.size().turned(turns);
+        for (step, placement) in route.steps()[..laid].iter().rev().zip(history.path(survivor)) {
+            board[unturned(view, step.cell, turns)] = stock.tile(placement).turned(4 - turns);
+        }
     }
 }

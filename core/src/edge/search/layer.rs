@@ -8,8 +8,10 @@ use super::route::{GREY, Step};
 use super::stock::{PieceSet, Placement, Stock};
 use super::{Candidate, Credit, EDGE, Potential, Settings, Survivor, Weights};
 use crate::budget::{Meter, Stopped};
+use crate::checklist::Checklist;
 use crate::edge::rules::Tile;
 use crate::random::{mix32, unmix32};
+use crate::slice::STEP;
 use crate::top_k::{POLL_RUN, TopK};
 
 /// What a child loses when the lookahead can fill only this many cells: 0.8 of an edge, and a fifth
@@ -20,6 +22,9 @@ pub(in crate::edge) const DOUBT: [i32; Settings::MAX_LOOKAHEAD as usize] =
 /// The pieces that one lookahead may try. Without a limit, a cell that nothing fits would make it
 /// try every way of filling the cells before, and with few colours those are millions.
 pub(in crate::edge) const TRIES: u32 = 24;
+
+/// The effort of ranking one child, most of which is its lookahead.
+const OFFER: u32 = 6;
 
 /// The bits of luck in a score that has the potential. The first cells get a quarter of an edge, or
 /// every seed would open alike; the rest get 1/128.
@@ -45,6 +50,18 @@ pub(super) struct Layer<'a> {
     pub(super) key: u32,
 }
 
+/// How far the ranking of a cell's children has come.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Ranking {
+    tasks: Checklist,
+    /// The children of the parent in hand that were tried before a pause.
+    tried: usize,
+    /// The most that one piece can add to the potential in a rank: what the leader's best child adds.
+    /// The true bound is too loose to spare any parent its mismatching children.
+    cap: Option<i32>,
+    heaviest: i32,
+}
+
 #[inline(always)]
 fn rank(score: i32, lot: u32) -> u64 {
     u64::from(score as u32 ^ 1 << 31) << 32 | u64::from(lot)
@@ -65,64 +82,76 @@ impl Layer<'_> {
         &self,
         parents: &[Survivor],
         top: &mut TopK<'_, Candidate>,
+        Ranking { tasks, tried, cap, heaviest }: &mut Ranking,
         meter: &mut Meter<'_>,
     ) -> Result<(), Stopped> {
-        let suiting = self.stock.suiting(self.step.rim);
-        let cap = self.cap(&parents[0], &suiting);
-        let rim = u16::from_le_bytes([GREY; 2]);
-        for (index, parent) in parents.iter().enumerate() {
-            meter.tick()?;
+        let (tasks, suiting) = (tasks.reopen(), &self.stock.suiting(self.step.rim));
+        tasks.once(meter, 8, || {
+            *heaviest = self.weights.0.iter().max().map_or(0, |&most| self.unit * i32::from(most));
+        })?;
+        if let Some(table) = self.potential {
+            let (leader, facing) = (&parents[0], parents[0].front.facing(self.step));
+            tasks.try_each(3, |missed| {
+                self.each_missing(leader, suiting, missed as u16, tried, |placement| {
+                    meter.rest(1)?;
+                    let change = { leader.counts }.lay(table, self.stock.tile(placement), facing);
+                    *cap = Some(change).max(*cap);
+                    Ok(())
+                })
+            })?;
+        }
+        let (cap, heaviest, rim) = (cap.unwrap_or(0), *heaviest, u16::from_le_bytes([GREY; 2]));
+        tasks.try_each(parents.len(), |index| {
+            let parent = &parents[index];
+            meter.rest(1)?;
             let [up, _, _, left] = parent.front.facing(self.step);
-            for fit in self.stock.fits(up, left) {
+            let fits = self.stock.fits(up, left).iter().enumerate();
+            for (place, fit) in fits.skip(core::mem::take(tried)) {
                 let suits = (fit.exits ^ self.step.exits) & rim == 0;
                 if suits && parent.front.offered.contains(fit.placement.piece()) {
+                    meter.rest(OFFER).inspect_err(|_| *tried = place)?;
                     self.offer(parent, index, fit.placement, cap, top);
                 }
             }
-        }
-        let heaviest = self.weights.0.iter().max().map_or(0, |&most| self.unit * i32::from(most));
+            meter.tick()
+        })?;
         for missed in 1..=2 {
-            top.tighten();
-            for (index, parent) in parents.iter().enumerate() {
+            tasks.once(meter, STEP, || top.tighten())?;
+            tasks.try_each(parents.len(), |index| {
                 if index % POLL_RUN == POLL_RUN - 1 {
                     meter.poll()?;
                 }
+                let parent = &parents[index];
                 let ceiling = self.score(parent, missed, cap) + self.luck as i32;
                 if rank(ceiling + heaviest, u32::MAX) <= top.floor() {
-                    continue;
+                    *tried = 0;
+                    return Ok(());
                 }
-                self.each_missing(parent, &suiting, missed, |placement| {
+                meter.rest(4)?;
+                self.each_missing(parent, suiting, missed, tried, |placement| {
                     if rank(ceiling + self.weight(placement), u32::MAX) > top.floor() {
+                        meter.rest(OFFER)?;
                         self.offer(parent, index, placement, cap, top);
                     }
-                });
-            }
+                    Ok(())
+                })
+            })?;
         }
         Ok(())
     }
 
-    /// The most that one piece can add to the potential in a rank: what the leader's best child adds.
-    /// The true bound is too loose to spare any parent its mismatching children.
-    fn cap(&self, leader: &Survivor, suiting: &[PieceSet; 4]) -> i32 {
-        let Some(table) = self.potential else { return 0 };
-        let (facing, mut cap) = (leader.front.facing(self.step), i32::MIN);
-        for missed in 0..=2 {
-            self.each_missing(leader, suiting, missed, |placement| {
-                cap = cap.max({ leader.counts }.lay(table, self.stock.tile(placement), facing));
-            });
-        }
-        cap
-    }
-
     /// Visits the placements that differ from exactly `missed` of the upper and left neighbours.
+    /// It begins where `tried` says, and leaves there the place of a visit that fails.
     #[inline(always)]
     fn each_missing(
         &self,
         parent: &Survivor,
         suiting: &[PieceSet; 4],
         missed: u16,
-        mut visit: impl FnMut(Placement),
-    ) {
+        tried: &mut usize,
+        mut visit: impl FnMut(Placement) -> Result<(), Stopped>,
+    ) -> Result<(), Stopped> {
+        let first = core::mem::take(tried);
         let [up, _, _, left] = parent.front.facing(self.step);
         for (turns, suiting) in suiting.iter().enumerate() {
             let (up, left) = (self.stock.showing(up, 0, turns), self.stock.showing(left, 3, turns));
@@ -130,13 +159,19 @@ impl Layer<'_> {
                 let (up, left) = (up.0[word], left.0[word]);
                 let missing = [up & left, up ^ left, !(up | left)][usize::from(missed)];
                 let mut pieces = missing & suiting.0[word] & parent.front.offered.0[word];
+                if first > 256 * turns + 64 * word {
+                    let skipped = (first - 256 * turns - 64 * word) as u32;
+                    pieces &= u64::MAX.unbounded_shl(skipped);
+                }
                 while pieces != 0 {
-                    let piece = 64 * word as u8 + pieces.trailing_zeros() as u8;
-                    visit(Placement::new(piece, turns as u8));
+                    let piece = 64 * word + pieces.trailing_zeros() as usize;
+                    visit(Placement::new(piece as u8, turns as u8))
+                        .inspect_err(|_| *tried = 256 * turns + piece)?;
                     pieces &= pieces - 1;
                 }
             }
         }
+        Ok(())
     }
 
     #[inline(always)]

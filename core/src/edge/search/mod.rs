@@ -11,6 +11,7 @@ mod settings;
 mod stock;
 mod storage;
 mod survivor;
+mod thinker;
 
 #[cfg(any(test, feature = "gates"))]
 pub(super) use layer::{DOUBT, TRIES, luck_bits};
@@ -20,6 +21,7 @@ use rand_core::RngCore;
 pub use settings::{Order, Settings};
 pub use storage::{Candidate, FixedStorage, Solver, StorageTooSmall, Tables};
 pub use survivor::Survivor;
+pub use thinker::Thinker;
 
 use super::rules::{Board, Puzzle};
 use crate::Budget;
@@ -127,7 +129,7 @@ impl Solver<'_> {
     ) -> Outcome {
         let (mut outcome, mut shown) =
             (Outcome::starting_from(puzzle.clues()), puzzle.clues().clone());
-        let show = &mut |_, lay_leader: &dyn Fn(&mut Board)| {
+        let show = &mut |_, lay_leader: &mut dyn FnMut(&mut Board)| {
             lay_leader(&mut shown);
             watch(&shown);
             usize::MAX

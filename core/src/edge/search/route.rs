@@ -4,7 +4,10 @@
 //! partial board's open sides are one colour a column and one a row.
 
 use super::Order;
+use crate::budget::{Meter, Stopped};
+use crate::checklist::Checklist;
 use crate::edge::rules::{Board, Cell, MAX_CELLS, Side, Size, Tile};
+use crate::slice::STEP;
 
 /// Where `cell` of a board of size `view` lay before the board was given `turns` quarter turns.
 pub(super) fn unturned(view: Size, cell: Cell, turns: u8) -> Cell {
@@ -51,19 +54,24 @@ impl Route {
     }
 
     /// Lists the empty cells of `start`.
-    pub(super) fn plan(&mut self, start: &Board, order: Order, turns: u8) {
+    pub(super) fn plan(
+        &mut self,
+        (start, order, turns): (&Board, Order, u8),
+        tasks: &mut Checklist,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Stopped> {
         let view = start.size().turned(turns);
         let rows = match order {
             Order::Rows => view.height(),
             Order::Comb(rows) => view.height().min(rows.into()),
         };
-        self.len = 0;
-        for row in 0..rows {
+        tasks.once(meter, 0, || self.len = 0)?;
+        tasks.each(meter, (rows, STEP), |row| {
             (0..view.width()).for_each(|column| self.add(start, Cell::at(row, column), turns));
-        }
-        for column in 0..view.width() {
+        })?;
+        tasks.each(meter, (view.width(), STEP), |column| {
             (rows..view.height()).for_each(|row| self.add(start, Cell::at(row, column), turns));
-        }
+        })
     }
 
     fn add(&mut self, start: &Board, cell: Cell, turns: u8) {

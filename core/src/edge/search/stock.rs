@@ -1,7 +1,10 @@
 //! The pieces to be laid, indexed by the colours that they can show.
 
 use super::route::GREY;
-use crate::edge::rules::{Board, COLOURS, MAX_CELLS, Puzzle, Tile};
+use crate::budget::{Meter, Stopped};
+use crate::checklist::Checklist;
+use crate::edge::rules::{Board, COLOURS, Cell, MAX_CELLS, Puzzle, Tile};
+use crate::slice::STEP;
 
 /// A piece and a rotation: four times the piece's index, plus its clockwise quarter turns.
 #[derive(Clone, Copy, Debug)]
@@ -76,68 +79,83 @@ impl Stock {
         starts: [0; _],
     };
 
-    /// Indexes the pieces that are not on `start`, a legal board. Returns those on offer: of
-    /// identical pieces only the first is, until it is taken.
-    pub(super) fn fill(&mut self, puzzle: &Puzzle, start: &Board) -> PieceSet {
-        let count = puzzle.pieces().len();
-        // Until the end of this step a piece is held in its canonical rotation.
-        self.pieces.iter_mut().zip(&puzzle.pieces).for_each(|(to, from)| *to = from.canonical());
-        for (_, tile) in start.laid() {
-            let laid = tile.canonical();
-            if let Some(piece) = self.pieces[..count].iter_mut().find(|piece| **piece == laid) {
+    /// Indexes the pieces that are not on `start`, a legal board, and sets `offered` to those on
+    /// offer: of identical pieces only the first is, until it is taken.
+    pub(super) fn fill(
+        &mut self,
+        (puzzle, start): (&Puzzle, &Board),
+        offered: &mut PieceSet,
+        tasks: &mut Checklist,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Stopped> {
+        let (count, width) = (puzzle.pieces().len(), start.size().width());
+        // Until its twin is found, a piece is held in its canonical rotation.
+        tasks.each(meter, (MAX_CELLS, 1), |piece| {
+            self.pieces[piece] = puzzle.pieces[piece].canonical();
+        })?;
+        tasks.each(meter, (count, 8), |cell| {
+            let laid = start[Cell::at(cell / width, cell % width)].canonical();
+            if laid != Tile::EMPTY
+                && let Some(piece) = self.pieces[..count].iter_mut().find(|piece| **piece == laid)
+            {
                 *piece = Tile::EMPTY;
             }
-        }
-        let (mut offered, mut waiting) = (PieceSet::EMPTY, PieceSet::EMPTY);
-        for piece in 0..count {
+        })?;
+        tasks.each(meter, (count, 8), |piece| {
             let tile = self.pieces[piece];
             if tile == Tile::EMPTY {
-                continue;
+                return;
             }
+            // A twin is toggled twice: here, and in its own turn.
             let twin = (piece + 1..count).find(|&later| self.pieces[later] == tile);
-            twin.inspect(|&twin| waiting.toggle(twin as u8));
-            if !waiting.contains(piece as u8) {
-                offered.toggle(piece as u8);
-            }
+            twin.inspect(|&twin| offered.toggle(twin as u8));
+            offered.toggle(piece as u8);
             (self.twins[piece], self.pieces[piece]) =
                 (twin.unwrap_or(0) as u8, puzzle.pieces[piece]);
-        }
-        self.index();
-        offered
+        })?;
+        self.index(tasks, meter)
     }
 
-    fn index(&mut self) {
-        self.showing.as_flattened_mut().fill(PieceSet::EMPTY);
-        self.distinct = [PieceSet::EMPTY; 4];
-        self.starts.fill(0);
-        let pieces = (0..=u8::MAX).zip(&self.pieces).filter(|(_, tile)| **tile != Tile::EMPTY);
-        for (piece, tile) in pieces.clone() {
-            for (side, colour) in tile.sides().into_iter().enumerate() {
-                self.showing[usize::from(colour)][side].toggle(piece);
-            }
-            for turns in (0..4).take_while(|&turns| turns == 0 || tile.turned(turns) != *tile) {
-                let [up, _, _, left] = tile.turned(turns).sides();
-                self.distinct[usize::from(turns)].toggle(piece);
-                self.starts[pair(up, left)] += 1;
-            }
-        }
+    fn index(&mut self, tasks: &mut Checklist, meter: &mut Meter<'_>) -> Result<(), Stopped> {
+        tasks.once(meter, STEP, || {
+            self.showing.as_flattened_mut().fill(PieceSet::EMPTY);
+            self.distinct = [PieceSet::EMPTY; 4];
+            self.starts.fill(0);
+        })?;
+        tasks.each(meter, (MAX_CELLS, 4), |piece| self.count_fits(piece as u8))?;
         // A counting sort: each start is first set to its run's end, and falls as the run fills.
-        for pair in 1..self.starts.len() {
-            self.starts[pair] += self.starts[pair - 1];
-        }
-        for (piece, tile) in pieces.rev() {
-            for turns in
-                (0..4).rev().filter(|&turns| self.distinct[usize::from(turns)].contains(piece))
-            {
-                let [up, right, down, left] = tile.turned(turns).sides();
-                let exits = [right, down].map(|colour| if colour == 0 { GREY } else { colour });
-                let start = &mut self.starts[pair(up, left)];
-                *start -= 1;
-                self.fits[usize::from(*start)] = Fit {
-                    placement: Placement::new(piece, turns),
-                    exits: u16::from_le_bytes(exits),
-                };
+        tasks.once(meter, STEP, || {
+            for pair in 1..self.starts.len() {
+                self.starts[pair] += self.starts[pair - 1];
             }
+        })?;
+        tasks.each(meter, (MAX_CELLS, 4), |back| self.list_fits(u8::MAX - back as u8))
+    }
+
+    fn count_fits(&mut self, piece: u8) {
+        let tile = self.pieces[usize::from(piece)];
+        if tile == Tile::EMPTY {
+            return;
+        }
+        for (side, colour) in tile.sides().into_iter().enumerate() {
+            self.showing[usize::from(colour)][side].toggle(piece);
+        }
+        for turns in (0..4).take_while(|&turns| turns == 0 || tile.turned(turns) != tile) {
+            let [up, _, _, left] = tile.turned(turns).sides();
+            self.distinct[usize::from(turns)].toggle(piece);
+            self.starts[pair(up, left)] += 1;
+        }
+    }
+
+    fn list_fits(&mut self, piece: u8) {
+        for turns in (0..4).rev().filter(|&turns| self.distinct[usize::from(turns)].contains(piece))
+        {
+            let [up, right, down, left] = self.pieces[usize::from(piece)].turned(turns).sides();
+            let exits = [right, down].map(|colour| if colour == 0 { GREY } else { colour });
+            let start = &mut self.starts[pair(up, left)];
+            *start -= 1;
+            self.fits[usize::from(*start)] =
+                Fit { placement: Placement::new(piece, turns), exits: u16::from_le_bytes(exits) };
         }
     }
 

@@ -1,7 +1,10 @@
 //! Scoring the children of one survivor.
 
+use core::ops::Range;
+
 use super::Candidate;
 use super::evaluate::{danger, evaluate};
+use super::own::score_with;
 use super::survivor::{Layer, Survivor};
 use crate::simd::{Bits, Instructions, Lanes, MAX_LANES, Simd, with_widest};
 use crate::stacker::movegen::Spins;
@@ -45,7 +48,7 @@ impl Children {
     }
 
     /// Scores those last listed, whose parent has the place `index` in the beam.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn score(
         &self,
         instructions: Instructions,
@@ -54,9 +57,26 @@ impl Children {
         index: usize,
         top: &mut TopK<'_, Candidate>,
     ) {
+        self.score_some(instructions, layer, (parent, index), 0..self.list.len(), top);
+    }
+
+    /// As [`Self::score`], for `some` of them.
+    #[inline(never)]
+    pub(super) fn score_some(
+        &self,
+        instructions: Instructions,
+        layer: &Layer<'_>,
+        (parent, index): (&Survivor, usize),
+        some: Range<usize>,
+        top: &mut TopK<'_, Candidate>,
+    ) {
+        if let Some(own) = layer.own {
+            let placements = some.map(|child| self.list.get(child));
+            return score_with(own, layer, (parent, index), placements, top);
+        }
         with_widest!(instructions, |simd| simd.run(
             #[inline(always)]
-            move || Score { layer, parent, index, children: self, top }.run_with(simd)
+            move || Score { layer, parent, index, children: self, some, top }.run_with(simd)
         ));
     }
 }
@@ -67,7 +87,7 @@ pub(super) struct Rank(pub(super) u64);
 
 impl Rank {
     #[inline(always)]
-    fn new(status: i32, parent: usize, placement: Placement) -> Self {
+    pub(super) fn new(status: i32, parent: usize, placement: Placement) -> Self {
         let order = (parent as u32) << 16 | u32::from(placement.0);
         Self(u64::from(status as u32 ^ 1 << 31) << 32 | u64::from(!order))
     }
@@ -94,13 +114,14 @@ struct Score<'a, 'b> {
     parent: &'a Survivor,
     index: usize,
     children: &'a Children,
+    some: Range<usize>,
     top: &'a mut TopK<'b, Candidate>,
 }
 
 impl Score<'_, '_> {
     #[inline(always)]
     fn run_with<L: Lanes>(self, simd: impl Kernel<Lanes = L>) {
-        let Self { layer, parent, index, children, top } = self;
+        let Self { layer, parent, index, children, some, top } = self;
         let (list, split) = (&children.list, children.split);
         let Some(last) = list.len().checked_sub(1) else { return };
         let theta = layer.theta;
@@ -111,10 +132,10 @@ impl Score<'_, '_> {
         let garbage = u32::from(parent.state.garbage);
         let mut words = [[0; MAX_LANES]; 4];
 
-        for start in (0..list.len()).step_by(L::COUNT) {
+        for start in some.clone().step_by(L::COUNT) {
             let lane = L::indices().plus(L::splat(start as u32));
             let is_first = L::splat(split as u32).exceeds(lane);
-            let in_use = L::splat(list.len() as u32).exceeds(lane);
+            let in_use = L::splat(some.end as u32).exceeds(lane);
 
             let mut columns = simd.place(&parent.columns, list, start);
             let lines = clear_rows(&mut columns);
@@ -169,7 +190,8 @@ pub(in crate::stacker) fn each_child(
     use crate::top_k::Slot;
 
     let (Some(spare), [next, later @ ..]) = (position.hold, &*position.queue) else { return };
-    let layer = Layer { theta, depth: 0, next: Some(*next), t_follows: later.contains(&Piece::T) };
+    let t_follows = later.contains(&Piece::T);
+    let layer = Layer { theta, own: None, depth: 0, next: Some(*next), t_follows };
     let parent = &Survivor::root(position, spare);
     let children = &mut Children::new();
     children.list_for(instructions, parent, layer.pieces(spare));

@@ -2,8 +2,10 @@
 
 mod beam;
 mod deduction;
+mod depth;
 mod evaluate;
 mod expand;
+mod own;
 mod peril;
 mod refine;
 mod schedule;
@@ -13,6 +15,7 @@ mod skill;
 mod storage;
 mod survivor;
 mod theta;
+mod thinker;
 
 #[cfg(any(test, feature = "gates"))]
 pub(super) use {
@@ -24,11 +27,13 @@ pub(super) use {
 };
 
 pub use deduction::BagTracker;
+pub use own::{Evaluation, Leaf};
 pub use settings::{Preset, Refinement, Settings, Variant};
 pub use skill::Skill;
 pub use storage::{Candidate, FixedStorage, HandheldStorage, Storage};
 pub use survivor::Survivor;
 pub use theta::{Theta, Weight, WeightOutOfRange};
+pub use thinker::Thinker;
 
 use super::rules::{Piece, Placement, Position};
 use crate::Budget;
@@ -96,6 +101,34 @@ impl Bot {
     ) -> Plan {
         beam::search(Instructions::Detected, self, position, storage, budget, report)
     }
+
+    /// As [`Self::decide`], with an `evaluation` of your own for the boards. The weights still price
+    /// what a line earns on its way, such as attack, and its hold, combo and back-to-back.
+    ///
+    /// ```
+    /// use pocketply_core::stacker::search::{HandheldStorage, Leaf};
+    /// use pocketply_core::stacker::{Bot, Player, Preset};
+    ///
+    /// let low = |leaf: &Leaf| -100 * leaf.board.roof();
+    /// let (player, mut memory) = (Player::new(7), Box::new(HandheldStorage::new()));
+    /// let budget = Preset::Handheld.budget();
+    /// let plan = Bot::default().own_leaf(player.position(), &low, memory.storage(), budget);
+    /// assert!(plan.best().is_some());
+    /// ```
+    pub fn own_leaf(
+        &self,
+        position: &Position,
+        evaluation: Evaluation<'_>,
+        storage: Storage<'_>,
+        budget: Budget<'_>,
+    ) -> Plan {
+        let (instructions, own) = (Instructions::Detected, Some(evaluation));
+        beam::Question { instructions, bot: self, own, position }.answer(
+            storage,
+            budget,
+            &mut |_| {},
+        )
+    }
 }
 
 /// The result of a search.
@@ -119,6 +152,16 @@ pub struct Plan {
 }
 
 impl Plan {
+    const NONE: Self = Self {
+        line: heapless::Vec::new(),
+        status: 0,
+        horizon: 0,
+        deduced: None,
+        nodes: 0,
+        refinement_nodes: 0,
+        stopped: false,
+    };
+
     /// The move to play; `None` only if there is no legal one.
     pub fn best(&self) -> Option<Placement> {
         self.line.first().copied()

@@ -1,6 +1,6 @@
 //! A state in the beam, and what a placement makes of it.
 
-use super::{Settings, Theta, Weight};
+use super::{Evaluation, Settings, Theta, Weight};
 use crate::stacker::movegen::kernel::{Columns, KERNEL_ROWS, lock};
 use crate::stacker::rules::attack::Clear;
 use crate::stacker::rules::{Board, Piece, Placement, Position, Spin};
@@ -34,6 +34,8 @@ pub(super) struct State {
 #[derive(Clone, Copy)]
 pub(super) struct Layer<'a> {
     pub(super) theta: &'a Theta,
+    /// Takes the place of the weights' evaluation of a board.
+    pub(super) own: Option<Evaluation<'a>>,
     /// Placements already made.
     pub(super) depth: usize,
     /// The next piece of the queue; `None` when only the spare is left.
@@ -67,11 +69,7 @@ impl Survivor {
     #[inline(always)]
     pub(super) fn child(&self, layer: &Layer<'_>, placement: Placement) -> Self {
         let (columns, lines) = lock(&self.columns, placement);
-        let mut state = if lines == 0 {
-            self.state.after_stacking(layer, placement.piece())
-        } else {
-            self.state.after_clear(layer, placement, lines, columns == [0; _])
-        };
+        let mut state = self.state.after(layer, placement, lines, &columns);
         // The look-ahead does not raise the board, so it would not notice this death by itself.
         let spawn_columns = columns[3] | columns[4] | columns[5] | columns[6];
         let room = Board::VISIBLE_HEIGHT as u32 - u32::from(state.garbage);
@@ -85,6 +83,21 @@ impl Survivor {
 }
 
 impl State {
+    /// The state after `placement` has cleared `lines` and left `columns`.
+    #[inline(always)]
+    pub(super) fn after(
+        self,
+        layer: &Layer<'_>,
+        placement: Placement,
+        lines: u32,
+        columns: &Columns<u32>,
+    ) -> Self {
+        match lines {
+            0 => self.after_stacking(layer, placement.piece()),
+            _ => self.after_clear(layer, placement, lines, *columns == [0; _]),
+        }
+    }
+
     /// The state after `piece` clears nothing.
     #[inline(always)]
     pub(super) fn after_stacking(self, layer: &Layer<'_>, piece: Piece) -> Self {

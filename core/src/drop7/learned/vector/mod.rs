@@ -7,7 +7,7 @@ use self::pool::Pool;
 use self::survey::Sites;
 use super::LearnedKernel;
 use super::model::Layers;
-use super::network::Network;
+use super::network::Memory;
 use super::tables::{DISC_ROWS, OTHER_ROWS, Select};
 use crate::drop7::leaf::vector::sets::members;
 use crate::drop7::rules::{Board, Rise};
@@ -29,9 +29,15 @@ impl<S: Vectors> LearnedKernel for S {
     }
 
     #[inline(never)]
-    fn learned_value(self, network: &mut Network<'_>, board: &Board, rise: Rise) -> u32 {
-        let (layers, Some((sites, pool))) = (&network.layers, network.recent.first_mut()) else {
-            return network.value(board, rise);
+    fn learned_value(
+        self,
+        layers: &Layers<'_>,
+        memory: &mut Memory,
+        board: &Board,
+        rise: Rise,
+    ) -> u32 {
+        let Some((sites, pool)) = memory.recent.first_mut() else {
+            return memory.value(layers, board, rise);
         };
         let changed = sites.find(self, board, rise);
         let output = match layers.blocks {

@@ -241,3 +241,14 @@ fn learned_gates_catch_a_wrong_rise_or_level_and_an_ignored_margin() {
     assert_caught::<FirstLevel>("learned-leaf");
     assert_caught::<Wide>("learned-search");
 }
+
+#[test]
+fn pauses_catches_a_search_that_takes_a_pause_for_its_end() {
+    struct Hasty;
+    impl Subject for Hasty {
+        fn think(thinker: &mut Thinker<'_>, slice: crate::Slice<'_>) -> bool {
+            thinker.think(slice).is_ready() || thinker.decision().depth == 2
+        }
+    }
+    assert_caught::<Hasty>("pauses");
+}

@@ -5,7 +5,7 @@ mod broken;
 mod learned;
 mod leaves;
 mod moves;
-mod positions;
+pub(crate) mod positions;
 mod searches;
 mod subject;
 
@@ -49,7 +49,7 @@ impl Storage {
     };
 }
 
-const fn gates<S: Subject>() -> [Check<Storage>; 15] {
+const fn gates<S: Subject>() -> [Check<Storage>; 16] {
     [
         Check {
             name: "drop7/rules",
@@ -140,6 +140,12 @@ const fn gates<S: Subject>() -> [Check<Storage>; 15] {
             about: "modes, margins, limits, evictions and mirroring",
             cases: [1, 12, 60],
             check: searches::learned::<S>,
+        },
+        Check {
+            name: "drop7/pauses",
+            about: "the learned search in awkward slices against one run",
+            cases: [1, 10, 200],
+            check: searches::paused::<S>,
         },
     ]
 }

@@ -12,7 +12,7 @@ pub(super) fn game(case: &mut Case) -> impl Iterator<Item = Position> + use<> {
 }
 
 /// Some position of a fresh game, past its bare opening.
-pub(super) fn mid_game(case: &mut Case) -> Position {
+pub(crate) fn mid_game(case: &mut Case) -> Position {
     let moves = 6 + case.below(case.scale.pick([8, 40, 50]));
     game(case).take(moves as usize).last().unwrap_or(Position::opening(Disc::One))
 }
@@ -70,7 +70,7 @@ pub(super) fn unsettled(case: &mut Case, settled: &Position) -> Position {
 }
 
 /// The same board in any mode, often with a cover to drop or just before a rise.
-pub(super) fn in_any_mode(case: &mut Case, position: Position) -> Position {
+pub(crate) fn in_any_mode(case: &mut Case, position: Position) -> Position {
     let mode = Mode::ALL[case.below(4) as usize];
     if !mode.has_levels() {
         return Position { rise: Rise { mode, ..position.rise }, ..position };

@@ -5,7 +5,9 @@ use crate::Budget;
 use crate::drop7::leaf::Profile;
 use crate::drop7::proof::{inspect, reference};
 use crate::drop7::rules::{Position, Rise};
-use crate::drop7::search::{Decision, Engine, Exact, Fair, Learned, MAX_DEPTH, Reach, Solver};
+use crate::drop7::search::{
+    Bookmark, Decision, Engine, Exact, Fair, Learned, MAX_DEPTH, Reach, Solver, Thinker,
+};
 use crate::gate::Case;
 use crate::simd::Instructions;
 
@@ -284,18 +286,49 @@ fn compare_with_image<S: Subject>(case: &mut Case, storage: &mut Storage, trial:
     image
 }
 
-pub(super) fn learned<S: Subject>(case: &mut Case, storage: &mut Storage) {
+fn learned_trial(case: &mut Case) -> (Trial, Learned<'static>) {
     let shapes = [(2, None), (4, Some(16_000)), (5, Some(2_500)), (1, None), (3, None)];
     let (depth, margin) = shapes[case.index as usize % shapes.len()];
     let model = super::learned::model(case);
-    let engine = Engine::Learned(Learned::reaching(model, [Reach { depth, margin }; 2]));
+    let player = Learned::reaching(model, [Reach { depth, margin }; 2]);
     let walled = margin.is_some() && case.index % 3 != 2;
     let position = if walled { positions::walled(case) } else { any_stage(case) };
     let position = positions::in_any_mode(case, position);
     let most_work = case.scale.pick([24, 600, 20_000]);
     let max_work = (most_work - case.below(most_work / 2)).into();
     let late_poll = if case.index % 7 == 6 { 2 } else { u64::MAX };
-    let trial = Trial { max_work, late_poll, ..Trial::new(case, position, engine) };
+    (Trial { max_work, late_poll, ..Trial::new(case, position, Engine::Learned(player)) }, player)
+}
+
+pub(super) fn paused<S: Subject>(case: &mut Case, storage: &mut Storage) {
+    let (trial, player) = learned_trial(case);
+    let trial = Trial { late_poll: u64::MAX, ..trial };
+    let unbroken = trial.fast::<S>(storage, Instructions::Detected);
+    let sliced = in_slices::<S>(case, storage, &trial, player);
+    compare_decisions(case, &sliced, &unbroken);
+}
+
+/// A call of its own, so that its bookmark does not share the stack with the unbroken search.
+#[inline(never)]
+fn in_slices<S: Subject>(
+    case: &mut Case,
+    storage: &mut Storage,
+    trial: &Trial,
+    player: Learned<'_>,
+) -> Decision {
+    let solver = Solver::new(&mut storage.table[..trial.capacity], &mut storage.leaves);
+    let bookmark = &mut Bookmark::new();
+    let mut thinker = Thinker::new(solver, bookmark);
+    // A search that is dropped halfway must leave no trace.
+    _ = thinker.start(&trial.position.mirrored(), player, u64::MAX);
+    _ = thinker.think(crate::Slice::steps(1 + case.below(trial.max_work as u32 / 4)));
+    _ = thinker.start(&trial.position, player, trial.max_work);
+    case.in_slices(|slice| S::think(&mut thinker, slice));
+    *thinker.decision()
+}
+
+pub(super) fn learned<S: Subject>(case: &mut Case, storage: &mut Storage) {
+    let (trial, _) = learned_trial(case);
     trial.compare::<S>(case, storage);
     compare_with_image::<S>(case, storage, &trial);
     if let Some(kernel) = super::third_kernel() {

@@ -1,12 +1,12 @@
 //! The side of a gate that is on trial. Tests put broken variants in its place.
 
-use crate::Budget;
 use crate::drop7::leaf::Profile;
 use crate::drop7::proof::inspect::{self, LearnedLeaf, MemoLeaf, Outcome};
 use crate::drop7::rules::{Column, Event, Game, MoveError, Played, Position, Stream};
-use crate::drop7::search::{Decision, Engine, Solver};
+use crate::drop7::search::{Decision, Engine, Solver, Thinker};
 use crate::random::Mulberry32;
 use crate::simd::Instructions;
+use crate::{Budget, Slice};
 
 pub(super) trait Subject {
     fn play(
@@ -40,6 +40,11 @@ pub(super) trait Subject {
 
     fn learned_leaf(leaf: &mut LearnedLeaf<'_>, position: &Position) -> u32 {
         leaf.value(position)
+    }
+
+    /// Whether the search has ended.
+    fn think(thinker: &mut Thinker<'_>, slice: Slice<'_>) -> bool {
+        thinker.think(slice).is_ready()
     }
 
     fn decide(

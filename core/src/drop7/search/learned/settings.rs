@@ -17,11 +17,31 @@ pub struct Learned<'a> {
     has_levels: bool,
 }
 
+/// How far a search with [a leaf of your own](crate::drop7::Solver::own_leaf) looks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub(crate) struct Reach {
+pub struct Reach {
     pub(crate) depth: u8,
     pub(crate) margin: Option<u32>,
+}
+
+impl Reach {
+    /// `depth` moves ahead in every column.
+    ///
+    /// # Errors
+    /// If `depth` is zero or above [`MAX_DEPTH`].
+    pub const fn new(depth: u8) -> Result<Self, SettingError> {
+        match depth {
+            1..=MAX_DEPTH => Ok(Self { depth, margin: None }),
+            _ => Err(SettingError::Depth(depth)),
+        }
+    }
+
+    /// See [`Learned::with_margin`].
+    #[must_use]
+    pub const fn with_margin(self, margin: u32) -> Self {
+        Self { margin: Some(margin), ..self }
+    }
 }
 
 impl<'a> Learned<'a> {
@@ -92,13 +112,18 @@ impl<'a> Learned<'a> {
         self.model
     }
 
+    /// Its depth and margin.
+    pub const fn reach(self) -> Reach {
+        self.reaches[self.has_levels as usize]
+    }
+
     /// The most moves that it looks ahead.
     pub const fn depth(self) -> u8 {
-        self.reaches[self.has_levels as usize].depth
+        self.reach().depth
     }
 
     /// See [`Self::with_margin`].
     pub const fn margin(self) -> Option<u32> {
-        self.reaches[self.has_levels as usize].margin
+        self.reach().margin
     }
 }

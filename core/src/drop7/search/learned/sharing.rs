@@ -5,25 +5,33 @@
 use core::sync::atomic::Ordering::Relaxed;
 use core::sync::atomic::{AtomicBool, AtomicUsize};
 
-use super::{Counters, LeafSlot, Search};
+use super::{Leaf, LeafSlot, Search, Tally};
 use crate::Budget;
 use crate::budget::{Meter, Stopped};
 use crate::cores::{SecondCore, Side, Turns};
-use crate::drop7::learned::LearnedKernel;
-use crate::drop7::learned::network::Network;
+use crate::drop7::learned::network::Memory;
+use crate::drop7::learned::{Layers, LearnedKernel};
 use crate::table::Table;
 
 /// The second core, and its own memory.
-pub(crate) struct Partner<'s, 'a, 't> {
+pub(crate) struct Partner<'s, 't> {
     pub(crate) core: &'s mut dyn SecondCore,
-    pub(crate) network: &'s mut Network<'a>,
+    pub(crate) layers: &'s Layers<'s>,
+    pub(crate) memory: &'s mut Memory,
     pub(crate) table: &'s mut Table<'t>,
     pub(crate) leaves: &'s mut [LeafSlot],
 }
 
+/// What this core's parts have come to so far.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sum<T> {
+    pub(super) own: T,
+    parts_done: usize,
+}
+
 /// Adds a numbered part to a sum.
 type Part<'p, K, T> =
-    &'p (dyn Fn(&mut Search<'_, '_, '_, '_, K>, usize, &mut T) -> Result<(), Stopped> + Sync);
+    &'p (dyn Fn(&mut Search<'_, '_, '_, K>, usize, &mut T) -> Result<(), Stopped> + Sync);
 
 /// The parts that nobody has taken. The cores take from its two ends, because neighbours share most
 /// of their leaves' sums.
@@ -46,56 +54,61 @@ impl Pile {
     }
 }
 
-impl<K: LearnedKernel> Search<'_, '_, '_, '_, K> {
-    /// Each core's sum of the parts that it did. Only the outermost sum is shared.
+impl<K: LearnedKernel> Search<'_, '_, '_, K> {
+    /// Finishes `sum`, and returns that of the parts that the other core did. Only the outermost sum is shared.
     #[inline(always)]
     pub(super) fn share<T: Default + Send>(
         &mut self,
         parts: usize,
-        add: impl Fn(&mut Search<'_, '_, '_, '_, K>, usize, &mut T) -> Result<(), Stopped> + Sync,
-    ) -> Result<[T; 2], Stopped> {
-        let mut sums = [T::default(), T::default()];
+        sum: &mut Sum<T>,
+        add: impl Fn(&mut Search<'_, '_, '_, K>, usize, &mut T) -> Result<(), Stopped> + Sync,
+    ) -> Result<T, Stopped> {
+        let mut other = T::default();
         if self.partner.is_none() {
-            (0..parts).try_for_each(|part| add(self, part, &mut sums[0]))?;
+            while sum.parts_done < parts {
+                add(self, sum.parts_done, &mut sum.own)?;
+                sum.parts_done += 1;
+            }
         } else if let Some(mut partner) = self.partner.take() {
-            let done = self.share_with(&mut partner, parts, &add, &mut sums);
+            let done = self.share_with(&mut partner, parts, &add, [&mut sum.own, &mut other]);
             self.partner = Some(partner);
             done?;
         }
-        Ok(sums)
+        Ok(other)
     }
 
     #[inline(never)]
     fn share_with<T: Send>(
         &mut self,
-        Partner { core, network, table, leaves }: &mut Partner<'_, '_, '_>,
+        Partner { core, layers, memory, table, leaves }: &mut Partner<'_, '_>,
         parts: usize,
         add: Part<'_, K, T>,
-        [own, other]: &mut [T; 2],
+        [own, other]: [&mut T; 2],
     ) -> Result<(), Stopped> {
         let pile = Pile { turns: Turns::default(), front: 0.into(), back: parts.into() };
         let stopped = AtomicBool::new(false);
-        let work_through = |search: &mut Search<'_, '_, '_, '_, K>, side, sum: &mut T| {
+        let work_through = |search: &mut Search<'_, '_, '_, K>, side, sum: &mut T| {
             let mut parts = core::iter::from_fn(|| pile.take(side));
             if parts.try_for_each(|part| add(search, part, sum)).is_err() {
                 stopped.store(true, Relaxed);
             }
         };
         let (kernel, reach, left) = (self.kernel, self.reach, self.meter.left());
-        let mut theirs = (Counters::default(), 0);
+        let mut theirs = (Tally::default(), 0);
         core.join(&mut || work_through(self, Side::Here, own), &mut || {
             let stop = &mut || stopped.load(Relaxed);
             let meter = Meter::new(Budget::work(left).with_stop(stop));
-            let mut search = Search::with_meter(kernel, reach, network, table, leaves, meter);
+            let mut search =
+                Search::new(kernel, (reach, Leaf::Network(layers, memory)), table, leaves, meter);
             work_through(&mut search, Side::There, other);
-            theirs = (search.counters(), search.spared);
+            theirs = (search.tally, search.meter.work());
         });
-        let (Counters { work, nodes, hits, leaves, .. }, spared) = theirs;
+        let (Tally { nodes, hits, leaves, spared }, work) = theirs;
         self.meter.add(work);
-        self.spared += spared;
-        self.counters.nodes += nodes;
-        self.counters.hits += hits;
-        self.counters.leaves += leaves;
+        self.tally.spared += spared;
+        self.tally.nodes += nodes;
+        self.tally.hits += hits;
+        self.tally.leaves += leaves;
         if stopped.load(Relaxed) { Err(Stopped) } else { Ok(()) }
     }
 }

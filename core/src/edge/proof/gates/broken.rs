@@ -112,3 +112,13 @@ fn a_search_that_depends_on_earlier_ones_is_caught() {
     };
     assert!(catches(searches::determinism, 2, &subject));
 }
+
+#[test]
+fn a_paused_pass_that_forgets_its_work_limit_is_caught() {
+    let subject = Subject {
+        start: |thinker, puzzle, settings, seed, _| thinker.start(puzzle, settings, seed, u64::MAX),
+        ..SHIPPED
+    };
+    assert!(!catches(searches::paused, 12, &SHIPPED));
+    assert!(catches(searches::paused, 12, &subject));
+}

@@ -10,7 +10,8 @@ use super::reference::{Beam, WIDTH};
 use crate::Budget;
 use crate::edge::rules::{Board, Illegal, Puzzle, Score, verify};
 use crate::edge::search::{
-    Candidate, Credit, Outcome, Potential, Prior, Settings, Solver, Survivor, Tables, Weights,
+    Candidate, Credit, Outcome, Potential, Prior, Settings, Solver, Survivor, Tables, Thinker,
+    Weights,
 };
 use crate::gate::Check;
 use crate::random::mix32;
@@ -39,6 +40,12 @@ pub(crate) const GATES: &[Check<Storage>] = &[
         about: "a pass and its repair, again on used storage and under polling",
         cases: [1, 6, 200],
         check: |case, storage| searches::determinism(&SHIPPED, case, storage),
+    },
+    Check {
+        name: "edge/pauses",
+        about: "a pass in awkward slices against one run",
+        cases: [1, 12, 600],
+        check: |case, storage| searches::paused(&SHIPPED, case, storage),
     },
 ];
 
@@ -90,12 +97,16 @@ impl Memory {
 struct Subject {
     verify: fn(&Puzzle, &Board) -> Result<Score, Illegal>,
     pass: fn(&mut Solver<'_>, &Puzzle, &Settings<'_>, u64, Budget<'_>) -> Outcome,
+    start: for<'a> fn(&mut Thinker<'a>, &'a Puzzle, &Settings<'a>, u64, u64),
     tiebreak: fn(&[Weights], Credit) -> Prior<'_>,
 }
 
 const SHIPPED: Subject = Subject {
     verify,
     pass: |solver, puzzle, settings, seed, budget| solver.decide(puzzle, settings, seed, budget),
+    start: |thinker, puzzle, settings, seed, max_work| {
+        thinker.start(puzzle, settings, seed, max_work)
+    },
     tiebreak: |weights, credit| Prior::tiebreak(weights, credit),
 };
 

@@ -6,7 +6,7 @@ use super::{Storage, Subject, digest, problems};
 use crate::Budget;
 use crate::edge::proof::reference::WIDTH;
 use crate::edge::rules::{Board, Cell, MAX_CELLS, Puzzle, Side, Tile, verify};
-use crate::edge::search::{EDGE, Outcome, Settings};
+use crate::edge::search::{EDGE, Outcome, Settings, Thinker};
 use crate::gate::Case;
 
 /// Fails the case unless the verifier finds the board full, legal and of the score claimed.
@@ -42,6 +42,34 @@ pub(super) fn beam(subject: &Subject, case: &mut Case, storage: &mut Storage) {
         case.compare("the score and the board", boards[0], boards[1]);
         case.compare("the work", outcome.work, work);
     }
+}
+
+pub(super) fn paused(subject: &Subject, case: &mut Case, storage: &mut Storage) {
+    let Storage { puzzle, potential, weights, fast, plain } = storage;
+    problems::puzzle(case, case.scale.pick([4, 7, 16]), puzzle, &mut plain.board);
+    problems::pin(case, puzzle, case.index % 6);
+    let (area, settings) = (puzzle.size().area(), problems::settings(case, potential, weights));
+    let (seed, unswept) = (case.rng.next_u64(), (area * settings.width) as u32);
+    let max_work = if case.below(3) == 0 { case.below(unswept).into() } else { u64::MAX };
+    let mut solver = fast.solver(settings.width, area + case.below(unswept) as usize);
+    let facts = |outcome: &Outcome| {
+        let counts = u64::from(outcome.narrowed) << 1 | u64::from(outcome.stopped);
+        [digest(&outcome.board, outcome.matched), outcome.work << 32 | counts]
+    };
+    let unbroken =
+        facts(&(subject.pass)(&mut solver, puzzle, &settings, seed, Budget::work(max_work)));
+
+    let (mut thinker, mut sliced) = (Thinker::new(solver), None);
+    // A pass that is dropped halfway must leave no trace.
+    thinker.start(puzzle, &Settings::PLAIN, 1, u64::MAX);
+    _ = thinker.think(crate::Slice::steps(1 + case.below(100)));
+    (subject.start)(&mut thinker, puzzle, &settings, seed, max_work);
+    case.in_slices(|slice| {
+        thinker.think(slice).map(|outcome| sliced = outcome.map(facts)).is_ready()
+    });
+    let sliced = sliced.unwrap_or_default();
+    case.compare("the score and the board", sliced[0], unbroken[0]);
+    case.compare("the work and the narrowing", sliced[1], unbroken[1]);
 }
 
 pub(super) fn prior_bound(subject: &Subject, case: &mut Case, storage: &mut Storage) {

@@ -132,3 +132,13 @@ fn a_search_that_depends_on_earlier_ones_is_caught() {
     };
     assert!(catches(searches::determinism, 1, &subject));
 }
+
+#[test]
+fn a_search_that_takes_a_pause_for_its_end_is_caught() {
+    let subject = Subject {
+        think: |thinker, slice| thinker.think(slice).is_ready() || thinker.plan().depth() == 2,
+        ..SHIPPED
+    };
+    assert!(!catches(searches::paused, 12, &SHIPPED));
+    assert!(catches(searches::paused, 12, &subject));
+}

@@ -4,16 +4,16 @@
 #[cfg(test)]
 mod broken;
 mod moves;
-mod positions;
+pub(crate) mod positions;
 mod searches;
 
 use super::reference::beam::Beam;
-use crate::Budget;
 use crate::gate::{Case, Check};
 use crate::simd::Instructions;
 use crate::stacker::movegen::Placements;
 use crate::stacker::rules::{Board, IllegalMove, Lock, Piece, Placement, Position};
-use crate::stacker::search::{self, Bot, FixedStorage, Peril, Plan, Theta};
+use crate::stacker::search::{self, Bot, FixedStorage, Peril, Plan, Theta, Thinker};
+use crate::{Budget, Slice};
 
 pub(crate) const GATES: &[Check<Storage>] = &[
     Check {
@@ -49,6 +49,12 @@ pub(crate) const GATES: &[Check<Storage>] = &[
         cases: [1, 2, 8],
         check: |case, storage| searches::determinism(&SHIPPED, case, storage),
     },
+    Check {
+        name: "stacker/pauses",
+        about: "the beam in awkward slices against one run",
+        cases: [1, 12, 400],
+        check: |case, storage| searches::paused(&SHIPPED, case, storage),
+    },
 ];
 
 /// The stacker's part of the gates' workspace.
@@ -73,6 +79,8 @@ struct Subject {
     escapes: fn(&Position, Placement) -> u32,
     children: Children,
     search: fn(Instructions, &Bot, &Position, search::Storage<'_>, Budget<'_>) -> Plan,
+    /// Whether the search has ended.
+    think: fn(&mut Thinker<'_>, Slice<'_>) -> bool,
 }
 
 const SHIPPED: Subject = Subject {
@@ -86,6 +94,7 @@ const SHIPPED: Subject = Subject {
     search: |kernel, bot, position, storage, budget| {
         search::search(kernel, bot, position, storage, budget, &mut |_| {})
     },
+    think: |thinker, slice| thinker.think(slice).is_ready(),
 };
 
 /// Compares what one kernel gave. Equal results of a SIMD kernel leave no trace in the signature.

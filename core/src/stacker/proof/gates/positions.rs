@@ -72,7 +72,7 @@ fn mould(case: &mut Case, piece: Piece) -> Board {
 }
 
 /// A position with `pieces` in its queue.
-pub(super) fn position(case: &mut Case, pieces: u32) -> Position {
+pub(crate) fn position(case: &mut Case, pieces: u32) -> Position {
     let mut position = Position::new(board(case), Queue::EMPTY);
     for _ in 0..pieces {
         position.queue.push(piece(case)).ok();

@@ -8,7 +8,7 @@ use crate::gate::Case;
 use crate::simd::Instructions;
 use crate::stacker::proof::reference::beam::{Node, Problem, WIDTH, safe_placements};
 use crate::stacker::rules::{PieceSet, Placement};
-use crate::stacker::search::{self, Bot, Plan, Refinement, Settings, Variant};
+use crate::stacker::search::{self, Bot, Plan, Refinement, Settings, Thinker, Variant};
 use crate::stacker::session::{Seat, Versus};
 
 pub(super) fn evaluation(subject: &Subject, case: &mut Case, storage: &mut Storage) {
@@ -94,6 +94,29 @@ pub(super) fn beam(subject: &Subject, case: &mut Case, storage: &mut Storage) {
             compare(case, kernel, "the line and its status", fast, plain);
         }
     }
+}
+
+pub(super) fn paused(subject: &Subject, case: &mut Case, storage: &mut Storage) {
+    let (Problem { position, work, width, .. }, bot) = problem(case);
+    // Wider than the reference could follow, so that a small chip's sort has runs to split.
+    let len = if case.index % 4 == 3 { 96 } else { 2 * (width - 1) };
+    let (room, max_work) = (storage.fast.storage(), work.unwrap_or(u64::MAX));
+    let (survivors, candidates) = (&mut room.survivors[..len], room.candidates);
+    let room = search::Storage::new(survivors, candidates);
+    let unbroken =
+        (subject.search)(Instructions::Detected, &bot, &position, room, Budget::work(max_work));
+
+    let mut thinker = Thinker::new(search::Storage::new(survivors, candidates));
+    // A search that is dropped halfway must leave no trace.
+    thinker.start(&Bot::default(), &position, u64::MAX);
+    _ = thinker.think(crate::Slice::steps(1 + case.below(12)));
+    thinker.start(&bot, &position, max_work);
+    case.in_slices(|slice| (subject.think)(&mut thinker, slice));
+    let plan = thinker.plan();
+    let lines = [plan, &unbroken].map(|plan| line(plan.line(), plan.status));
+    case.compare("the line and its status", lines[0], lines[1]);
+    case.compare("the children scored", plan.nodes, unbroken.nodes);
+    case.compare("whether the plans are equal", (*plan == unbroken).into(), 1);
 }
 
 fn line(line: &[Placement], status: i32) -> u64 {
