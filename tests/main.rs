@@ -5,6 +5,8 @@ mod drop7_analyze;
 mod drop7_d7p;
 mod drop7_games;
 mod drop7_learned;
+#[cfg(unix)]
+mod drop7_programs;
 mod drop7_runs;
 #[cfg(unix)]
 mod drop7_terminal;

@@ -4,6 +4,7 @@ on:
   push:
     branches: [main]
   pull_request:
+  workflow_call:
   workflow_dispatch:
     inputs:
       long:
@@ -27,12 +28,14 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      - name: Install Rust and QEMU
+      - name: Install Rust, QEMU, a C compiler for Arm and actionlint
         run: |
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt \
-            --target thumbv6m-none-eabi,thumbv7em-none-eabihf,thumbv8m.main-none-eabihf,riscv32imac-unknown-none-elf,aarch64-unknown-none,wasm32-unknown-unknown
+            --target thumbv6m-none-eabi,thumbv7em-none-eabihf,thumbv8m.main-none-eabihf,riscv32imac-unknown-none-elf,aarch64-unknown-none,wasm32-unknown-unknown,aarch64-apple-darwin,x86_64-pc-windows-msvc
           sudo apt-get update
-          sudo apt-get install --yes --no-install-recommends qemu-system-arm qemu-system-misc qemu-user
+          sudo apt-get install --yes --no-install-recommends qemu-system-arm qemu-system-misc qemu-user gcc-arm-none-eabi
+          go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+          echo "$(go env GOPATH)/bin" >> "$GITHUB_PATH"
       - run: cargo xtask test ${{ inputs.long && '--long' || '' }}
       - name: Upload the images that were tested
         uses: actions/upload-artifact@v4

@@ -33,6 +33,11 @@ pub fn ticks() -> u64 {
     }
 }
 
+#[inline(always)]
+pub fn stack_pointer() -> usize {
+    cortex_m::register::msp::read() as usize
+}
+
 /// Runs this even number of instructions.
 pub fn spin(instructions: u32) {
     // SAFETY: the loop touches only its own register and the flags.

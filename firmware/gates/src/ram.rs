@@ -1,11 +1,14 @@
-//! Measures the RAM that a program on a Cortex-M uses.
+//! Measures the RAM that a program uses.
 
 #![expect(unsafe_code, reason = "the stack's high-water mark is found by painting unused RAM")]
 
-const RAM_START: usize = 0x2000_0000;
+use crate::chip;
+
 const PAINT: u32 = 0xc5a3_5c3a;
 
 unsafe extern "C" {
+    /// The start of the statics, and of RAM.
+    static mut __sdata: u32;
     /// The end of the statics, which the stack must not reach.
     static mut __sheap: u32;
     static mut _stack_start: u32;
@@ -14,9 +17,9 @@ unsafe extern "C" {
 /// Runs `work`, then logs the bytes of the statics, which hold `statics`, and of the stack.
 /// No interrupt may be on before `work` starts.
 pub fn measure_ram(statics: &str, work: impl FnOnce()) {
-    let (bottom, top) = (&raw mut __sheap, &raw mut _stack_start);
+    let (start, bottom, top) = (&raw mut __sdata, &raw mut __sheap, &raw mut _stack_start);
     let mut word = bottom;
-    while word.addr() < cortex_m::register::msp::read() as usize {
+    while word.addr() < chip::stack_pointer() {
         // SAFETY: RAM between the statics and the stack pointer holds nothing, and no interrupt is on.
         unsafe { word.write_volatile(PAINT) };
         word = word.wrapping_add(1);
@@ -29,6 +32,6 @@ pub fn measure_ram(statics: &str, work: impl FnOnce()) {
     while unsafe { word.read_volatile() } == PAINT {
         word = word.wrapping_add(1);
     }
-    defmt::info!("bytes {=usize} statics: {=str}", bottom.addr() - RAM_START, statics);
+    defmt::info!("bytes {=usize} statics: {=str}", bottom.addr() - start.addr(), statics);
     defmt::info!("bytes {=usize} stack, at its high-water mark", top.addr() - word.addr());
 }

@@ -11,6 +11,14 @@ pub fn ticks() -> u64 {
     minstret::read64()
 }
 
+#[inline(always)]
+pub fn stack_pointer() -> usize {
+    let pointer;
+    // SAFETY: it only reads a register.
+    unsafe { core::arch::asm!("mv {}, sp", out(reg) pointer) };
+    pointer
+}
+
 /// Runs this even number of instructions.
 pub fn spin(instructions: u32) {
     // SAFETY: the loop touches only its own register.

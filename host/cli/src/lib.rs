@@ -2,7 +2,8 @@
 //!
 //! The engines are in `pocketply-core`. This crate adds what needs an operating system: files,
 //! protocols, long runs and the terminal. Its interface is the command line, so all it exports is
-//! [`run()`] and the allocator that the allocation gate reads.
+//! [`run()`], [`run_with`] for gates and benchmarks of your own, and the allocator that the allocation
+//! gate reads.
 //!
 //! ```no_run
 //! #[global_allocator]
@@ -26,6 +27,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 pub use kit::allocations::CountingAllocator;
 use kit::{error, files, output};
+use pocketply_core::gate::{Benchmark, Gate};
 
 /// Game-playing search that needs no heap and gives the same bits on every target.
 #[derive(Debug, Parser)]
@@ -57,13 +59,13 @@ enum Command {
 }
 
 impl Command {
-    fn run(self) -> error::Result {
+    fn run(self, gates: &[Gate], benchmarks: &[Benchmark]) -> error::Result {
         match self {
             Self::Drop7(command) => command.run(),
             Self::Stacker(command) => command.run(),
             Self::Edge(command) => command.run(),
-            Self::Gate(args) => args.run(),
-            Self::Bench(args) => args.run(),
+            Self::Gate(args) => args.run(gates),
+            Self::Bench(args) => args.run(benchmarks),
         }
     }
 }
@@ -79,11 +81,20 @@ fn version() -> String {
 ///
 /// The status is 0 on success, 1 when a check fails, 2 on bad input and 130 after Ctrl-C.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+    run_with(args, &[], &[])
+}
+
+/// As [`run()`], where `gate` and `bench` also have your own `gates` and `benchmarks`.
+pub fn run_with(
+    args: impl IntoIterator<Item = impl Into<OsString>>,
+    gates: &[Gate],
+    benchmarks: &[Benchmark],
+) -> ExitCode {
     let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
     match Cli::try_parse_from(&args) {
         Ok(cli) => {
             files::forget_roles();
-            let ran = cli.command.run().and(output::finish());
+            let ran = cli.command.run(gates, benchmarks).and(output::finish());
             ran.map_or_else(error::Error::report, |()| ExitCode::SUCCESS)
         }
         Err(usage) => {

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use object::LittleEndian;
+use object::read::elf::{ElfFile32, ProgramHeader};
 
 use crate::defmt::Decoder;
 use crate::process::Run;
@@ -62,8 +64,19 @@ impl Triple {
     }
 }
 
-fn build_folder() -> PathBuf {
+/// Where builds for other processors go.
+pub fn build_folder() -> PathBuf {
     project::target().join("cross")
+}
+
+/// The bytes from the start of what a program loads to its end.
+pub fn flash_bytes(program: &Path) -> Result<u32> {
+    let elf = project::read(program)?;
+    let file = ElfFile32::<LittleEndian>::parse(&*elf)?;
+    let loaded = file.elf_program_headers().iter().filter(|it| it.p_filesz(LittleEndian) > 0);
+    let start = loaded.clone().map(|it| it.p_paddr(LittleEndian)).min();
+    let end = loaded.map(|it| it.p_paddr(LittleEndian) + it.p_filesz(LittleEndian)).max();
+    end.zip(start).map(|(end, start)| end - start).context("the program is empty")
 }
 
 /// A microcontroller that QEMU emulates.
@@ -74,6 +87,8 @@ pub struct Chip {
     pub triple: Triple,
     architecture: &'static str,
     machine: &'static str,
+    /// An instruction takes two to the power of this many nanoseconds.
+    slowness: u8,
 }
 
 /// A micro:bit, given as much RAM and flash as a Raspberry Pi Pico has.
@@ -82,6 +97,7 @@ pub const CORTEX_M0: Chip = Chip {
     triple: Triple("thumbv6m-none-eabi"),
     architecture: "arm",
     machine: "microbit -global nrf51-soc.sram-size=262144 -global nrf51-soc.flash-size=2097152",
+    slowness: 0,
 };
 
 /// A micro:bit with 32 KiB of RAM, beyond which any access faults.
@@ -92,12 +108,16 @@ pub const SMALL_CORTEX_M0: Chip =
 pub const MEDIUM_CORTEX_M0: Chip =
     Chip { machine: "microbit -global nrf51-soc.sram-size=131072", ..CORTEX_M0 };
 
+/// A Cortex-M0 whose timers see 16 ns an instruction, which is two cycles at 125 MHz.
+pub const TIMED_CORTEX_M0: Chip = Chip { slowness: 4, ..CORTEX_M0 };
+
 /// The RP2350's processor.
 pub const CORTEX_M33: Chip = Chip {
     name: "Cortex-M33",
     triple: Triple("thumbv8m.main-none-eabihf"),
     architecture: "arm",
     machine: "mps2-an505",
+    slowness: 0,
 };
 
 /// The microcontrollers that run the gates.
@@ -108,6 +128,7 @@ pub const CHIPS: [Chip; 4] = [
         triple: Triple("thumbv7em-none-eabihf"),
         architecture: "arm",
         machine: "mps2-an386",
+        slowness: 0,
     },
     CORTEX_M33,
     Chip {
@@ -115,6 +136,7 @@ pub const CHIPS: [Chip; 4] = [
         triple: Triple("riscv32imac-unknown-none-elf"),
         architecture: "riscv32",
         machine: "virt -bios none",
+        slowness: 0,
     },
 ];
 
@@ -122,6 +144,15 @@ impl Chip {
     /// Runs a program to its exit, and returns its defmt log.
     pub fn run(&self, elf: &Path) -> Result<Vec<String>> {
         let mut decoder = Decoder::start(elf)?;
+        self.run_with(elf, |output| decoder.feed(output))
+    }
+
+    /// Runs a program to its exit, and returns the lines that `decode` makes of its output.
+    pub fn run_with(
+        &self,
+        elf: &Path,
+        decode: impl FnOnce(&[u8]) -> Result<Vec<String>>,
+    ) -> Result<Vec<String>> {
         // Shown only on failure, because QEMU always warns of a network card with no network.
         let remarks = tempfile::NamedTempFile::new()?;
         let (status, output) = tools::qemu::command(self.architecture)?
@@ -130,11 +161,11 @@ impl Chip {
             .args("-display none -monitor none -serial none -nic none".split(' '))
             .args(["-semihosting-config", "enable=on,target=native"])
             // Time advances by one step an instruction, so the program's timers count instructions.
-            .args(["-icount", "shift=0,sleep=off,align=off", "-kernel"])
+            .args(["-icount", &format!("shift={},sleep=off,align=off", self.slowness), "-kernel"])
             .arg(elf)
             .stderr(remarks.reopen()?)
             .capture(Duration::from_secs(900))?;
-        let log = decoder.feed(&output)?;
+        let log = decode(&output)?;
         let (name, lines, remarks) = (self.name, log.join("\n"), fs::read_to_string(remarks)?);
         ensure!(status.success(), "{name} ended with {status}, after:\n{lines}\n{remarks}");
         Ok(log)

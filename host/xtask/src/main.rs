@@ -1,13 +1,17 @@
 //! `cargo xtask`: set-up, cross-builds, emulators and the one test command.
 
+mod c;
 mod cross;
 mod defmt;
 mod distribution;
 mod embedding;
+mod examples;
+mod fit;
 mod gates;
 mod handheld;
 mod process;
 mod project;
+mod release;
 mod suite;
 mod table;
 mod tools;
@@ -29,11 +33,13 @@ enum Task {
     Test(suite::Options),
     /// Run the parity gates natively, as wasm, and on emulated aarch64 and four microcontrollers
     #[command(after_help = "Example: cargo xtask gates")]
-    Gates {
-        /// Only run the 128 KiB edge-matching pass, on a Cortex-M0
-        #[arg(long)]
-        edge_pass: bool,
-    },
+    Gates(gates::Options),
+    /// Measure each engine's flash, RAM, stack and instructions on each chip, for docs/fit.md
+    #[command(after_help = "Example: cargo xtask fit --only stacker")]
+    Fit(fit::Options),
+    /// Write the C header, static libraries and a CMake file to target/c
+    #[command(after_help = "Example: cargo xtask c --only desktop,cortex-m0")]
+    C(c::Options),
     /// Write a UF2 for each handheld to target/firmware
     #[command(after_help = "Example: cargo xtask firmware")]
     Firmware,
@@ -66,8 +72,9 @@ impl std::error::Error for BadInput {}
 fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Test(options) => suite::run(&options),
-        Task::Gates { edge_pass: false } => gates::run(),
-        Task::Gates { edge_pass: true } => gates::edge::pass(),
+        Task::Gates(options) => gates::run(&options),
+        Task::Fit(options) => fit::run(&options),
+        Task::C(options) => c::run(&options),
         Task::Firmware => handheld::firmware(),
         Task::Handheld(options) => handheld::proofs::run(&options),
         Task::Emulate(options) => handheld::emulate::run(options),

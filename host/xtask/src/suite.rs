@@ -13,10 +13,10 @@ use crate::cross::{AARCH64, CHIPS, CORTEX_M0, CORTEX_M33, WASM};
 use crate::handheld::{play, proofs};
 use crate::process::{Run, side_by_side};
 use crate::table::Table;
-use crate::{defmt, distribution, embedding, gates, project, tools, web};
+use crate::{c, defmt, distribution, embedding, examples, gates, project, release, tools, web};
 
-/// The crates that build only for a chip, each a workspace of its own.
-const CHIP_CRATES: [&str; 2] = ["firmware/gates", "firmware/pico"];
+/// The crates that have no standard library, each a workspace of its own.
+const CHIP_CRATES: [&str; 4] = ["firmware/embassy", "firmware/gates", "firmware/pico", c::CRATE];
 
 /// What to test.
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ enum Step {
     Clippy,
     /// cargo doc
     Doc,
-    /// cargo test, the core's examples, and any outside vectors
+    /// cargo test, the examples, and any outside vectors
     Tests,
     /// clippy on the firmware and the wasm module
     CrossClippy,
@@ -49,8 +49,12 @@ enum Step {
     Web,
     /// The UF2s in their emulators
     Handheld,
-    /// The example in docs/embedding.md, built and run
+    /// The example in docs/embedding.md and the Embassy one, built and run
     Embedding,
+    /// The C library, under the sanitizers and on a Cortex-M0
+    C,
+    /// actionlint, and cargo check for macOS and Windows
+    Release,
     /// cargo package, and a build of what it packed
     Package,
     /// cargo install from a git URL, and a game with that binary
@@ -65,7 +69,7 @@ impl Step {
     /// Whether it works in the desktop's build folder, which one cargo has at a time.
     fn builds_for_desktop(self) -> bool {
         use Step::*;
-        matches!(self, Format | Clippy | Doc | Tests | Web | Package | Install)
+        matches!(self, Format | Clippy | Doc | Tests | Web | Release | Package | Install)
     }
 
     /// Runs it in a process of its own, and then shows all that it wrote.
@@ -91,10 +95,12 @@ impl Step {
                 .run(),
             Self::Tests => tests(long),
             Self::CrossClippy => cross_clippy(),
-            Self::Gates => gates::run(),
+            Self::Gates => gates::run(&gates::Options::in_job()),
             Self::Web => web::test().and_then(|()| play::test()),
             Self::Handheld => proofs::run(&proofs::Options { long, ..Default::default() }),
             Self::Embedding => embedding::check(),
+            Self::C => c::tests::run(long),
+            Self::Release => release::check(),
             Self::Package => distribution::package(),
             Self::Install => distribution::install(long),
         }
@@ -159,11 +165,7 @@ fn clippy() -> Result<()> {
 
 fn tests(long: bool) -> Result<()> {
     project::cargo("test --locked --workspace --no-fail-fast").run()?;
-    for example in fs::read_dir(project::path("core/examples"))? {
-        let name = example?.path().with_extension(env::consts::EXE_EXTENSION);
-        let built = project::target().join("debug/examples");
-        Command::new(built.join(name.file_name().unwrap_or_default())).run()?;
-    }
+    examples::run()?;
     let has_vectors = env::var_os("POCKETPLY_VECTORS").is_some_and(|folder| !folder.is_empty());
     let ignored = match (long, has_vectors) {
         (true, true) => "--release --tests -- --ignored",
@@ -179,7 +181,8 @@ fn cross_clippy() -> Result<()> {
     let triples = [&CHIPS.map(|chip| chip.triple)[..], &[AARCH64, WASM]].concat();
     side_by_side(&triples, |triple| tools::sysroot::find(triple.0))?;
     for chip in &CHIPS {
-        chip.triple.clippy(&project::path("firmware/gates"), "--bin gates")?;
+        chip.triple
+            .clippy(&project::path("firmware/gates"), "--bin gates --bin fit --bin slices")?;
     }
     for folder in CHIP_CRATES {
         CORTEX_M0.triple.clippy(&project::path(folder), "")?;

@@ -2,7 +2,6 @@
 
 #![no_std]
 #![no_main]
-#![expect(unsafe_code, reason = "storage is static, because it is too large for a stack")]
 
 use core::hint::black_box;
 
@@ -11,23 +10,15 @@ use pocketply_core::drop7::search::Profile;
 use pocketply_core::drop7::{Engine, Fair, Position, Preset, Solver, inspect};
 use pocketply_core::gate::{self, Scale, Workspace};
 use pocketply_core::stacker::search::HandheldStorage;
-use pocketply_core::stacker::{self, Bot, Player};
-use pocketply_core::{Budget, Instructions};
-use pocketply_gates::{Counter, Storage, entry, exit};
-
-static mut WORKSPACE: Workspace = Workspace::new();
-static mut STORAGE: Storage = Storage::EMPTY;
-static mut BEAM: HandheldStorage = HandheldStorage::new();
+use pocketply_core::{Budget, Instructions, stacker};
+use pocketply_gates::{Counter, Storage, entry, exit, in_static, stacker_game};
 
 #[entry]
 fn main() -> ! {
-    let statics = (&raw mut WORKSPACE, &raw mut STORAGE, &raw mut BEAM);
-    // SAFETY: `main` runs once, and nothing else names the statics.
-    let (workspace, storage, beam) = unsafe { (&mut *statics.0, &mut *statics.1, &mut *statics.2) };
-    run_gates(workspace);
+    run_gates(in_static!(Workspace = Workspace::new()));
     let counter = Counter::start();
-    count_drop7(&counter, storage);
-    count_stacker(&counter, beam);
+    count_drop7(&counter, in_static!(Storage = Storage::EMPTY));
+    count_stacker(&counter, in_static!(HandheldStorage = HandheldStorage::new()));
     exit(0)
 }
 
@@ -94,15 +85,13 @@ fn count_drop7(counter: &Counter, storage: &mut Storage) {
 
 /// Logs the mean over the first pieces of a solo game.
 fn count_stacker(counter: &Counter, beam: &mut HandheldStorage) {
-    const PIECES: u64 = 12;
-    let (mut player, mut bot, mut total) = (Player::new(1), Bot::default(), 0);
-    bot.bag.start_game(player.position());
-    for turn in 0..PIECES {
-        bot.bag.observe(player.position(), turn > 0);
+    let (mut pieces, mut total) = (0, 0);
+    stacker_game(|bot, position| {
         let (budget, mut best) = (stacker::Preset::Handheld.budget(), None);
-        total += counter
-            .instructions(|| best = bot.decide(player.position(), beam.storage(), budget).best());
-        player.play(best.expect("the game has just begun")).expect("the bot's move is legal");
-    }
-    defmt::info!("instructions {=u64} stacker decision", total / PIECES);
+        total +=
+            counter.instructions(|| best = bot.decide(position, beam.storage(), budget).best());
+        pieces += 1;
+        best
+    });
+    defmt::info!("instructions {=u64} stacker decision", total / pieces);
 }

@@ -1,15 +1,21 @@
 //! `pocketply bench`: fast paths timed beside their references.
 
+mod baseline;
+mod steady;
+
+use std::path::PathBuf;
 use std::time::Duration;
 
-use pocketply_core::gate::{self, Report, Scale, Signature};
+use pocketply_core::gate::{self, Benchmark, Report, Scale, Signature};
 use serde_json::json;
 
 use crate::kit::check::run_gate;
 use crate::kit::error::{Error, Result, bail};
+use crate::kit::files::Force;
 use crate::kit::output::{Table, grouped, json_line, note, outln, quoted};
-use crate::kit::race::{Bench, Share};
+use crate::kit::race::{Bench, Race, Share};
 use crate::kit::run::Threads;
+use crate::kit::summary::{Summary, SummaryArgs};
 use crate::kit::units;
 
 /// Each game's races.
@@ -20,10 +26,15 @@ const GAMES: &[fn(&mut Bench) -> Result] =
 ///
 /// The two sides of each row take turns on one thread, on positions from real play, and must give
 /// the same answers. Rates are of the median turn, in CPU time (on Windows, wall time).
+///
+/// --save and --baseline time only the fast sides, in rounds, and rate each by its best turns, which
+/// other programs hardly disturb. Save and compare on one machine.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   pocketply bench
-  pocketply bench --only leaf --time 5s --json")]
+  pocketply bench --only leaf --time 5s --json
+  pocketply bench --save before.json
+  pocketply bench --baseline before.json --tolerance 5%")]
 pub(crate) struct Args {
     /// CPU time to spend on each row; every side has at least three turns
     #[arg(long, default_value = "1s", value_parser = units::duration)]
@@ -34,21 +45,56 @@ pub(crate) struct Args {
     /// Write one JSON object a row, then one with `summary`
     #[arg(long)]
     json: bool,
+    /// Save the rates in this file, as a baseline
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Compare with a saved baseline, and fail if a row is slower
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// How much more time than the baseline's a row may take
+    #[arg(long, default_value = "5%", value_name = "PERCENT", requires = "baseline", value_parser = baseline::tolerance)]
+    tolerance: f64,
+    #[command(flatten)]
+    summary: SummaryArgs,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Args {
-    pub(crate) fn run(self) -> Result {
+    pub(crate) fn run(self, own: &[Benchmark]) -> Result {
         if cfg!(debug_assertions) {
             note!("this is a debug build; build with --release for figures that mean something");
         }
+        if self.save.is_some() || self.baseline.is_some() {
+            return self.steadily(own);
+        }
+        let summary = self.summary.open()?;
         let mut bench = Bench::new(self.time, self.only.clone());
-        let raced = GAMES.iter().try_for_each(|game| game(&mut bench));
+        self.every_row(&mut bench, own)?;
+        self.report(&bench, summary)
+    }
+
+    /// Offers `bench` each row once.
+    fn every_row(&self, bench: &mut Bench, own: &[Benchmark]) -> Result {
+        let mut raced = GAMES.iter().try_for_each(|game| game(bench));
+        for &Benchmark { name, unit, enter, .. } in own {
+            enter(&mut |fast, reference| {
+                if raced.is_ok() {
+                    raced = bench.race(Race { name, unit, against: "reference" }, fast, reference);
+                }
+            });
+        }
         bench.spinner.finish_and_clear();
         raced?;
-        if bench.timings.is_empty() && bench.shares.is_empty() {
+        let is_chosen = |name: &&str| self.only.as_deref().is_none_or(|only| name.contains(only));
+        if !bench.offered.iter().any(is_chosen) {
             let only = quoted(self.only.as_deref().unwrap_or_default());
             bail!("no row is named {only}; there are {}", bench.offered.join(", "));
         }
+        Ok(())
+    }
+
+    fn report(&self, bench: &Bench, summary: Summary) -> Result {
         let mut report = Report::EMPTY;
         for gate in gate::all() {
             report = report.merge(run_gate(&gate, Scale::SelfTest, Threads::exactly(1))?);
@@ -59,17 +105,22 @@ impl Args {
             let (scale, signature) = (Scale::SelfTest.name(), report.signature.to_string());
             json_line(&json!({"summary": {"scale": scale, "signature": signature}}))?;
         } else {
-            print(&bench, report.signature)?;
+            print(bench, report.signature)?;
         }
-        if report.mismatches > 0 {
-            return Err(Error::check("the self-test found a mismatch; run `pocketply gate`"));
-        }
-        Ok(())
+        let verdict = match report.mismatches {
+            0 => Ok(()),
+            _ => Err(Error::check("the self-test found a mismatch; run `pocketply gate`")),
+        };
+        summary.add("Benchmarks", &verdict, &table(bench), &[])?;
+        verdict
     }
 }
 
-fn print(bench: &Bench, signature: Signature) -> Result {
-    let rate = |rate: f64| grouped(format_args!("{rate:.*}", usize::from(rate < 1000.0)));
+fn rate(rate: f64) -> String {
+    grouped(format_args!("{rate:.*}", usize::from(rate < 1000.0)))
+}
+
+fn table(bench: &Bench) -> Table {
     let mut table = Table::new(&[
         "bench",
         "counts",
@@ -92,8 +143,12 @@ fn print(bench: &Bench, signature: Signature) -> Result {
             timing.signature.clone(),
         ]);
     }
+    table
+}
+
+fn print(bench: &Bench, signature: Signature) -> Result {
     if !bench.timings.is_empty() {
-        table.print()?;
+        table(bench).print()?;
         outln!()?;
     }
     for Share { bench, share, of, unit } in &bench.shares {

@@ -49,27 +49,21 @@ pub(crate) fn bench(bench: &mut Bench) -> Result {
     Ok(())
 }
 
-fn each(positions: &[Position], mut answer: impl FnMut(&Position) -> u64) -> Turn {
-    let mut turn = Turn::default();
-    positions.iter().for_each(|position| turn.add(1, answer(black_box(position))));
-    turn
-}
-
 /// `calls` are in a search's own order, so the memo hits as often as it does in a search.
 fn leaves(bench: &mut Bench, calls: &[Position]) -> Result {
     let race = |name, against| Race { name, unit: "leaf calls", against };
-    let fair = || each(calls, |leaf| inspect::fair_leaf(leaf, BEST).to_bits());
-    let plain = || each(calls, |leaf| reference::fair_leaf(leaf).to_bits());
+    let fair = || Turn::over(calls, |leaf| inspect::fair_leaf(leaf, BEST).to_bits());
+    let plain = || Turn::over(calls, |leaf| reference::fair_leaf(leaf).to_bits());
     bench.race(race("drop7/fair-leaf", "reference"), fair, plain)?;
     let memo = || {
         let mut memo = MemoLeaf::new(&mut [], BEST);
-        each(calls, |leaf| memo.value(leaf).to_bits())
+        Turn::over(calls, |leaf| memo.value(leaf).to_bits())
     };
     bench.race(race("drop7/fair-leaf-memo", "no memo"), memo, fair)?;
     bench.race(
         race("drop7/exact-leaf", "reference"),
-        || each(calls, |leaf| inspect::exact_leaf(leaf, Profile::Combined, BEST).to_bits()),
-        || each(calls, |leaf| reference::exact_leaf(leaf, Profile::Combined).to_bits()),
+        || Turn::over(calls, |leaf| inspect::exact_leaf(leaf, Profile::Combined, BEST).to_bits()),
+        || Turn::over(calls, |leaf| reference::exact_leaf(leaf, Profile::Combined).to_bits()),
     )
 }
 
@@ -81,14 +75,14 @@ fn learned_leaves(bench: &mut Bench, calls: &[Position]) -> Result {
     let fast = |instructions| {
         move || {
             let mut leaf = LearnedLeaf::new(&model, instructions);
-            each(boards, |call| leaf.value(call).into())
+            Turn::over(boards, |call| leaf.value(call).into())
         }
     };
     let plain = |call: &Position| {
         call.coming_rise().map_or(0, |rise| reference::learned_leaf(&model, call.board(), rise))
     };
     let race = |name, against| Race { name, unit: "leaf calls", against };
-    let plain = || each(boards, |call| plain(call).into());
+    let plain = || Turn::over(boards, |call| plain(call).into());
     bench.race(race("drop7/learned-leaf", "reference"), fast(BEST), plain)?;
     bench.race(
         race("drop7/learned-leaf-simd", "portable"),
@@ -97,15 +91,16 @@ fn learned_leaves(bench: &mut Bench, calls: &[Position]) -> Result {
     )
 }
 
-/// The default engine at the handheld's depth, where the reference can keep up.
+/// The `handheld` preset, where the reference can keep up. Its model fits a core's own cache, so
+/// other programs hardly move its rates.
 fn learned_searches(bench: &mut Bench, probes: &[Position]) -> Result {
-    let settings = Preset::HANDHELD.learned(Model::desktop());
+    let settings = Preset::HANDHELD.learned(Model::handheld());
     let fast = |probes, settings, instructions| {
         let mut table = vec![TableSlot::EMPTY; SHARED_CAPACITY];
         let mut leaves = vec![LeafSlot::EMPTY; Preset::DESKTOP.leaf_slots];
         move || {
             let mut solver = Solver::new(&mut table, &mut leaves).with_instructions(instructions);
-            each(probes, |probe| {
+            Turn::over(probes, |probe| {
                 let decision = solver.learned(probe, settings, Budget::unlimited(), &mut |_| {});
                 decision.map_or(0, |decision| answer(&decision))
             })
@@ -114,7 +109,7 @@ fn learned_searches(bench: &mut Bench, probes: &[Position]) -> Result {
     let shallow = settings.with_depth(2).map_err(Error::input)?;
     let mut list = vec![reference::Entry::EMPTY; SHARED_CAPACITY];
     let plain = || {
-        each(&probes[..4], |probe| {
+        Turn::over(&probes[..4], |probe| {
             answer(&reference::learned(probe, shallow, &mut list, Budget::unlimited(), &mut |_| {}))
         })
     };
@@ -166,7 +161,7 @@ fn fast_fair(
     move || {
         leaves.fill(LeafSlot::EMPTY);
         let mut solver = Solver::new(&mut table, &mut leaves).with_instructions(instructions);
-        each(probes, |probe| {
+        Turn::over(probes, |probe| {
             solver
                 .fair(probe, settings, Budget::unlimited(), &mut |_| {})
                 .map_or(0, |decision| answer(&decision))
@@ -178,7 +173,7 @@ fn fair_searches(bench: &mut Bench, probes: &[Position], shallow: Fair, deep: Fa
     let race = |name, against| Race { name, unit: "decisions", against };
     let mut list = vec![reference::Entry::EMPTY; SHARED_CAPACITY];
     let plain = || {
-        each(probes, |probe| {
+        Turn::over(probes, |probe| {
             answer(&reference::fair(probe, shallow, &mut list, Budget::unlimited(), &mut |_| {}))
         })
     };
@@ -210,12 +205,12 @@ fn exact_search(bench: &mut Bench, probes: &[Position], settings: Exact) -> Resu
     bench.race(
         Race { name: "drop7/exact-d2", unit: "decisions", against: "reference" },
         || {
-            each(probes, |probe| {
+            Turn::over(probes, |probe| {
                 solver.exact(probe, settings, budget(), &mut |_| {}).map_or(0, |it| answer(&it))
             })
         },
         || {
-            each(probes, |probe| {
+            Turn::over(probes, |probe| {
                 answer(&reference::exact(probe, settings, &mut list, budget(), &mut |_| {}))
             })
         },

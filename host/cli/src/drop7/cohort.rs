@@ -31,6 +31,7 @@ pub(super) const PUBLISHED_MAX_MOVES: u32 = 1000;
 #[command(after_help = "Examples:
   pocketply drop7 cohort --games 8 --first-seed 3e9c0000 --engine fair --depth 3
   pocketply drop7 cohort --mode normal --preset handheld
+  pocketply drop7 cohort --program './my-bot --fast' --games 100
   pocketply drop7 cohort --games 512 --seeds testing --shard 1/2 --out half-1.jsonl
   pocketply drop7 cohort --merge half-1.jsonl half-2.jsonl --plot scores.svg")]
 pub(crate) struct Args {
@@ -107,6 +108,9 @@ impl Games {
             work += next.counters.work;
             peak_entries = next.counters.entries.max(peak_entries);
             Ok(())
+        })
+        .map_err(|error| {
+            error.during(format_args!("seed {}, move {}", seed_text(seed), game.moves() + 1))
         })?;
         let (score, moves, censored) = (game.score(), game.moves(), game.end().is_none());
         let luck = luck.round() as i64;
@@ -256,8 +260,11 @@ impl<'a> Summary<'a> {
             outln!("  less luck  {}", mean_text(&self.adjusted))?;
         }
         outln!("  median {}, from {} to {}", grouped(median), grouped(min), grouped(max))?;
-        let work = grouped(self.work_per_move.round());
-        outln!("  {:.1} moves a game, work {work} a move", self.mean_moves)?;
+        let work = match self.player.program {
+            Some(_) => String::new(),
+            None => format!(", work {} a move", grouped(self.work_per_move.round())),
+        };
+        outln!("  {:.1} moves a game{work}", self.mean_moves)?;
         if self.censored > 0 {
             outln!("  {} stopped at the move limit, so the true mean is higher", self.censored)?;
         }
@@ -320,11 +327,12 @@ impl Args {
             let player = self.player.player(self.games.mode())?;
             let games = self.games.games(&[player])?;
             settings = games.settings(&player);
-            let run = self.run.open(&Plan {
+            let run = RunArgs { threads: player.threads(self.run.threads), ..self.run.clone() };
+            let run = run.open(&Plan {
                 kind: KIND,
                 settings: &settings,
                 games: games.count,
-                players: &|| Ok([("the engine".into(), player.fingerprint(games.mode)?)].into()),
+                players: &|| player.identify("the engine", games.mode),
                 repeats_exactly: player.repeats_exactly(),
             })?;
             plot = self.report.plot(self.run.force, (KIND, &settings), games.count)?;

@@ -28,12 +28,13 @@ const KIND: &str = "drop7-compare";
 #[command(after_help = "Examples:
   pocketply drop7 compare --games 64 --depth 3 --against '--depth 2' --plot depth.svg
   pocketply drop7 compare --depth 2 --strata 7 --against greedy
+  pocketply drop7 compare --preset handheld --against ./my-bot
   pocketply drop7 compare new.jsonl old.jsonl")]
 pub(crate) struct Args {
     /// The run files of two cohorts, A and B, in place of playing
     #[arg(value_name = "COHORT", num_args = 2, conflicts_with_all = ["against", "merge", "out", "shard"])]
     cohorts: Vec<PathBuf>,
-    /// B: engine flags in quotes, settings such as depth=2,strata=7, or a policy's name
+    /// B: engine flags in quotes, settings such as depth=2,strata=7, a policy's name, or a D7P program's command
     ///
     /// B is A with these changes, unless they name a preset, a policy, an engine or another engine's flag.
     #[arg(long, value_name = "ENGINE", allow_hyphen_values = true, conflicts_with = "merge")]
@@ -110,16 +111,15 @@ impl Args {
         let play = |(a, b): &mut (Seat, Seat), index, stop: &Stop| {
             Ok(Pair { a: games.play(a, index, stop)?, b: games.play(b, index, stop)? })
         };
-        let run = self.run.open(&Plan {
+        let run = RunArgs { threads: a.threads(b.threads(self.run.threads)), ..self.run.clone() };
+        let run = run.open(&Plan {
             kind: KIND,
             settings: &settings,
             games: games.count,
             players: &|| {
-                Ok([
-                    ("engine A".into(), a.fingerprint(mode)?),
-                    ("engine B".into(), b.fingerprint(mode)?),
-                ]
-                .into())
+                let mut players = a.identify("engine A", mode)?;
+                players.extend(b.identify("engine B", mode)?);
+                Ok(players)
             },
             repeats_exactly: a.repeats_exactly() && b.repeats_exactly(),
         })?;

@@ -13,12 +13,15 @@ use super::engine::{MAX_CAPACITY, Search, profile_named, shipped_models};
 use super::player::Player;
 use crate::kit::error::Result;
 use crate::kit::output::{grouped, printable};
-use crate::kit::run::fingerprint;
+use crate::kit::run::{Players, fingerprint};
 
 /// Everything about a player that its games depend on, as run files record it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Description {
     engine: String,
+    /// Another program's command or port. It is only ever shown, and never run from a file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) program: Option<String>,
     depth: Option<u8>,
     strata: Option<u8>,
     profile: Option<String>,
@@ -33,12 +36,15 @@ pub(super) struct Description {
 }
 
 impl Description {
+    fn name(&self) -> String {
+        self.program.as_ref().unwrap_or(&self.engine).clone()
+    }
+
     /// Such as `fair-d4-s5`.
     pub(super) fn id(&self) -> String {
         let depth = self.depth.map(|depth| format!("d{depth}"));
         let strata = self.strata.map(|strata| format!("s{strata}"));
-        let parts =
-            [Some(self.engine.clone()), depth, strata, self.profile.clone(), self.model.clone()];
+        let parts = [Some(self.name()), depth, strata, self.profile.clone(), self.model.clone()];
         parts.into_iter().flatten().collect::<Vec<_>>().join("-")
     }
 
@@ -47,6 +53,7 @@ impl Description {
         let search = match &*self.engine {
             "cycle" => return Some(Player::Cycle),
             "centre" => return Some(Player::Centre),
+            "program" => return None,
             "fair" => Search::fair(self.depth?, self.strata?).ok()?,
             "exact" => {
                 Search::exact(self.depth?, profile_named(self.profile.as_ref()?).ok()?).ok()?
@@ -74,7 +81,7 @@ fn checksum(model: Model<'_>) -> String {
 impl fmt::Display for Description {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parts = [
-            Some(self.engine.clone()),
+            Some(self.name()),
             self.depth.map(|depth| format!("depth {depth}")),
             self.strata.map(|strata| format!("{strata} strata")),
             self.profile.clone(),
@@ -93,6 +100,9 @@ impl Player {
         let search = match self {
             Self::Cycle => return named("cycle"),
             Self::Centre => return named("centre"),
+            Self::Program(it) => {
+                return Description { program: Some(it.name()), ..named("program") };
+            }
             Self::Search(search) => search,
         };
         let engine = match search.engine {
@@ -121,8 +131,16 @@ impl Player {
         }
     }
 
+    /// `who` is what messages call it.
+    pub(super) fn identify(&self, who: &str, mode: Mode) -> Result<Players> {
+        match self {
+            Self::Program(program) => program.identify(who, mode),
+            _ => Ok([(who.into(), self.fingerprint(mode)?)].into()),
+        }
+    }
+
     /// Its answers along one short game, and what that game scores. No clock has a say in them.
-    pub(super) fn fingerprint(&self, mode: Mode) -> Result<String> {
+    fn fingerprint(&self, mode: Mode) -> Result<String> {
         const MOVES: u32 = 40;
         const WORK: u64 = 5_000;
         let mut storage = match *self {
@@ -132,7 +150,7 @@ impl Player {
                 capacity: search.capacity.min(WORK as usize),
                 ..search
             })?),
-            Self::Cycle | Self::Centre => None,
+            _ => None,
         };
         let mut bot = storage.as_mut().map(Storage::bot);
         let (mut game, mut answers) = (Game::new(mode, Seeded::new(0)), String::new());

@@ -15,6 +15,7 @@ mod mode;
 mod notation;
 mod play;
 mod player;
+mod program;
 mod record;
 mod replay;
 mod review;

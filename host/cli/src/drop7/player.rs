@@ -9,9 +9,11 @@ use pocketply_core::drop7::{Column, Engine, Game, Mode};
 
 use super::bot::Storage;
 use super::engine::{EngineArgs, Search};
+use super::program::{Program, ProgramArgs, Running};
 use super::transcript::Move;
 use crate::kit::error::{Error, Result, bail};
-use crate::kit::run::Stop;
+use crate::kit::program::words;
+use crate::kit::run::{Stop, Threads};
 
 /// The named policies of drop7-bench.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -56,7 +58,7 @@ impl Policy {
     }
 }
 
-/// The engine flags, or a named policy in their place.
+/// The engine flags, or a named policy or another program in their place.
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 pub(super) struct PlayerArgs {
     /// Play a named policy in place of the engine
@@ -64,21 +66,31 @@ pub(super) struct PlayerArgs {
     pub(super) policy: Option<Policy>,
     #[command(flatten)]
     engine: EngineArgs,
+    #[command(flatten)]
+    program: ProgramArgs,
 }
 
 impl PlayerArgs {
-    /// See [`EngineArgs::over`]. A policy takes nothing from `base`.
+    /// See [`EngineArgs::over`]. A policy takes nothing from `base`, and a program only its timeout.
     pub(super) fn over(self, base: &Self) -> Self {
+        if self.policy.is_some() || self.program.is_given() {
+            return Self { program: self.program.over(&base.program), ..self };
+        }
         let limits = base.policy.and_then(Policy::limits);
         let base =
             limits.map_or(base.engine.clone(), |(depth, work)| EngineArgs::exact(depth, work));
-        match self.policy {
-            Some(_) => self,
-            None => Self { policy: None, engine: self.engine.over(&base) },
-        }
+        Self { engine: self.engine.over(&base), ..self }
     }
 
     pub(super) fn player(&self, mode: Mode) -> Result<Player> {
+        if let Some(program) = self.program.program()? {
+            if self.policy.is_some() || self.engine.any_given() {
+                bail!(
+                    "another program takes no engine flag of ours; put its own flags in its quotes"
+                );
+            }
+            return Ok(Player::Program(program));
+        }
         match self.policy {
             Some(_) if self.engine.any_given() => {
                 bail!("--policy fixes every engine setting, so it takes no other engine flag")
@@ -89,7 +101,7 @@ impl PlayerArgs {
     }
 }
 
-/// Reads `--depth 2 --strata 7`, `depth=2,strata=7` or a policy's name.
+/// Reads `--depth 2 --strata 7`, `depth=2,strata=7`, a policy's name or another program's command.
 impl FromStr for PlayerArgs {
     type Err = String;
 
@@ -101,8 +113,15 @@ impl FromStr for PlayerArgs {
             player: PlayerArgs,
         }
 
+        let typed = words(text).ok_or("a quotation mark is never closed")?;
+        let is_command = |first: &String| {
+            let is_path = first.contains(std::path::is_separator) && !first.contains('=');
+            Policy::from_str(first, true).is_err() && (is_path || which::which(first).is_ok())
+        };
         let words: Vec<String> = if text.trim_start().starts_with('-') {
-            text.split_whitespace().map(String::from).collect()
+            typed
+        } else if typed.first().is_some_and(is_command) {
+            vec![format!("--program={text}")]
         } else if text.contains('=') {
             let pairs = text.split([',', ' ']).filter(|pair| !pair.is_empty());
             pairs.map(|pair| format!("--{pair}")).collect()
@@ -127,38 +146,52 @@ pub(super) enum Player {
     Cycle,
     Centre,
     Search(Search),
+    Program(&'static Program),
 }
 
 impl Player {
     /// Whether it is one of drop7-bench's.
     pub(super) fn is_published(&self) -> bool {
-        !matches!(self, Self::Search(Search { engine: Engine::Learned(_), .. }))
+        !matches!(self, Self::Search(Search { engine: Engine::Learned(_), .. }) | Self::Program(_))
     }
 
     pub(super) fn repeats_exactly(&self) -> bool {
-        !matches!(self, Self::Search(Search { time: Some(_), .. }))
+        !matches!(self, Self::Search(Search { time: Some(_), .. }) | Self::Program(_))
+    }
+
+    /// The threads on which it can play, if `asked` for these. A port has room for one game.
+    pub(super) fn threads(&self, asked: Threads) -> Threads {
+        if matches!(self, Self::Program(it) if it.is_on_port()) {
+            Threads::exactly(1)
+        } else {
+            asked
+        }
     }
 
     /// Gives the player its storage, for any number of games.
     pub(super) fn seat(self) -> Result<Seat> {
         let storage = match self {
             Self::Search(search) => Some(Storage::new(search)?),
-            Self::Cycle | Self::Centre => None,
+            _ => None,
         };
-        Ok(Seat { player: self, storage })
+        let running = match self {
+            Self::Program(program) => Some(program.start()?),
+            _ => None,
+        };
+        Ok(Seat { player: self, storage, running })
     }
 }
 
 /// A player that is ready to play.
-#[derive(Debug)]
 pub(super) struct Seat {
     player: Player,
     storage: Option<Storage>,
+    running: Option<Running>,
 }
 
 impl Seat {
-    /// Plays until the game ends or has had `max_moves`. An illegal choice becomes the leftmost
-    /// legal column.
+    /// Plays until the game ends or has had `max_moves`. A policy's illegal choice becomes the
+    /// leftmost legal column, and a program's is a failure.
     pub(super) fn play<L: Luck>(
         &mut self,
         game: &mut Game<L>,
@@ -176,6 +209,9 @@ impl Seat {
                     let decision =
                         bot.decide_with(&position, Some(&|| stop.requested()), &mut |_| {})?;
                     (decision.column, decision.counters)
+                }
+                (None, _) if let Some(running) = &mut self.running => {
+                    (Some(running.choose(&position, game.level(), stop)?), Counters::default())
                 }
                 (None, Player::Cycle) => {
                     (Column::new((game.moves() % 7) as u8), Counters::default())

@@ -12,7 +12,7 @@ use super::script::{GAUNTLET_ROUNDS, Round};
 use super::transcript::{Move, Totals, Transcript};
 use crate::kit::error::{Result, bail};
 use crate::kit::files::Force;
-use crate::kit::output::{Table, grouped, json_line, outln};
+use crate::kit::output::{Table, grouped, json_line, outln, quoted};
 use crate::kit::run::{Stop, Threads, map_in_parallel, progress_bar};
 
 /// Play scripted rounds, whose luck is the same for every player
@@ -73,6 +73,9 @@ pub(super) fn attempt(round: &Round, seat: &mut Seat) -> Result<Attempt> {
         transcript.add(next);
         moves.push(*next);
         Ok(())
+    })
+    .map_err(|error| {
+        error.during(format_args!("{}, move {}", quoted(&round.id), game.moves() + 1))
     })?;
     Ok(Attempt {
         totals: transcript.totals(),
@@ -112,7 +115,8 @@ impl Args {
             self.save.as_ref().map(|path| Record::claim(path, self.force, is_own)).transpose()?;
         let bar = progress_bar(rounds.len() as u64, "rounds");
         let play = |seat: &mut Seat, round: &Round| attempt(round, seat).inspect(|_| bar.inc(1));
-        let attempts = map_in_parallel(self.threads, &rounds, || player.seat(), play)?;
+        let attempts =
+            map_in_parallel(player.threads(self.threads), &rounds, || player.seat(), play)?;
         bar.finish_and_clear();
         if let Some(mut file) = save {
             file.write(attempts[0].record.text().as_bytes())?;

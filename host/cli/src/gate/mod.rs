@@ -3,9 +3,11 @@
 //! A game adds desktop gates to [`HOST`] and vectors to [`vectors::ALL`].
 
 mod host;
+mod junit;
 mod vectors;
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pocketply_core::gate::{self, Gate, Scale};
@@ -13,8 +15,10 @@ use serde_json::json;
 
 use crate::kit::check::{Check, Setup, Tally, run_cases, run_gate};
 use crate::kit::error::{Error, Result, bail};
+use crate::kit::files::{self, Force};
 use crate::kit::output::{Table, grouped, json_line, outln, quoted};
 use crate::kit::run::{Threads, progress_bar};
+use crate::kit::summary::SummaryArgs;
 
 /// The gates that need an operating system.
 const HOST: &[&[Check]] = &[host::CHECKS, crate::drop7::HOST_CHECKS];
@@ -27,6 +31,7 @@ const HOST: &[&[Check]] = &[host::CHECKS, crate::drop7::HOST_CHECKS];
 #[command(after_help = "Examples:
   pocketply gate
   pocketply gate --scale small --only drop7 --json
+  pocketply gate --junit gates.xml --summary summary.md
   pocketply gate --vectors DIR --long")]
 pub(crate) struct Args {
     /// How many cases to run; microcontrollers run the two smaller scales
@@ -52,6 +57,13 @@ pub(crate) struct Args {
     /// Write one JSON object a gate, then one with `summary`
     #[arg(long)]
     json: bool,
+    /// Also write a JUnit report to this file
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    #[command(flatten)]
+    summary: SummaryArgs,
+    #[command(flatten)]
+    force: Force,
 }
 
 fn scale_parser() -> impl TypedValueParser<Value = Scale> {
@@ -71,6 +83,8 @@ fn signature(text: &str) -> Result<u64, &'static str> {
 /// One row of the table.
 enum Entry {
     Core(Gate),
+    /// It adds nothing to the core's signature.
+    Own(Gate),
     Host(&'static Check),
     Vectors(&'static Check, PathBuf),
 }
@@ -78,7 +92,7 @@ enum Entry {
 impl Entry {
     fn name_and_about(&self) -> (&'static str, &'static str) {
         match self {
-            Self::Core(gate) => (gate.name(), gate.about()),
+            Self::Core(gate) | Self::Own(gate) => (gate.name(), gate.about()),
             Self::Host(check) | Self::Vectors(check, _) => (check.name, check.about),
         }
     }
@@ -93,12 +107,13 @@ struct Finding {
     tally: Tally,
     /// After a mismatch, a command that shows it again.
     reproduce: Option<String>,
+    took: Duration,
 }
 
 impl Args {
-    pub(crate) fn run(self) -> Result {
+    pub(crate) fn run(self, own: &[Gate]) -> Result {
         let (entries, skipped): (Vec<Entry>, Vec<Entry>) =
-            self.select()?.into_iter().partition(|entry| match entry {
+            self.select(own)?.into_iter().partition(|entry| match entry {
                 Entry::Vectors(check, _) if check.long => {
                     self.long || self.only.as_deref() == Some(check.name)
                 }
@@ -107,6 +122,9 @@ impl Args {
         if entries.is_empty() {
             bail!("the gates that --only names take minutes; add --long");
         }
+        files::check_names(&[("--junit", self.junit.as_deref())])?;
+        let junit = self.junit.as_ref().map(|path| junit::claim(path, self.force)).transpose()?;
+        let summary = self.summary.open()?;
         // The status is the result, whether or not anybody reads the rest.
         crate::kit::output::outlive_reader();
         let bar = progress_bar(entries.len() as u64, "gates");
@@ -136,14 +154,28 @@ impl Args {
                 "skipped": skipped,
             }}))
         } else {
-            self.print(&findings, &core, &total, &skipped)
+            let notes = self.notes(&findings, &core, &total, &skipped);
+            table(&findings)
+                .print()
+                .and_then(|()| notes.iter().try_for_each(|note| outln!("{note}")))
         };
+        let verdict = self.verdict(&core, &total);
+        if let Some(mut file) = junit {
+            let signed = self.expect.map(|_| self.verdict(&core, &Tally::default()));
+            file.write(&junit::report(&findings, &skipped, signed)?)?;
+        }
+        let (title, notes) = (
+            format!("Gates at the {} scale", self.scale.name()),
+            self.notes(&findings, &core, &total, &skipped),
+        );
+        summary.add(&title, &verdict, &table(&findings), &notes)?;
         // A mismatch is a failure even if nobody read the table.
-        self.verdict(&core, &total).and(printed)
+        verdict.and(printed)
     }
 
-    fn select(&self) -> Result<Vec<Entry>> {
+    fn select(&self, own: &[Gate]) -> Result<Vec<Entry>> {
         let mut entries: Vec<Entry> = gate::all().map(Entry::Core).collect();
+        entries.extend(own.iter().copied().map(Entry::Own));
         entries.extend(HOST.iter().copied().flatten().map(Entry::Host));
         for (set, folder) in self.vectors.as_deref().map_or(Ok(Vec::new()), vectors::locate)? {
             entries.extend(set.checks.iter().map(|check| Entry::Vectors(check, folder.clone())));
@@ -159,22 +191,25 @@ impl Args {
                 let more = if self.vectors.is_none() { ", and more with --vectors" } else { "" };
                 bail!("no gate is named {}; there are {}{more}", quoted(only), names.join(", "))
             }
-            ([Entry::Core(gate)], Some(case)) if case >= gate.cases(self.scale) => {
+            ([Entry::Core(gate) | Entry::Own(gate)], Some(case))
+                if case >= gate.cases(self.scale) =>
+            {
                 bail!(
                     "{} has {} cases at this scale, counted from 0",
                     gate.name(),
                     gate.cases(self.scale)
                 )
             }
-            ([Entry::Core(_)], _) | (_, None) => Ok(entries),
+            ([Entry::Core(_) | Entry::Own(_)], _) | (_, None) => Ok(entries),
             _ => bail!("--case needs --only to name one of the core's gates"),
         }
     }
 
     fn check(&self, entry: &Entry) -> Result<Finding> {
         let Self { scale, threads, .. } = *self;
+        let start = Instant::now();
         let (tally, flags) = match entry {
-            Entry::Core(gate) => {
+            Entry::Core(gate) | Entry::Own(gate) => {
                 let report = match self.case {
                     Some(case) => run_cases(gate, scale, &[case], threads)?,
                     None => run_gate(gate, scale, threads)?,
@@ -194,47 +229,47 @@ impl Args {
                 )
             }
         };
+        // Only the program that has a gate of its own can run it.
+        let own = std::env::args_os().next().filter(|_| matches!(entry, Entry::Own(_)));
+        let program = own.as_ref().map_or("pocketply".into(), |it| it.to_string_lossy());
         let command =
-            format!("pocketply gate --scale {} --only {}{flags}", scale.name(), entry.name());
-        Ok(Finding { reproduce: (tally.mismatches > 0).then_some(command), tally })
+            format!("{program} gate --scale {} --only {}{flags}", scale.name(), entry.name());
+        Ok(Finding {
+            reproduce: (tally.mismatches > 0).then_some(command),
+            tally,
+            took: start.elapsed(),
+        })
     }
 
-    fn print(
+    /// The lines under the table.
+    fn notes(
         &self,
         findings: &[(&Entry, Finding)],
         core: &Tally,
         total: &Tally,
         skipped: &[&str],
-    ) -> Result {
-        let mut table = Table::new(&["gate", ">cases", ">mismatches", "signature", "checks"]);
-        for (entry, Finding { tally, .. }) in findings {
-            let (name, about) = entry.name_and_about();
-            let (cases, mismatches) = (grouped(tally.cases), grouped(tally.mismatches));
-            table.row([
-                name.into(),
-                cases,
-                mismatches,
-                tally.signature().to_string(),
-                about.into(),
-            ]);
-        }
-        table.print()?;
-        for (entry, finding) in findings {
-            if let (Some(first), Some(command)) =
-                (&finding.tally.first_mismatch, &finding.reproduce)
-            {
-                outln!("\nMISMATCH in {}, {first}\n  to reproduce: {command}", entry.name())?;
-            }
-        }
-        outln!("\n{} cases, {} mismatches", grouped(total.cases), grouped(total.mismatches))?;
+    ) -> Vec<String> {
+        let mismatches = findings.iter().filter_map(|(entry, finding)| {
+            Some(format!("\nMISMATCH in {}, {}", entry.name(), finding.mismatch()?))
+        });
+        let mut notes = Vec::from_iter(mismatches);
+        notes.push(format!(
+            "\n{} cases, {} mismatches",
+            grouped(total.cases),
+            grouped(total.mismatches)
+        ));
         if core.cases > 0 {
             let which = if self.only.is_some() { "these core gates" } else { "the core" };
-            outln!("signature of {which} at scale {}: {}", self.scale.name(), core.signature())?;
+            notes.push(format!(
+                "signature of {which} at scale {}: {}",
+                self.scale.name(),
+                core.signature()
+            ));
         }
         if !skipped.is_empty() {
-            outln!("skipped without --long: {}", skipped.join(", "))?;
+            notes.push(format!("skipped without --long: {}", skipped.join(", ")));
         }
-        Ok(())
+        notes
     }
 
     fn verdict(&self, core: &Tally, total: &Tally) -> Result {
@@ -254,7 +289,23 @@ impl Args {
     }
 }
 
+fn table(findings: &[(&Entry, Finding)]) -> Table {
+    let mut table = Table::new(&["gate", ">cases", ">mismatches", "signature", "checks"]);
+    for (entry, Finding { tally, .. }) in findings {
+        let (name, about) = entry.name_and_about();
+        let (cases, mismatches) = (grouped(tally.cases), grouped(tally.mismatches));
+        table.row([name.into(), cases, mismatches, tally.signature().to_string(), about.into()]);
+    }
+    table
+}
+
 impl Finding {
+    /// The first mismatch, and how to see it again.
+    fn mismatch(&self) -> Option<String> {
+        let (first, command) = (self.tally.first_mismatch.as_ref()?, self.reproduce.as_ref()?);
+        Some(format!("{first}\n  to reproduce: {command}"))
+    }
+
     fn to_json(&self, entry: &Entry) -> serde_json::Value {
         let (name, about) = entry.name_and_about();
         json!({

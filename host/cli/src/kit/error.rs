@@ -34,6 +34,14 @@ impl Error {
         Self::Input(format!("{file}, line {line}: {cause}"))
     }
 
+    /// Says where a check failed. Other errors are not of that `place`.
+    pub(crate) fn during(self, place: impl Display) -> Self {
+        match self {
+            Self::Check(cause) => Self::Check(format!("{place}: {cause}")),
+            other => other,
+        }
+    }
+
     /// A failure to write to standard output.
     pub(crate) fn from_stdout(error: io::Error) -> Self {
         match error.kind() {

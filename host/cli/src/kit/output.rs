@@ -124,7 +124,10 @@ fn spelt_out(text: &str, spell: impl Fn(char) -> String) -> String {
 }
 
 /// Rows of text in aligned columns.
-pub(crate) struct Table(comfy_table::Table);
+pub(crate) struct Table {
+    cells: comfy_table::Table,
+    is_right: Vec<bool>,
+}
 
 impl Table {
     /// A heading that starts with `>` is of a column aligned to the right.
@@ -133,20 +136,38 @@ impl Table {
         table
             .load_style(presets::NOTHING)
             .set_header(headings.iter().map(|it| it.trim_start_matches('>')));
-        for (column, heading) in table.column_iter_mut().zip(headings) {
-            let side =
-                if heading.starts_with('>') { CellAlignment::Right } else { CellAlignment::Left };
+        let is_right = Vec::from_iter(headings.iter().map(|heading| heading.starts_with('>')));
+        for (column, &is_right) in table.column_iter_mut().zip(&is_right) {
+            let side = if is_right { CellAlignment::Right } else { CellAlignment::Left };
             column.set_padding((0, 2)).set_cell_alignment(side);
         }
-        Self(table)
+        Self { cells: table, is_right }
     }
 
     pub(crate) fn row(&mut self, cells: impl IntoIterator<Item = String>) {
-        self.0.add_row(cells.into_iter().map(|cell| printable(&cell)));
+        self.cells.add_row(cells.into_iter().map(|cell| printable(&cell)));
     }
 
     pub(crate) fn print(&self) -> Result {
-        outln!("{}", self.0.trim_fmt())
+        outln!("{}", self.cells.trim_fmt())
+    }
+
+    /// The same rows, with any markup in them made plain text.
+    pub(crate) fn markdown(&self) -> String {
+        let line = |row: &comfy_table::Row| {
+            let escape =
+                |c: char| "\\`*_[]<>|&~".contains(c).then_some('\\').into_iter().chain([c]);
+            let cells = row
+                .cell_iter()
+                .map(|cell| String::from_iter(cell.content().chars().flat_map(escape)));
+            format!("| {} |\n", Vec::from_iter(cells).join(" | "))
+        };
+        let rule = self.is_right.iter().map(|&is_right| if is_right { "|---:" } else { "|---" });
+        let heading = self.cells.header().map(line).unwrap_or_default();
+        heading
+            + &String::from_iter(rule)
+            + "|\n"
+            + &String::from_iter(self.cells.row_iter().map(line))
     }
 }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 use indicatif::ProgressBar;
-use pocketply_core::gate::Signature;
+pub(crate) use pocketply_core::gate::Turn;
 use serde::Serialize;
 
 use super::allocations;
@@ -17,22 +17,6 @@ use super::error::{Context, Error, Result};
 use super::stats::Estimate;
 
 const MIN_TURNS: usize = 3;
-
-/// What one turn did. Both sides of a race must do the same.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Turn {
-    items: u64,
-    digest: u64,
-}
-
-impl Turn {
-    /// Counts `items` whose answer was `bits`.
-    #[inline]
-    pub(crate) fn add(&mut self, items: u64, bits: u64) {
-        self.items += items;
-        self.digest = (self.digest.rotate_left(23) ^ bits).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    }
-}
 
 /// The labels of one row.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -67,6 +51,15 @@ pub(crate) struct Share {
     pub(crate) unit: &'static str,
 }
 
+/// The fast side of a row, timed alone.
+#[derive(Debug)]
+pub(crate) struct Pace {
+    pub(crate) race: Race,
+    pub(crate) turn: Turn,
+    /// Of each round's best turn, least first.
+    pub(crate) seconds: Vec<f64>,
+}
+
 /// Runs races and collects their results.
 #[derive(Debug)]
 pub(crate) struct Bench {
@@ -78,17 +71,31 @@ pub(crate) struct Bench {
     pub(crate) offered: Vec<&'static str>,
     pub(crate) timings: Vec<Timing>,
     pub(crate) shares: Vec<Share>,
+    /// If there are these, only the fast sides run, and add to them.
+    pub(crate) paces: Option<Vec<Pace>>,
+    /// Rows that are left out.
+    pub(crate) settled: Vec<&'static str>,
 }
 
 impl Bench {
     pub(crate) fn new(time: Duration, only: Option<String>) -> Self {
-        let spinner = ProgressBar::new_spinner();
-        Self { time, only, spinner, offered: Vec::new(), timings: Vec::new(), shares: Vec::new() }
+        Self {
+            time,
+            only,
+            spinner: ProgressBar::new_spinner(),
+            offered: Vec::new(),
+            timings: Vec::new(),
+            shares: Vec::new(),
+            paces: None,
+            settled: Vec::new(),
+        }
     }
 
     fn wants(&mut self, name: &'static str) -> bool {
-        self.offered.push(name);
-        self.only.as_deref().is_none_or(|only| name.contains(only))
+        if !self.offered.contains(&name) {
+            self.offered.push(name);
+        }
+        !self.settled.contains(&name) && self.only.as_deref().is_none_or(|only| name.contains(only))
     }
 
     /// Times `fast` and `other` in turn. A turn should take from a millisecond to half a second.
@@ -102,6 +109,21 @@ impl Bench {
             return Ok(());
         }
         self.spinner.set_message(race.name);
+        if let Some(paces) = &mut self.paces {
+            let place =
+                paces.iter().position(|pace| pace.race.name == race.name).unwrap_or_else(|| {
+                    paces.push(Pace { race, turn: Turn::default(), seconds: Vec::new() });
+                    paces.len() - 1
+                });
+            let (pace, mut spent, mut best) = (&mut paces[place], 0.0, f64::INFINITY);
+            while spent < self.time.as_secs_f64() {
+                let (turn, seconds) = timed(&mut fast)?;
+                (pace.turn, spent, best) = (turn, spent + seconds, best.min(seconds));
+            }
+            pace.seconds.push(best);
+            pace.seconds.sort_by(f64::total_cmp);
+            return Ok(());
+        }
         let (mut fast_seconds, mut other_seconds) = (Vec::new(), Vec::new());
         let (mut spent, mut allocated, mut last) = (0.0, 0, Turn::default());
         while fast_seconds.len() < MIN_TURNS || spent < self.time.as_secs_f64() {
@@ -121,7 +143,7 @@ impl Bench {
         }
         let turns = fast_seconds.len();
         let [per_second, against_per_second] = [fast_seconds, other_seconds].map(|seconds| {
-            Estimate::of(seconds).map_or(0.0, |time| last.items as f64 / time.median)
+            Estimate::of(seconds).map_or(0.0, |time| last.items() as f64 / time.median)
         });
         self.timings.push(Timing {
             race,
@@ -130,7 +152,7 @@ impl Bench {
             speed_up: per_second / against_per_second,
             turns,
             allocations: allocations::are_counted().then_some(allocated),
-            signature: Signature(last.digest).to_string(),
+            signature: last.signature().to_string(),
         });
         Ok(())
     }
@@ -142,7 +164,7 @@ impl Bench {
         unit: &'static str,
         count: impl FnOnce() -> (u64, u64),
     ) {
-        if self.wants(name) {
+        if self.wants(name) && self.paces.is_none() {
             let (part, whole) = count();
             self.shares.push(Share {
                 bench: name,
@@ -171,6 +193,10 @@ mod tests {
 
     const RACE: Race = Race { name: "test", unit: "items", against: "reference" };
 
+    fn turn(answer: u64) -> Turn {
+        Turn::over(&[answer], |&answer| answer)
+    }
+
     fn bench() -> Bench {
         Bench::new(Duration::ZERO, None)
     }
@@ -180,7 +206,7 @@ mod tests {
         let order = RefCell::new(String::with_capacity(16));
         let side = |name| {
             order.borrow_mut().push(*black_box(Box::new(name)));
-            Turn { items: 1, digest: 7 }
+            turn(7)
         };
         let mut bench = bench();
         bench.race(RACE, || side('f'), || side('r')).unwrap();
@@ -189,8 +215,7 @@ mod tests {
 
     #[test]
     fn a_fast_side_with_another_answer_fails() {
-        let raced =
-            bench().race(RACE, || Turn { items: 1, digest: 7 }, || Turn { items: 1, digest: 8 });
+        let raced = bench().race(RACE, || turn(7), || turn(8));
         assert!(matches!(raced, Err(Error::Check(_))));
     }
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use pocketply_core::gate::Scale;
 
+use super::Report;
 use crate::cross::AARCH64;
 use crate::process::Run;
 use crate::table::{Table, grouped};
@@ -77,7 +78,7 @@ impl Costs {
     }
 
     /// Prints the costs, and fails unless NEON saves what we promise, which shows that it ran.
-    pub fn check(&self) -> Result<()> {
+    pub fn check(&self, report: &mut Report) -> Result<()> {
         let mut table = Table::new(["Instructions on aarch64", "NEON", "Portable", "Share"]);
         let mut faults = Vec::new();
         for (what, gain) in GAINS {
@@ -89,7 +90,7 @@ impl Costs {
                 faults.push(format!("over 1/{gain} of the portable instructions for the {what}"));
             }
         }
-        println!("{table}");
+        report.text(table)?;
         ensure!(faults.is_empty(), "NEON takes {}", faults.join(", and "));
         Ok(())
     }
@@ -117,9 +118,12 @@ mod tests {
 
     #[test]
     fn too_small_a_gain_or_no_count_fails() {
-        assert!(costs([2, 6, 3, 6]).check().is_ok());
-        assert!(costs([2, 5, 3, 6]).check().unwrap_err().to_string().contains("learned leaf"));
-        assert!(costs([2, 6, 3, 5]).check().unwrap_err().to_string().contains("stacker"));
-        assert!(Costs::from_trace(&b""[..]).unwrap().check().is_err());
+        let report = &mut Report::new(false, None).unwrap();
+        assert!(costs([2, 6, 3, 6]).check(report).is_ok());
+        assert!(
+            costs([2, 5, 3, 6]).check(report).unwrap_err().to_string().contains("learned leaf")
+        );
+        assert!(costs([2, 6, 3, 5]).check(report).unwrap_err().to_string().contains("stacker"));
+        assert!(Costs::from_trace(&b""[..]).unwrap().check(report).is_err());
     }
 }

@@ -1,7 +1,8 @@
 //! `cargo xtask gates`: the core's gates on every target, and its costs on microcontrollers.
 
 pub mod aarch64;
-pub mod edge;
+mod edge;
+mod report;
 mod tiny;
 mod verdict;
 
@@ -12,9 +13,11 @@ use anyhow::{Context, Result, ensure};
 use pocketply_core::drop7::{Preset, Solver, inspect};
 use pocketply_core::gate::{self, Scale, Workspace};
 use pocketply_core::{Budget, TableSlot};
+use serde_json::json;
 
+use self::report::Report;
 use self::verdict::{Outcome, Run};
-use crate::cross::{CHIPS, Chip, SMALL_CORTEX_M0};
+use crate::cross::{CHIPS, CORTEX_M0, Chip, SMALL_CORTEX_M0};
 use crate::process::{Run as _, side_by_side};
 use crate::table::{Table, grouped};
 use crate::{project, tools, web};
@@ -22,8 +25,38 @@ use crate::{project, tools, web};
 /// The RAM in which the fair search at depth 3 and the `tiny` preset must run, stack included.
 const SMALL_RAM: u64 = 32 * 1024;
 
+/// What to run, and how to report it.
+#[derive(Default, clap::Args)]
+pub struct Options {
+    /// Only run the 128 KiB edge-matching pass, on a Cortex-M0
+    #[arg(long, conflicts_with_all = ["json", "summary"])]
+    edge_pass: bool,
+    /// Write one JSON object a gate and target, and a cost, then one with `summary`; tables go to standard error
+    #[arg(long)]
+    json: bool,
+    /// Also add the tables to this Markdown file, such as $GITHUB_STEP_SUMMARY
+    #[arg(long, value_name = "FILE")]
+    summary: Option<PathBuf>,
+}
+
+impl Options {
+    /// The tables go to the job's page, if this is one of GitHub's.
+    pub fn in_job() -> Self {
+        Self {
+            summary: std::env::var_os("GITHUB_STEP_SUMMARY").map(PathBuf::from),
+            ..Self::default()
+        }
+    }
+}
+
 /// Builds, runs, prints and compares.
-pub fn run() -> Result<()> {
+pub fn run(options: &Options) -> Result<()> {
+    let mut report = Report::new(options.json, options.summary.as_deref())?;
+    let verdict = if options.edge_pass { edge::pass(&mut report) } else { run_all(&mut report) };
+    report.finish(verdict)
+}
+
+fn run_all(report: &mut Report) -> Result<()> {
     // Once, before the threads would each set it up.
     tools::qemu::command("arm")?;
     // Cargo builds one at a time, so each chip runs while the next one is being built.
@@ -38,22 +71,42 @@ pub fn run() -> Result<()> {
     logs.extend(arm.as_ref().map(|(log, _)| ("aarch64, NEON", log)));
     runs.extend(logs.iter().map(|(name, log)| Run::from_log(name, log)));
     runs.push(Run::from_log("wasm", &wasm()?));
-    println!("\nThe gates at the {} scale\n\n{}", Scale::Small.name(), verdict::table(&runs));
+    report.text(format_args!("The gates at the {} scale\n", Scale::Small.name()))?;
+    report.text(verdict::table(&runs))?;
+    for Run { target, outcomes } in &runs {
+        for Outcome { gate, cases, mismatches, signature } in outcomes {
+            let signature = format!("{signature:016x}");
+            report.json(json!({
+                "target": target, "gate": gate, "cases": cases, "mismatches": mismatches,
+                "signature": signature,
+            }))?;
+        }
+    }
     for (name, log) in logs {
         for line in log.iter().filter(|line| line.starts_with("mismatch ")) {
-            println!("{name}: {line}");
+            report.text(format_args!("{name}: {line}\n"))?;
         }
     }
     verdict::check(&runs)?;
 
-    println!("{}", costs(&chip_logs)?);
-    match arm {
-        Some((_, costs)) => costs.check()?,
-        None => println!("aarch64 was left out, because user-mode QEMU runs only on Linux.\n"),
+    report.text(costs(&chip_logs)?)?;
+    for (chip, log) in CHIPS.iter().zip(&chip_logs) {
+        for (cost, count) in figures(log, "instructions") {
+            report.json(json!({"target": chip.name, "cost": cost, "instructions": count}))?;
+        }
     }
-    small_ram()?;
-    tiny::play()?;
-    edge::pass()
+    match arm {
+        Some((_, costs)) => costs.check(report)?,
+        None => {
+            report.text("aarch64 was left out, because user-mode QEMU runs only on Linux.\n")?
+        }
+    }
+    let own = run_program(&CORTEX_M0, "own")?.join("; ");
+    report
+        .text(format_args!("The example engine's gate and benchmark, on a Cortex-M0: {own}\n"))?;
+    small_ram(report)?;
+    tiny::play(report)?;
+    edge::pass(report)
 }
 
 fn run_program(chip: &Chip, program: &str) -> Result<Vec<String>> {
@@ -71,7 +124,7 @@ fn native() -> Run {
     let outcomes = gate::all().map(|gate| {
         let report = gate.run(Scale::Small, &mut workspace);
         if let Some(mismatch) = report.first_mismatch {
-            println!("native: mismatch in {}: {mismatch:x?}", gate.name());
+            eprintln!("native: mismatch in {}: {mismatch:x?}", gate.name());
         }
         Outcome {
             gate: gate.name().to_owned(),
@@ -93,7 +146,7 @@ fn wasm() -> Result<Vec<String>> {
 }
 
 /// The lines `<kind> <number> <what>` of a log.
-fn figures<'a>(log: &'a [String], kind: &'a str) -> impl Iterator<Item = (&'a str, u64)> {
+pub fn figures<'a>(log: &'a [String], kind: &'a str) -> impl Iterator<Item = (&'a str, u64)> {
     log.iter().filter_map(move |line| {
         let (number, what) = line.strip_prefix(kind)?.trim_start().split_once(' ')?;
         Some((what, number.parse().ok()?))
@@ -114,15 +167,15 @@ fn costs(chip_logs: &[Vec<String>]) -> Result<Table> {
 }
 
 /// Runs the fair search on a chip that has no more RAM than we promise it needs.
-fn small_ram() -> Result<()> {
+fn small_ram(report: &mut Report) -> Result<()> {
     let log = run_program(&SMALL_CORTEX_M0, "small-ram")?;
     let decisions = log.iter().filter(|line| line.starts_with("depth "));
     ensure!(decisions.eq(&probe_decisions()?), "the small chip decided otherwise:\n{log:#?}");
-    check_ram("Fair search at depth 3 on Cortex-M0", &log, SMALL_RAM)
+    check_ram(report, "Fair search at depth 3 on Cortex-M0", &log, SMALL_RAM)
 }
 
 /// Prints the RAM that a program logged, which must be under `limit`.
-fn check_ram(title: &str, log: &[String], limit: u64) -> Result<()> {
+fn check_ram(report: &mut Report, title: &str, log: &[String], limit: u64) -> Result<()> {
     let mut table = Table::new([title, "Bytes of RAM"]);
     let mut total = 0;
     for (what, bytes) in figures(log, "bytes") {
@@ -130,7 +183,7 @@ fn check_ram(title: &str, log: &[String], limit: u64) -> Result<()> {
         total += bytes;
     }
     table.row(["in all".to_owned(), grouped(total)]);
-    println!("{table}");
+    report.text(table)?;
     // Equal would mean that the stack reached the statics, and so perhaps went beyond.
     ensure!((1..limit).contains(&total), "{title} does not fit in {limit} bytes");
     Ok(())

@@ -1,15 +1,12 @@
 //! Drop7's `tiny` preset on a chip that has no more than we promise it needs.
 
 use anyhow::{Context, Result, ensure};
-use object::LittleEndian;
-use object::read::elf::{ElfFile32, ProgramHeader};
 use pocketply_core::drop7::learned::Model;
 use pocketply_core::drop7::{Game, Mode, Preset, Seeded, Solver};
 use pocketply_core::{Budget, TableSlot};
 
-use super::{SMALL_RAM, build_program, check_ram, figures};
-use crate::cross::SMALL_CORTEX_M0;
-use crate::project;
+use super::{Report, SMALL_RAM, build_program, check_ram, figures};
+use crate::cross::{SMALL_CORTEX_M0, flash_bytes};
 use crate::table::{Table, grouped};
 
 const FLASH: u32 = 256 << 10;
@@ -19,9 +16,9 @@ const INSTRUCTIONS: u64 = 150_000_000;
 const SEED: u32 = 0x9a7e_0001;
 const MOVES: u32 = 40;
 
-pub fn play() -> Result<()> {
+pub fn play(report: &mut Report) -> Result<()> {
     let program = build_program(&SMALL_CORTEX_M0, "tiny")?;
-    let flash = flash_bytes(&project::read(&program)?)?;
+    let flash = flash_bytes(&program)?;
     // First, because QEMU crashes on a program that does not fit.
     ensure!(flash <= FLASH, "the tiny preset needs {flash} bytes of flash, and may have {FLASH}");
     let log = SMALL_CORTEX_M0.run(&program)?;
@@ -35,17 +32,9 @@ pub fn play() -> Result<()> {
     table.row(["Bytes of flash".into(), grouped(flash.into()), grouped(FLASH.into())]);
     table.row(["Instructions a move".into(), grouped(mean), grouped(INSTRUCTIONS)]);
     table.row(["Instructions a unit of work".into(), grouped(total / work), String::new()]);
-    println!("{table}");
+    report.text(table)?;
     ensure!(mean <= INSTRUCTIONS, "the tiny preset takes too many instructions");
-    check_ram("The tiny preset on a Cortex-M0", &log, SMALL_RAM)
-}
-
-/// The end of what is loaded, as this chip's flash starts at 0.
-fn flash_bytes(elf: &[u8]) -> Result<u32> {
-    let file = ElfFile32::<LittleEndian>::parse(elf)?;
-    let loaded = file.elf_program_headers().iter().filter(|it| it.p_filesz(LittleEndian) > 0);
-    let ends = loaded.map(|it| it.p_paddr(LittleEndian) + it.p_filesz(LittleEndian));
-    ends.max().context("the program is empty")
+    check_ram(report, "The tiny preset on a Cortex-M0", &log, SMALL_RAM)
 }
 
 /// What the chip must log of each move, and the work of them all.

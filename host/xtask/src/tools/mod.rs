@@ -1,5 +1,7 @@
 //! Finds the tools that cross-builds and emulators need, and sets up those that are missing.
 
+pub mod actionlint;
+pub mod c;
 pub mod chromium;
 mod debian;
 pub mod node;
@@ -7,10 +9,12 @@ pub mod qemu;
 pub mod sysroot;
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
+use crate::process::{Run, exists};
 use crate::project;
 
 /// The folder that holds what we set up. Checkouts may share one.
@@ -37,6 +41,14 @@ fn provide(path: PathBuf, make: impl FnOnce(&Path) -> Result<()>) -> Result<Path
         }
     }
     Ok(path)
+}
+
+/// Installs a `package` of conda-forge in the folder `out`.
+fn conda(package: &str, out: &Path) -> Result<()> {
+    ensure!(exists("micromamba"), "there is no micromamba to fetch {package} with");
+    let mut create = Command::new("micromamba");
+    create.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]);
+    create.arg(out).arg(package).read().map(drop)
 }
 
 #[cfg(test)]

@@ -1,13 +1,13 @@
-//! The `core` library for each cross target.
+//! Rust's own libraries for each cross target.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
-use super::{folder, provide};
-use crate::process::{Run, exists};
+use super::{conda, folder, provide};
+use crate::process::Run;
 use crate::project;
 
 const LIBRARY: &str = "lib/rustlib/src/rust/library";
@@ -25,6 +25,8 @@ pub fn find(triple: &str) -> Result<Option<PathBuf>> {
         return Ok(Some(sysroot));
     }
     // Building it ourselves comes first, because that leaves the toolchain as it is.
+    let build =
+        if triple.contains("darwin") || triple.contains("windows") { check_std } else { build };
     let built = library_source(version)
         .and_then(|source| provide(libraries, |out| build(&source, triple, out)));
     match built {
@@ -47,16 +49,9 @@ fn library_source(version: &str) -> Result<PathBuf> {
     if installed.exists() {
         return Ok(installed);
     }
-    let prefix = provide(folder().join(format!("rust-src-{version}")), |out| {
-        if !exists("micromamba") {
-            bail!("neither the toolchain's rust-src component nor micromamba is installed");
-        }
-        Command::new("micromamba")
-            .args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"])
-            .arg(out)
-            .arg(format!("rust-src={version}"))
-            .run()
-    })?;
+    let fetch = |out: &_| conda(&format!("rust-src={version}"), out);
+    let prefix = provide(folder().join(format!("rust-src-{version}")), fetch)
+        .context("the toolchain has no rust-src component")?;
     Ok(prefix.join(LIBRARY))
 }
 
@@ -87,8 +82,26 @@ fn build(source: &Path, triple: &str, out: &Path) -> Result<()> {
         .env("RUSTFLAGS", "-Zforce-unstable-if-unmarked -Cembed-bitcode=yes -Awarnings")
         .run()?;
 
+    copy_libraries(&stub.path().join("built").join(triple).join("release"), out)
+}
+
+/// Makes as much of `std` as `cargo check` needs.
+fn check_std(source: &Path, triple: &str, out: &Path) -> Result<()> {
+    eprintln!("Checking Rust's standard library for {triple}, once");
+    let built = tempfile::tempdir()?;
+    project::cargo("check --locked --package std --features panic-unwind --target-dir .")
+        .args(["--target", triple, "--manifest-path"])
+        .arg(source.join("Cargo.toml"))
+        .current_dir(built.path())
+        .env("RUSTC_BOOTSTRAP", "1")
+        .env("CARGO_ENCODED_RUSTFLAGS", "-Zforce-unstable-if-unmarked\x1f-Awarnings")
+        .run()?;
+    copy_libraries(&built.path().join(triple).join("debug"), out)
+}
+
+fn copy_libraries(built: &Path, out: &Path) -> Result<()> {
     fs::create_dir_all(out)?;
-    for entry in fs::read_dir(stub.path().join("built").join(triple).join("release/deps"))? {
+    for entry in fs::read_dir(built.join("deps"))? {
         let entry = entry?;
         if entry.path().extension().is_some_and(|kind| kind == "rlib" || kind == "rmeta") {
             fs::copy(entry.path(), out.join(entry.file_name()))?;

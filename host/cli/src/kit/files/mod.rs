@@ -180,7 +180,7 @@ pub(crate) fn in_the_way(cause: Error) -> Error {
     Error::input(format_args!("{cause}; name another file, or give --force to move this one aside"))
 }
 
-fn is_saved_work(path: &Path) -> bool {
+pub(crate) fn is_saved_work(path: &Path) -> bool {
     let mut start = Vec::new();
     let _ = File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
     let start = String::from_utf8_lossy(&start);

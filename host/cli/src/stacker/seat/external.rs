@@ -13,10 +13,11 @@ use pocketply_core::stacker::{Placement, Player};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::link::Link;
+use super::messages::{self, Messages};
 use super::{Choice, Forfeit, Loss};
 use crate::kit::error::Result;
 use crate::kit::output::{note, quoted};
+use crate::kit::program::Link;
 use crate::kit::run::Stop;
 use crate::stacker::engine::Limit;
 use crate::stacker::tbp::{Letter, Move, Order, Start};
@@ -61,7 +62,7 @@ impl External {
         timeout: Duration,
         stop: &Stop,
     ) -> Result<Self> {
-        let mut link = Link::open(command, timeout + limit.time.unwrap_or_default())?;
+        let mut link = messages::open(command, timeout + limit.time.unwrap_or_default())?;
         link.receive("info", stop)?;
         link.send(&[json!(Order::Rules { randomizer: "seven_bag".into() })], stop)?;
         link.receive("ready", stop)?;

@@ -2,8 +2,7 @@
 
 mod external;
 mod identity;
-mod link;
-mod process;
+mod messages;
 mod side;
 
 use std::path::Path;
@@ -20,8 +19,8 @@ pub(super) use side::{Loss, Side, Usage};
 use super::engine::{Clock, Engine, Limit, SearchArgs, Setup};
 use super::theta;
 use crate::kit::error::{Error, Result, bail};
-use crate::kit::files::{self, Role};
 use crate::kit::output::{printable, quoted};
+use crate::kit::program::{self, short_name};
 use crate::kit::run::Stop;
 use crate::kit::units;
 
@@ -51,13 +50,7 @@ pub(super) struct Words {
 
 impl Words {
     pub(super) fn of(text: &str) -> Result<Self> {
-        // A path may hold spaces or backslashes.
-        let words = if Path::new(text).is_file() {
-            Some(vec![text.into()])
-        } else {
-            split(text, cfg!(windows))
-        };
-        let Some(words) = words else {
+        let Some(words) = program::words(text) else {
             bail!("seat {}: a quotation mark is never closed", quoted(text))
         };
         let Some(first) = words.first() else {
@@ -66,7 +59,7 @@ impl Words {
         let path = Path::new(first);
         let is_theta = matches!(&**first, "default" | "-")
             || path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("toml"))
-            || process::is_data_file(path);
+            || program::is_data_file(path);
         Ok(Self { words, is_command: !is_theta })
     }
 
@@ -81,8 +74,7 @@ impl Words {
     /// `shared` holds the command's own flags, and `usual` the switches that no flag sets.
     pub(super) fn entrant(self, shared: &SearchArgs, usual: Settings) -> Result<Entrant> {
         if self.is_command() {
-            let files = identity::files_of(&self.words);
-            files.iter().try_for_each(|file| files::give_role(file, Role::Input))?;
+            program::protect_files(&self.words)?;
             return Ok(Entrant::Program { command: self.words, limit: shared.limit() });
         }
         let flags = SeatFlags::try_parse_from(&self.words).map_err(|usage| {
@@ -106,20 +98,6 @@ impl Words {
         let setup = flags.search.or(shared).setup(&theta, usual);
         Ok(Entrant::Engine { name: short_name(&self.words), setup })
     }
-}
-
-/// Splits words as a shell would, except that on Windows a backslash is part of a path.
-fn split(text: &str, keeps_backslashes: bool) -> Option<Vec<String>> {
-    // No argument can hold a NUL, so that can stand in for them.
-    let words = shlex::split(&text.replace('\\', if keeps_backslashes { "\0" } else { "\\" }))?;
-    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
-}
-
-/// Without the first word's folder, which differs from machine to machine.
-fn short_name(words: &[String]) -> String {
-    let first = words.first().and_then(|word| Path::new(word).file_name()?.to_str());
-    let rest = words.iter().skip(1).map(String::as_str);
-    first.into_iter().chain(rest).collect::<Vec<_>>().join(" ")
 }
 
 /// Who sits in a seat, as a run file records it.
@@ -226,8 +204,6 @@ impl Seated {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
 
     fn entrant(text: &str) -> Result<Entrant> {
@@ -251,23 +227,6 @@ mod tests {
             (" ", "a seat is"),
         ] {
             assert!(entrant(text).unwrap_err().to_string().contains(cause), "{text}");
-        }
-    }
-
-    #[test]
-    fn a_windows_path_keeps_its_backslashes() {
-        let words = split(r#"thetas\a.toml --nodes 200 "C:\my bots\" \\host\b"#, true).unwrap();
-        assert_eq!(words, [r"thetas\a.toml", "--nodes", "200", r"C:\my bots\", r"\\host\b"]);
-    }
-
-    proptest! {
-        #![proptest_config(crate::property_tests())]
-
-        #[test]
-        fn a_commands_words_survive_quoting(words in prop::collection::vec("[a-z '\"\\\\$#é]{0,6}", 0..4)) {
-            let words: Vec<String> = ["their-bot".into()].into_iter().chain(words).collect();
-            let typed = shlex::try_join(words.iter().map(String::as_str)).unwrap();
-            prop_assert_eq!(split(&typed, false), Some(words));
         }
     }
 }

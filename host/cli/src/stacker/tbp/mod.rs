@@ -7,7 +7,8 @@ mod session;
 use std::{io, iter};
 
 use inbox::Inbox;
-pub(super) use message::{Letter, MAX_LINE_BYTES, Move, Order, Start};
+use message::MAX_LINE_BYTES;
+pub(super) use message::{Letter, Move, Order, Start};
 use serde_json::json;
 use session::{Reply, Session};
 

@@ -1,4 +1,4 @@
-//! Lines of JSON to and from another program, which may crash, hang or flood at any time.
+//! Lines to and from another program, which may crash, hang or flood at any time.
 
 use std::collections::VecDeque;
 use std::fmt::Display;
@@ -9,24 +9,21 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use serde_json::Value;
-
-use super::process::Group;
+use super::group::Group;
+use super::{GLANCE, Heard, MAX_LINE_BYTES};
 use crate::kit::error::{Context, Error, Result};
 use crate::kit::input::{Line, Lines};
 use crate::kit::output::{printable, quoted};
 use crate::kit::run::Stop;
-use crate::stacker::tbp::MAX_LINE_BYTES;
 
-/// How often a wait looks for Ctrl-C.
-const GLANCE: Duration = Duration::from_millis(50);
 /// Lines of standard error that a failure quotes.
 const LAST_WORDS: usize = 4;
 
-pub(super) struct Link {
-    pub(super) group: Group,
+pub(crate) struct Link {
+    pub(crate) group: Group,
     name: String,
     timeout: Duration,
+    farewell: &'static str,
     /// A thread writes, because a pipe that is not read blocks for ever.
     outgoing: Sender<String>,
     written: Receiver<()>,
@@ -49,17 +46,20 @@ fn in_background(work: impl FnOnce() + Send + 'static) -> Result {
 }
 
 impl Link {
-    /// `timeout` is the longest wait for any one message.
-    pub(super) fn open(command: &[String], timeout: Duration) -> Result<Self> {
+    /// `timeout` is the longest wait for any one message, and `farewell` asks the program to end.
+    /// `usage` tells someone whose command cannot start what else they may have meant.
+    pub(crate) fn open(
+        command: &[String],
+        timeout: Duration,
+        [farewell, usage]: [&'static str; 2],
+    ) -> Result<Self> {
         let name = quoted(&super::short_name(command));
-        let (program, arguments) = command.split_first().ok_or("it is empty").context("a seat")?;
+        let (program, arguments) =
+            command.split_first().ok_or("it is empty").context("a command")?;
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut group = Group::spawn(&mut command).map_err(|cause| {
-            Error::check(format_args!(
-                "bot {} cannot start: {cause}; a seat is `default`, a theta file or a command such as ./bot",
-                quoted(program)
-            ))
+            Error::check(format_args!("bot {} cannot start: {cause}; {usage}", quoted(program)))
         })?;
 
         let (stdin, stdout) = (group.leader.stdin.take(), group.leader.stdout.take());
@@ -91,13 +91,23 @@ impl Link {
                 }
             }
         })?;
-        Ok(Self { group, name, timeout, outgoing, written, incoming, last_words, noise: None })
+        Ok(Self {
+            group,
+            name,
+            timeout,
+            farewell,
+            outgoing,
+            written,
+            incoming,
+            last_words,
+            noise: None,
+        })
     }
 
-    /// Returns once the messages are in the program's pipe.
-    pub(super) fn send(&mut self, messages: &[Value], stop: &Stop) -> Result {
+    /// Returns once the lines are in the program's pipe.
+    pub(crate) fn write(&mut self, lines: String, stop: &Stop) -> Result {
         // If the writer has ended, the wait says so.
-        let _ = self.outgoing.send(messages.iter().map(|message| format!("{message}\n")).collect());
+        let _ = self.outgoing.send(lines);
         match wait(&self.written, Instant::now() + self.timeout, stop)? {
             Ok(()) => Ok(()),
             Err(RecvTimeoutError::Timeout) => Err(self.failure("hung: it does not read its input")),
@@ -106,22 +116,28 @@ impl Link {
     }
 
     /// Forgets what it sent unasked, so that an old suggestion is not taken for a new one.
-    pub(super) fn discard_unread(&mut self) {
+    pub(crate) fn discard_unread(&mut self) {
         self.incoming.try_iter().take(1000).for_each(drop);
     }
 
-    /// The next message of this `type`.
-    pub(super) fn receive(&mut self, kind: &str, stop: &Stop) -> Result<Value> {
+    /// Waits for the line that `hear` takes for a message of this `kind`.
+    pub(crate) fn read<T>(
+        &mut self,
+        kind: &str,
+        stop: &Stop,
+        hear: impl Fn(&str) -> Heard<T>,
+    ) -> Result<T> {
         let deadline = Instant::now() + self.timeout;
         loop {
             match wait(&self.incoming, deadline, stop)? {
-                Ok(line) => match serde_json::from_str::<Value>(&line) {
-                    Ok(message) if message["type"] == kind => return Ok(message),
-                    Ok(message) if message["type"] == "error" => {
-                        let reason = quoted(message["reason"].as_str().unwrap_or_default());
-                        return Err(self.failure(format_args!("refused to play: {reason}")));
+                Ok(line) => match hear(&line) {
+                    Some(Ok(message)) => return Ok(message),
+                    Some(Err(reason)) => {
+                        return Err(
+                            self.failure(format_args!("refused to play: {}", quoted(&reason)))
+                        );
                     }
-                    _ => self.noise = Some(line),
+                    None => self.noise = Some(line),
                 },
                 Err(RecvTimeoutError::Timeout) => {
                     return Err(
@@ -150,7 +166,7 @@ impl Link {
         self.failure(format_args!("crashed {when} ({status})"))
     }
 
-    pub(super) fn failure(&self, what: impl Display) -> Error {
+    pub(crate) fn failure(&self, what: impl Display) -> Error {
         let mut message = format!("bot {} {what}", self.name);
         if let Some(noise) = &self.noise {
             message += &format!("\n  its last other output: {}", quoted(noise));
@@ -165,7 +181,7 @@ impl Link {
 impl Drop for Link {
     /// Gives a healthy program a moment to leave by itself, before its group is ended.
     fn drop(&mut self) {
-        let _ = self.outgoing.send("{\"type\":\"quit\"}\n".into());
+        let _ = self.outgoing.send(self.farewell.into());
         self.group.wake();
         let deadline = Instant::now() + 4 * GLANCE;
         while let Some(left) = deadline.checked_duration_since(Instant::now())

@@ -15,7 +15,7 @@ use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 
 /// Whether `path` is a file that the system would refuse to run.
-pub(super) fn is_data_file(path: &Path) -> bool {
+pub(crate) fn is_data_file(path: &Path) -> bool {
     let is_data = |file: Metadata| {
         cfg_select! {
             unix => std::os::unix::fs::PermissionsExt::mode(&file.permissions()) & 0o111 == 0,
@@ -27,8 +27,8 @@ pub(super) fn is_data_file(path: &Path) -> bool {
 }
 
 /// A running program and all that it started. Dropping it ends them.
-pub(super) struct Group {
-    pub(super) leader: Child,
+pub(crate) struct Group {
+    pub(crate) leader: Child,
     /// Process ids, as of the last [`Self::recount`].
     members: Vec<i32>,
     /// The most that was ever read, because a process takes its count with it when it is orphaned.
@@ -37,27 +37,27 @@ pub(super) struct Group {
 
 /// What a [`Group`] is doing.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Reading {
+pub(crate) struct Reading {
     /// Of all its threads and processes, since it started.
-    pub(super) cpu: Duration,
+    pub(crate) cpu: Duration,
     /// Whether any thread is running or waiting for a core.
-    pub(super) busy: bool,
+    pub(crate) busy: bool,
 }
 
 impl Group {
-    pub(super) fn spawn(command: &mut Command) -> io::Result<Self> {
+    pub(crate) fn spawn(command: &mut Command) -> io::Result<Self> {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
         let leader = command.spawn()?;
         Ok(Self { members: vec![leader.id() as i32], leader, cpu: Duration::ZERO })
     }
 
-    pub(super) fn freeze(&self) {
+    pub(crate) fn freeze(&self) {
         #[cfg(unix)]
         self.signal(Signal::SIGSTOP);
     }
 
-    pub(super) fn wake(&self) {
+    pub(crate) fn wake(&self) {
         #[cfg(unix)]
         self.signal(Signal::SIGCONT);
     }
@@ -69,7 +69,7 @@ impl Group {
     }
 
     /// Looks for processes that have joined or left.
-    pub(super) fn recount(&mut self) {
+    pub(crate) fn recount(&mut self) {
         #[cfg(target_os = "linux")]
         if let Some(members) = linux::members(self.leader.id() as i32) {
             self.members = members;
@@ -77,7 +77,7 @@ impl Group {
     }
 
     /// The file that each of its processes runs. Only Linux shows them.
-    pub(super) fn executables(&mut self) -> Vec<PathBuf> {
+    pub(crate) fn executables(&mut self) -> Vec<PathBuf> {
         self.recount();
         self.members
             .iter()
@@ -86,7 +86,7 @@ impl Group {
     }
 
     /// `None` on systems other than Linux.
-    pub(super) fn read(&mut self) -> Option<Reading> {
+    pub(crate) fn read(&mut self) -> Option<Reading> {
         let now: Option<Reading> = cfg_select! {
             target_os = "linux" => linux::read(&self.members),
             _ => None,
@@ -124,7 +124,7 @@ mod linux {
         Some(entries.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()))
     }
 
-    pub(super) fn members(group: i32) -> Option<Vec<i32>> {
+    pub(crate) fn members(group: i32) -> Option<Vec<i32>> {
         let is_member = |&id: &i32| getpgid(Some(Pid::from_raw(id))) == Ok(Pid::from_raw(group));
         Some(ids_in("/proc")?.filter(is_member).collect())
     }
@@ -147,7 +147,7 @@ mod linux {
         Some(Reading { cpu: Duration::from(own) + TICK * ended, busy })
     }
 
-    pub(super) fn read(members: &[i32]) -> Option<Reading> {
+    pub(crate) fn read(members: &[i32]) -> Option<Reading> {
         let readings = members.iter().filter_map(|&id| read_one(id));
         readings.reduce(|a, b| Reading { cpu: a.cpu + b.cpu, busy: a.busy || b.busy })
     }

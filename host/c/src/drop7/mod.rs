@@ -1,0 +1,5 @@
+//! Drop7.
+
+pub mod bot;
+pub mod game;
+pub mod position;

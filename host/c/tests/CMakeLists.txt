@@ -1,0 +1,25 @@
+# `cargo xtask test --only c` builds these through the CMake file that users get.
+cmake_minimum_required(VERSION 3.13)
+project(pocketply_tests C CXX)
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_CXX_STANDARD 11)
+add_subdirectory(${POCKETPLY_FOLDER} pocketply)
+link_libraries(pocketply::pocketply)
+add_compile_options(-O1 -Wall -Wextra -Wpedantic -Werror)
+
+if(CMAKE_CROSSCOMPILING)
+  set(platform chip/start.c)
+else()
+  set(platform desktop.c)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+  add_executable(errors errors.c)
+  add_executable(hint ../examples/hint.c)
+  add_executable(from-cpp from.cpp)
+endif()
+
+# One program for each part, to show that the others drop out.
+foreach(part DROP7 STACKER SELF_TEST)
+  add_executable(${part} games.c ${platform})
+  target_compile_definitions(${part} PRIVATE ${part})
+endforeach()

@@ -1,0 +1,34 @@
+// What games.c needs of a Cortex-M0 under QEMU, by semihosting.
+
+#include <stdint.h>
+
+int main(void);
+
+enum { OPEN = 0x01, WRITE = 0x05, EXIT = 0x18, SUCCESS = 0x20026, FAILURE = 0x20023 };
+
+static uintptr_t ask_host(uintptr_t operation, uintptr_t argument) {
+  register uintptr_t r0 __asm__("r0") = operation;
+  register uintptr_t r1 __asm__("r1") = argument;
+  __asm__ volatile("bkpt 0xab" : "+r"(r0) : "r"(r1) : "memory");
+  return r0;
+}
+
+static uintptr_t standard_output;
+
+void say(char letter) {
+  uintptr_t request[] = {standard_output, (uintptr_t)&letter, 1};
+  ask_host(WRITE, (uintptr_t)request);
+}
+
+void abort(void) {
+  for (;;) ask_host(EXIT, FAILURE);
+}
+
+void reset(void) {
+  uintptr_t request[] = {(uintptr_t) ":tt", 4, 3};
+  standard_output = ask_host(OPEN, (uintptr_t)request);
+  ask_host(EXIT, main() == 0 ? SUCCESS : FAILURE);
+}
+
+// Reset, NMI and hard fault.
+__attribute__((section(".vectors"), used)) static void (*const vectors[])(void) = {reset, abort, abort};
