@@ -28,6 +28,8 @@ pub(super) struct Baseline {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Row {
     pub(super) per_second: f64,
+    /// The processor's speed meanwhile. See [`Pace`](crate::kit::race::Pace).
+    pub(super) clock: f64,
     /// Of its answers.
     pub(super) signature: String,
 }
@@ -63,7 +65,7 @@ impl Baseline {
         input::check_version(&json["version"], VERSION)?;
         let found: Self =
             serde_path_to_error::deserialize(json).map_err(|cause| cause.to_string())?;
-        match found.rows.iter().find(|(_, row)| row.per_second <= 0.0) {
+        match found.rows.iter().find(|(_, row)| row.per_second.min(row.clock) <= 0.0) {
             Some((name, _)) => Err(format!("the rate of {} is not above 0", quoted(name))),
             None => Ok(found),
         }
@@ -109,7 +111,7 @@ mod tests {
             rates in prop::collection::btree_map("\\PC{0,12}", 1e-3..1e12f64, 0..6),
             cut in any::<prop::sample::Index>(),
         ) {
-            let row = |per_second| Row { per_second, signature: "0".into() };
+            let row = |per_second| Row { per_second, clock: 1.0, signature: "0".into() };
             let text = Baseline::new(rates.iter().map(|(name, &rate)| (name.clone(), row(rate))).collect()).text();
             let read = Baseline::parse(&text).unwrap().rows;
             prop_assert_eq!(BTreeMap::from_iter(read.into_iter().map(|(name, row)| (name, row.per_second))), rates);

@@ -1,6 +1,7 @@
 //! `pocketply bench`: fast paths timed beside their references.
 
 mod baseline;
+mod round;
 mod steady;
 
 use std::path::PathBuf;
@@ -18,9 +19,14 @@ use crate::kit::run::Threads;
 use crate::kit::summary::{Summary, SummaryArgs};
 use crate::kit::units;
 
-/// Each game's races.
-const GAMES: &[fn(&mut Bench) -> Result] =
-    &[crate::drop7::bench, crate::stacker::bench, crate::edge::bench];
+type Races = fn(&mut Bench) -> Result;
+
+/// Each game's races, and how their names start.
+const GAMES: [(&str, Races); 3] = [
+    ("drop7/", crate::drop7::bench),
+    ("stacker/", crate::stacker::bench),
+    ("edge/", crate::edge::bench),
+];
 
 /// Time the fast paths beside their plain references
 ///
@@ -62,11 +68,12 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, own: &[Benchmark]) -> Result {
+        self.serve_round(own, self.time / steady::ROUNDS)?;
         if cfg!(debug_assertions) {
             note!("this is a debug build; build with --release for figures that mean something");
         }
         if self.save.is_some() || self.baseline.is_some() {
-            return self.steadily(own);
+            return self.steadily();
         }
         let summary = self.summary.open()?;
         let mut bench = Bench::new(self.time, self.only.clone());
@@ -76,7 +83,11 @@ impl Args {
 
     /// Offers `bench` each row once.
     fn every_row(&self, bench: &mut Bench, own: &[Benchmark]) -> Result {
-        let mut raced = GAMES.iter().try_for_each(|game| game(bench));
+        let mut raced = GAMES.iter().try_for_each(|(start, races)| match &bench.rows {
+            // Its inputs take a while to make.
+            Some(rows) if !rows.iter().any(|row| row.starts_with(start)) => Ok(()),
+            _ => races(bench),
+        });
         for &Benchmark { name, unit, enter, .. } in own {
             enter(&mut |fast, reference| {
                 if raced.is_ok() {

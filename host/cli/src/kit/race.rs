@@ -9,7 +9,7 @@ use std::time::Duration;
 use cpu_time::ThreadTime;
 use indicatif::ProgressBar;
 pub(crate) use pocketply_core::gate::Turn;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::allocations;
 use super::clock::{Clock, Stopwatch};
@@ -51,13 +51,41 @@ pub(crate) struct Share {
     pub(crate) unit: &'static str,
 }
 
-/// The fast side of a row, timed alone.
-#[derive(Debug)]
+/// The fast side of a row, timed alone for one round.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Pace {
-    pub(crate) race: Race,
-    pub(crate) turn: Turn,
-    /// Of each round's best turn, least first.
-    pub(crate) seconds: Vec<f64>,
+    pub(crate) name: String,
+    pub(crate) unit: String,
+    pub(crate) signature: String,
+    /// In its best turn. Other programs can only slow a turn down.
+    pub(crate) per_second: f64,
+    /// The processor's speed meanwhile, in steps a second of a fixed chain of arithmetic.
+    pub(crate) clock: f64,
+}
+
+impl Pace {
+    fn of(race: Race, time: Duration, mut fast: impl FnMut() -> Turn) -> Result<Self> {
+        const STEPS: u32 = 20_000;
+        let step = |word: u64, _| (word ^ word >> 7).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let chain = || timed(|| (0..STEPS).fold(black_box(1), step)).map(|(_, seconds)| seconds);
+        let (mut spent, mut best, mut best_chain) = (0.0, f64::INFINITY, chain()?);
+        loop {
+            let (turn, seconds) = timed(&mut fast)?;
+            (spent, best, best_chain) =
+                (spent + seconds, best.min(seconds), best_chain.min(chain()?));
+            if spent >= time.as_secs_f64() {
+                // No clock resolves less, and a rate must be finite.
+                let rate = |count: f64, seconds: f64| count / seconds.max(1e-9);
+                return Ok(Self {
+                    name: race.name.into(),
+                    unit: race.unit.into(),
+                    signature: turn.signature().to_string(),
+                    per_second: rate(turn.items().max(1) as f64, best),
+                    clock: rate(STEPS.into(), best_chain),
+                });
+            }
+        }
+    }
 }
 
 /// Runs races and collects their results.
@@ -73,8 +101,8 @@ pub(crate) struct Bench {
     pub(crate) shares: Vec<Share>,
     /// If there are these, only the fast sides run, and add to them.
     pub(crate) paces: Option<Vec<Pace>>,
-    /// Rows that are left out.
-    pub(crate) settled: Vec<&'static str>,
+    /// If there are these, no other rows run.
+    pub(crate) rows: Option<Vec<String>>,
 }
 
 impl Bench {
@@ -87,15 +115,14 @@ impl Bench {
             timings: Vec::new(),
             shares: Vec::new(),
             paces: None,
-            settled: Vec::new(),
+            rows: None,
         }
     }
 
     fn wants(&mut self, name: &'static str) -> bool {
-        if !self.offered.contains(&name) {
-            self.offered.push(name);
-        }
-        !self.settled.contains(&name) && self.only.as_deref().is_none_or(|only| name.contains(only))
+        self.offered.push(name);
+        let is_listed = self.rows.as_ref().is_none_or(|rows| rows.iter().any(|row| row == name));
+        is_listed && self.only.as_deref().is_none_or(|only| name.contains(only))
     }
 
     /// Times `fast` and `other` in turn. A turn should take from a millisecond to half a second.
@@ -110,18 +137,7 @@ impl Bench {
         }
         self.spinner.set_message(race.name);
         if let Some(paces) = &mut self.paces {
-            let place =
-                paces.iter().position(|pace| pace.race.name == race.name).unwrap_or_else(|| {
-                    paces.push(Pace { race, turn: Turn::default(), seconds: Vec::new() });
-                    paces.len() - 1
-                });
-            let (pace, mut spent, mut best) = (&mut paces[place], 0.0, f64::INFINITY);
-            while spent < self.time.as_secs_f64() {
-                let (turn, seconds) = timed(&mut fast)?;
-                (pace.turn, spent, best) = (turn, spent + seconds, best.min(seconds));
-            }
-            pace.seconds.push(best);
-            pace.seconds.sort_by(f64::total_cmp);
+            paces.push(Pace::of(race, self.time, fast)?);
             return Ok(());
         }
         let (mut fast_seconds, mut other_seconds) = (Vec::new(), Vec::new());
