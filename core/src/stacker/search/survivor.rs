@@ -1,6 +1,7 @@
 //! A state in the beam, and what a placement makes of it.
 
 use super::{Evaluation, Settings, Theta, Weight};
+use crate::simd::Lanes;
 use crate::stacker::movegen::kernel::{Columns, KERNEL_ROWS, lock};
 use crate::stacker::rules::attack::Clear;
 use crate::stacker::rules::{Board, Piece, Placement, Position, Spin};
@@ -70,16 +71,28 @@ impl Survivor {
     pub(super) fn child(&self, layer: &Layer<'_>, placement: Placement) -> Self {
         let (columns, lines) = lock(&self.columns, placement);
         let mut state = self.state.after(layer, placement, lines, &columns);
-        // The look-ahead does not raise the board, so it would not notice this death by itself.
-        let spawn_columns = columns[3] | columns[4] | columns[5] | columns[6];
-        let room = Board::VISIBLE_HEIGHT as u32 - u32::from(state.garbage);
-        if lines == 0 && state.garbage > 0 && spawn_columns >> room != 0 {
-            state.reward += layer.theta[Weight::BlockedSpawn];
+        if lines == 0 {
+            let spawn_columns = columns[3] | columns[4] | columns[5] | columns[6];
+            state.reward += exposure(layer.theta, spawn_columns.bit_length(), state.garbage.into());
         }
         let mut line = self.line;
         line[layer.depth] = placement;
         Self { columns, state, line }
     }
+}
+
+/// What a line pays at each placement that lets garbage rise, with the spawn columns this high.
+///
+/// Garbage that is not yet seen may come at any of them. Without this price a wide beam finds lines
+/// that tower and then clear, whose last board looks safe, and more search loses more games.
+#[inline(always)]
+fn exposure(theta: &Theta, height: u32, garbage: u32) -> i32 {
+    let over = (height + garbage).saturating_sub(8).min(12) as i32;
+    // The look-ahead does not raise the board, so it would not notice this death by itself.
+    let is_blocked = garbage > 0 && height + garbage > Board::VISIBLE_HEIGHT as u32;
+    // An arithmetic shift rounds alike everywhere, and a Cortex-M0 cannot divide.
+    ((3 * over * over * theta[Weight::SpawnOver12]) >> 3)
+        + i32::from(is_blocked) * theta[Weight::BlockedSpawn]
 }
 
 impl State {

@@ -40,7 +40,7 @@ macro_rules! weights {
     };
 }
 
-/// No feature passes 6,000 on a board or 400 along a path, so a status stays far inside an `i32`.
+/// No feature passes 6,000 on a board or 1,000 along a path, so a status stays far inside an `i32`.
 const SCORE: RangeInclusive<i32> = -20_000..=20_000;
 const PERCENT: RangeInclusive<i32> = 0..=100;
 const SPREAD: RangeInclusive<i32> = 5..=400;

@@ -26,7 +26,7 @@ pub(in crate::stacker) struct Node {
     garbage_has_risen: bool,
     reward: i32,
     /// Added to `reward` once the node has been ranked.
-    doom: i32,
+    exposure: i32,
     pub(in crate::stacker) status: i32,
     parent: usize,
     line: Line,
@@ -41,7 +41,7 @@ impl Node {
             garbage: position.incoming.min(20),
             garbage_has_risen: false,
             reward: 0,
-            doom: 0,
+            exposure: 0,
             status: 0,
             parent: 0,
             line: Line::new(),
@@ -69,7 +69,7 @@ impl Node {
             child.garbage = child.garbage.saturating_sub(attack);
         }
 
-        child.reward += self.doom;
+        child.reward += self.exposure;
         let mut earn = |weight: Weight, amount: u32| child.reward += theta[weight] * amount as i32;
         let hard = lines > 0 && child.streak.flag;
         if lines > 0 {
@@ -89,8 +89,11 @@ impl Node {
         earn(Weight::WastedI, (piece == Piece::I && !hard && next.is_some()).into());
 
         let garbage = child.garbage as i32;
-        let doomed = lines == 0 && garbage > 0 && spawn_height(&child.grid) + garbage > 20;
-        child.doom = if doomed { theta[Weight::BlockedSpawn] } else { 0 };
+        let height = spawn_height(&child.grid) + garbage;
+        let (over, doomed) = (height.clamp(8, 20) - 8, garbage > 0 && height > 20);
+        let exposure = (3 * over.pow(2) * theta[Weight::SpawnOver12]).div_euclid(8)
+            + if doomed { theta[Weight::BlockedSpawn] } else { 0 };
+        child.exposure = if lines == 0 { exposure } else { 0 };
         let t_known = child.hold == Some(Piece::T) || later.contains(&Piece::T);
         child.status = child.reward
             + evaluate(theta, &child.grid, garbage, t_known)
