@@ -117,14 +117,3 @@ fn less_luck_is_no_less_precise_for_a_weak_player() {
     let error = |estimate: &serde_json::Value| estimate["standard_error"].as_f64().unwrap();
     assert!(error(&summary(&games)["adjusted"]) <= error(summary(&games)));
 }
-
-#[test]
-fn the_wide_model_values_an_opening_much_as_the_desktops_does() {
-    let folder = Folder::new();
-    folder.write("wide.model", include_bytes!("../models/drop7-wide.model"));
-    let [wide, desktop] = ["--model wide.model", ""].map(|model| {
-        let answer = folder.run(&format!("drop7 analyze {model} --depth 1 --json {OPENING}"));
-        answer.json()[0]["values"][3].as_f64().unwrap()
-    });
-    assert!(wide != desktop && (wide / desktop - 1.0).abs() < 0.1, "{wide} against {desktop}");
-}

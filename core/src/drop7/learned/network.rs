@@ -54,6 +54,7 @@ impl Memory {
 
     /// The value of a board with no gaps.
     pub(crate) fn value(&mut self, layers: &Layers<'_>, board: &Board, rise: Rise) -> u32 {
+        #[expect(clippy::unnecessary_lazy_evaluations, reason = "the constant is kilobytes long")]
         let memory = self.portable.get_or_insert_with(|| Remembered::EMPTY);
         memory.pools[..layers.blocks].fill(Pool::EMPTY);
         survey(board, rise, &mut |site, rows: &[u16]| {

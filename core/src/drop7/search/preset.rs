@@ -48,10 +48,7 @@ impl Preset {
         capacity: 60_000,
         // More would save a few leaves, and lose more time than that to cache misses.
         leaf_slots: 4_096,
-        learned: [
-            Reach { depth: 5, margin: Some(10_000) },
-            Reach { depth: 4, margin: Some(1_500) },
-        ],
+        learned: [Reach { depth: 5, margin: Some(9_000) }, Reach { depth: 4, margin: Some(1_500) }],
     };
 
     /// The learned search's settings. Firmware links only the model that it names here.

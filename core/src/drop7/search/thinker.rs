@@ -107,6 +107,10 @@ impl<'a> Thinker<'a> {
         if let Some(Thought { side, root, reach, layers, tally, work, max_work }) =
             &mut self.thought
         {
+            #[expect(
+                clippy::unnecessary_lazy_evaluations,
+                reason = "the constant is kilobytes long"
+            )]
             let plies = self.bookmark.plies.get_or_insert_with(|| [Ply::EMPTY; _]);
             let player = (*reach, Leaf::Network(layers, &mut self.bookmark.memory));
             let meter = Meter::sliced(slice, *work, *max_work);

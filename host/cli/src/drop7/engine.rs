@@ -313,8 +313,8 @@ mod tests {
         assert_eq!(described("--depth 5"), described("--preset desktop"));
         assert_eq!(player("--depth 5"), player("--preset desktop --depth 5"));
         for (flags, ending) in [
-            ("--depth 2", "margin 10,000, work 3,200,000, table 60000"),
-            ("--depth 2 --max-work none", "margin 10,000, table 60000"),
+            ("--depth 2", "margin 9,000, work 3,200,000, table 60000"),
+            ("--depth 2 --max-work none", "margin 9,000, table 60000"),
             ("--preset handheld --depth 4", "margin 5,000, table 128"),
         ] {
             assert!(described(flags).ends_with(ending), "{}", described(flags));

@@ -89,7 +89,7 @@ impl Args {
             return self.print_game(deal, player);
         }
         let Player::Search(search) = player else {
-            bail!("this policy has no search to give hints; add --print to see its game");
+            bail!("this player has no search of ours to give hints; add --print to see its game");
         };
         let pilot = match (self.auto, self.hint) {
             (true, _) => Pilot::Auto,
