@@ -10,7 +10,7 @@ static pocketply_status must(pocketply_status status) {
   return status;
 }
 
-static void say_number(uint64_t number) {
+void say_number(uint64_t number) {
   if (number >= 10) say_number(number / 10);
   say((char)('0' + number % 10));
 }

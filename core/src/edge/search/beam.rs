@@ -163,7 +163,8 @@ impl Solver<'_> {
     ) -> Result<(), Stopped> {
         let (capacity, turns) = (self.width(), settings.turns % 4);
         let (even, odd) = self.survivors.split_at_mut(capacity);
-        let (parents, children) = if pass.laid % 2 == 0 { (even, odd) } else { (odd, even) };
+        let (parents, children) =
+            if pass.laid.is_multiple_of(2) { (even, odd) } else { (odd, even) };
         let Tables { stock, route, layer_starts } = &mut *self.tables;
         let mut history = History::new(self.history, layer_starts, pass.laid);
         let (step, later) = (&route.steps()[pass.laid], &route.steps()[pass.laid + 1..]);

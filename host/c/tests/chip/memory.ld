@@ -5,15 +5,16 @@ MEMORY {
 }
 
 ENTRY(reset)
+stack_top = ORIGIN(RAM) + LENGTH(RAM);
 
 SECTIONS {
   .text : {
-    LONG(ORIGIN(RAM) + LENGTH(RAM))
+    LONG(stack_top)
     KEEP(*(.vectors))
     *(.text*) *(.rodata*)
   } > FLASH
   .data : { *(.data*) } > RAM
-  .bss : { *(.bss*) } > RAM
+  .bss : { *(.bss*) statics_end = ALIGN(4); } > RAM
   /DISCARD/ : { *(.ARM.exidx*) }
 }
 

@@ -24,10 +24,22 @@ void abort(void) {
   for (;;) ask_host(EXIT, FAILURE);
 }
 
+void say_number(uint64_t number);
+
+// RAM starts as zeros, so the lowest word that is not shows how far the stack has reached.
+static void say_stack(void) {
+  extern uint32_t statics_end[], stack_top[];
+  const uint32_t *word = statics_end;
+  while (*word == 0) word++;
+  say_number((uintptr_t)stack_top - (uintptr_t)word);
+}
+
 void reset(void) {
   uintptr_t request[] = {(uintptr_t) ":tt", 4, 3};
   standard_output = ask_host(OPEN, (uintptr_t)request);
-  ask_host(EXIT, main() == 0 ? SUCCESS : FAILURE);
+  if (main() != 0) abort();
+  say_stack();
+  ask_host(EXIT, SUCCESS);
 }
 
 // Reset, NMI and hard fault.

@@ -16,9 +16,11 @@ use crate::process::Run;
 use crate::table::{Table, grouped};
 use crate::{project, tools};
 
+type Lines = fn() -> Result<Vec<String>>;
+
 /// The programs of `games.c`: what each must print, and the most KiB of flash that it may take.
 /// Any model that one of them does not name would take it past that.
-const PARTS: [(&str, fn() -> Result<Vec<String>>, u32); 3] =
+const PARTS: [(&str, Lines, u32); 3] =
     [("DROP7", drop7_games, 480), ("STACKER", stacker_game, 100), ("SELF_TEST", self_test, 560)];
 
 /// The other chips' libraries differ only in their target, so only `long` builds them.
@@ -30,18 +32,29 @@ pub fn run(long: bool) -> Result<()> {
         Command::new(desktop.join(program)).run()?;
     }
     let lines = |output: &[u8]| Ok(str::from_utf8(output)?.lines().map(String::from).collect());
-    let mut table =
-        Table::new(["C program", "Lines that equal Rust's", "Bytes of a Cortex-M0's flash"]);
+    let mut table = Table::new([
+        "C program",
+        "Lines that equal Rust's",
+        "Bytes of a Cortex-M0's flash",
+        "Of its stack",
+    ]);
     for (part, expected, most_flash) in PARTS {
         let (expected, flash) = (expected()?, flash_bytes(&chip.join(part))?);
+        let mut on_chip = CORTEX_M0.run_with(&chip.join(part), lines)?;
+        let stack = on_chip.pop().unwrap_or_default().parse().context("no size of the stack")?;
         for (place, found) in [
             ("the desktop", lines(Command::new(desktop.join(part)).read()?.as_bytes())?),
-            ("a Cortex-M0", CORTEX_M0.run_with(&chip.join(part), lines)?),
+            ("a Cortex-M0", on_chip),
         ] {
             ensure!(found == expected, "on {place}, {part} gave {found:?}, and not {expected:?}");
         }
         ensure!(flash <= most_flash << 10, "{part} takes {flash} bytes, so it links too much");
-        table.row([part.to_owned(), expected.len().to_string(), grouped(flash.into())]);
+        table.row([
+            part.to_owned(),
+            expected.len().to_string(),
+            grouped(flash.into()),
+            grouped(stack),
+        ]);
     }
     println!("{table}");
     Ok(())
