@@ -20,6 +20,8 @@ mod stacker_matches;
 mod stacker_positions;
 #[cfg(unix)]
 mod stacker_programs;
+mod stacker_review;
+mod stacker_rules;
 mod stacker_tbp;
 #[cfg(unix)]
 mod stacker_terminal;

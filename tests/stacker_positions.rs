@@ -19,7 +19,7 @@ fn moves_lists_one_placement_a_line_in_order() {
     assert_eq!(listed.lines().count(), 17);
     let with_keys = run(&format!("stacker moves --board={SLOT} --piece T --keys")).text();
     assert!(
-        with_keys.lines().any(|line| line.starts_with(T_SPIN_DOUBLE) && line.contains("down x18"))
+        with_keys.lines().any(|line| line.starts_with(T_SPIN_DOUBLE) && line.contains("soft-drop"))
     );
     let blocked = ["#########."; 22].join("/");
     assert_eq!(run(&format!("stacker moves --board={blocked} --piece O")).text(), "");
@@ -49,6 +49,38 @@ fn analyze_shows_the_whole_line_and_its_fumen_reads_back() {
     let again = analyze(&format!("--fumen {}", plan["fumen"]));
     assert_eq!([&again["board"], &again["queue"], &again["hold"]], [SLOT, "OLJZ", "T"]);
     assert_eq!(analyze(&format!("--board={SLOT} --queue OLJ --bag Z --deduction off"))["depth"], 3);
+}
+
+#[test]
+fn analyze_ranks_moves_and_scores_the_one_that_is_named() {
+    let plan = analyze(&format!("--board={SLOT} --queue TOLJ --moves 3 --move 'T 27 28 29 38'"));
+    let ranked = plan["alternatives"].as_array().unwrap();
+    let costs = Vec::from_iter(ranked.iter().map(|other| other["cost"].as_f64().unwrap()));
+    assert!(costs.len() == 4 && costs[0] == 0.0 && costs.is_sorted(), "{plan}");
+    assert_eq!(ranked[0]["placement"], plan["placement"]);
+    assert_eq!(
+        [&ranked[3]["placement"], &ranked[3]["named"]],
+        [&json!("27,28,29,38:n"), &json!(true)]
+    );
+    assert!(costs[3] > 2.0, "it wastes the T-spin: {costs:?}");
+    run("stacker analyze --queue T --move 0,1,2,3").fails(2, "no T can reach and lock at 0,1,2,3");
+    run("stacker analyze --queue T --move 0,1,2,11:f").fails(2, "that spin cannot be made there");
+}
+
+#[test]
+fn analyze_draws_the_line_on_top_of_the_garbage_that_rises() {
+    let flags = "--queue OLJSZ --incoming 11 --rules tetrio";
+    let plan = analyze(flags);
+    for (stage, risen) in plan["line"].as_array().unwrap().iter().zip([0, 8, 11, 11]) {
+        let lowest = stage["placement"].as_str().unwrap().split(',').next().unwrap();
+        assert!(stage["risen"] == risen && lowest.parse::<u32>().unwrap() >= 10 * risen, "{stage}");
+    }
+    let page =
+        |number| analyze(&format!("--fumen {} --page {number}", plan["fumen"]))["board"].clone();
+    assert_eq!(page(2).as_str().unwrap().matches('#').count(), 4 + 8 * 9);
+    assert!(
+        run(&format!("stacker analyze --preset handheld {flags}")).text().contains("==========")
+    );
 }
 
 #[test]

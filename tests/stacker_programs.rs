@@ -98,7 +98,8 @@ fn a_cheat_loses_by_forfeit_and_fails_the_run() {
     for (moves, loss, cause) in [
         (FLOATING.into(), "illegal-move", "T cannot reach and lock at 93,94,95,104:n"),
         (flat("\"T\"", "full"), "illegal-move", "T cannot reach and lock at 3,4,5,14:f"),
-        (flat("\"S\"", "mini"), "illegal-move", "S cannot spin"),
+        (flat("\"S\"", "mini"), "illegal-move", "S cannot reach and lock at 3,4,14,15:m"),
+        (flat("\"S\"", "full"), "illegal-move", "S cannot make that spin"),
         (flat("\"I\"", "none"), "illegal-move", "I is neither the active piece"),
         ("7".into(), "illegal-move", "invalid type"),
         (String::new(), "no-move", "suggested no move"),

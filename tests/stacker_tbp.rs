@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, json_lines};
+use crate::support::Folder;
 
 const START: &str = r#"{"type":"start","hold":null,"queue":["T","I","O"],"combo":0,"back_to_back":false,"board":[]}"#;
 const SUGGEST: &str = r#"{"type":"suggest"}"#;
@@ -23,13 +23,12 @@ fn the_manuals_transcript_gives_the_moves_that_it_shows() {
     let manual = include_str!("../docs/bots.md");
     let (_, rest) = manual.split_once("pocketply stacker tbp --preset handheld <<'END'\n").unwrap();
     let (input, rest) = rest.split_once("END\n").unwrap();
-    let shown = json_lines(rest.split_once("```json\n").unwrap().1.split_once("```").unwrap().0);
+    let shown = rest.split_once("```json\n").unwrap().1.split_once("```").unwrap().0;
+    let shown: Value = serde_json::from_str(shown).unwrap();
     let ran = Folder::new().feed("stacker tbp --preset handheld", input);
     assert_eq!(ran.stderr, "");
-    let gist = |lines: &[Value]| {
-        Vec::from_iter(lines.iter().map(|line| json!([line["type"], line["moves"]])))
-    };
-    assert_eq!(gist(&ran.json()), gist(&shown));
+    let gist = |line: &Value| json!([line["type"], line["moves"][0], line["move_info"]["keys"]]);
+    assert_eq!(gist(&ran.json()[2]), gist(&shown));
 }
 
 #[test]
@@ -70,7 +69,7 @@ fn bad_lines_are_explained_and_skipped() {
         r#"{"type":"new_piece","piece":"T"}"#,
         START,
         "suggest",
-        r#"{"type":"garbage","rows":2}"#,
+        r#"{"type":"attack","rows":2}"#,
         r#"{"type":"play","move":{}}"#,
         r#"{"type":"new_piece","piece":"\u001b[2J"}"#,
         "[1]",
@@ -84,7 +83,7 @@ fn bad_lines_are_explained_and_skipped() {
         "line 1: `suggest` has no move: there is no game",
         "line 3: skipped `new_piece`: there is no game",
         "line 5: skipped `suggest`: not JSON",
-        "line 6: skipped `garbage`: no message",
+        "line 6: skipped `attack`: no message",
         "line 7: skipped `play`: missing field `location`",
         "line 8: skipped `new_piece`: piece `\\u{1b}[2J`",
         "line 9: skipped `[1]`: not an object",

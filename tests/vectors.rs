@@ -58,6 +58,8 @@ fn outside() {
         ("drop7/exact-search", 424),
         ("stacker/placements", 256),
         ("stacker/perft", 41),
+        ("stacker/tetrio-kicks", 435),
+        ("stacker/tetrio-attack", 302),
     ];
     passes(&outside_vectors(), &checks);
 }

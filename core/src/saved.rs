@@ -66,7 +66,10 @@ pub(crate) fn one_of<T: Copy, const N: usize>(choices: [T; N], place: u8) -> Opt
 }
 
 /// The session's own bytes that are still unread.
-pub(crate) struct Reader<'a>(&'a [u8]);
+pub(crate) struct Reader<'a> {
+    unread: &'a [u8],
+    pub(crate) version: u8,
+}
 
 impl<'a> Reader<'a> {
     /// Checks the frame, and has `read` make a session of all that is inside, given its version. It must
@@ -89,13 +92,13 @@ impl<'a> Reader<'a> {
         if !(1..=latest).contains(&found) {
             return Err(RestoreError::Version(found));
         }
-        let mut reader = Self(rest);
-        read(&mut reader, found).filter(|_| reader.0.is_empty()).ok_or(RestoreError::Damaged)
+        let mut reader = Self { unread: rest, version: found };
+        read(&mut reader, found).filter(|_| reader.unread.is_empty()).ok_or(RestoreError::Damaged)
     }
 
     pub(crate) fn take<const N: usize>(&mut self) -> Option<[u8; N]> {
-        let (bytes, rest) = self.0.split_first_chunk()?;
-        self.0 = rest;
+        let (bytes, rest) = self.unread.split_first_chunk()?;
+        self.unread = rest;
         Some(*bytes)
     }
 

@@ -1,4 +1,4 @@
-//! A guideline stacker: its rules, a move generator and a beam search.
+//! A Tetris-style stacker: its [`Rules`], a move generator and a beam search.
 //!
 //! A [`Bot`] takes a [`Position`] and gives a [`Plan`]. A [`Player`] deals and plays a seeded game, and a
 //! [`Session`] runs one in real time. The layers below have the finer types.
@@ -31,6 +31,6 @@ pub mod session;
 #[cfg(any(test, feature = "gates"))]
 #[doc(hidden)] // For our own benchmarks and vectors.
 pub use proof::inspect;
-pub use rules::{Board, Piece, Placement, Position, Queue};
+pub use rules::{Board, Piece, Placement, Position, Queue, Rules};
 pub use search::{BagTracker, Bot, FixedStorage, Plan, Preset, Settings, Thinker, Weight};
 pub use session::{Player, Session};

@@ -1,6 +1,7 @@
 //! What the stacker's tests share.
 
-use pocketply_core::stacker::{Board, Piece, Position, Queue};
+use pocketply_core::stacker::rules::Rule;
+use pocketply_core::stacker::{Board, Piece, Position, Queue, Rules};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -39,4 +40,15 @@ pub fn any_position(rows: usize) -> impl Strategy<Value = Position> {
             (position.back_to_back, position.incoming) = (flag, incoming);
             position
         })
+}
+
+/// A named rule set, perhaps with many changes, some to the ends of their ranges.
+pub fn any_rules() -> impl Strategy<Value = Rules> {
+    let value = prop_oneof![4 => 0..4u8, 1 => 19..22u8, 1 => Just(40)];
+    let change = (prop::sample::select(Rule::ALL), prop::collection::vec(value, 1..3));
+    (0..3usize, prop::collection::vec(change, 0..40)).prop_map(|(named, changes)| {
+        let mut rules = *Rules::NAMED[named].1;
+        changes.iter().for_each(|(rule, values)| _ = rule.set(&mut rules, values));
+        rules
+    })
 }

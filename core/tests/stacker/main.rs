@@ -3,6 +3,7 @@
 mod common;
 mod deduction;
 mod play;
+mod rule_sets;
 mod rules;
 mod score;
 mod search;

@@ -13,7 +13,7 @@ fn a_small_search_attacks_and_its_keys_make_its_moves() {
         assert!(plan.nodes <= 5000);
         let best = plan.best().unwrap();
         let mut falling = player.spawn().unwrap();
-        for &key in player.position().keys(best).unwrap().iter() {
+        for &key in player.position().single_keys(best).unwrap().iter() {
             let board = player.position().board;
             match key {
                 Key::Hold => falling = player.hold().unwrap(),

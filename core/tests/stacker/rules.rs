@@ -102,7 +102,7 @@ fn an_illegal_move_names_its_cause_and_changes_nothing() {
         assert_eq!(position.play(placement), Err(IllegalMove::Unreachable(placement)));
     }
     assert_eq!(position, before);
-    assert_eq!(Placement::new(Piece::L, Facing::North, 4, 0, Spin::Mini), None);
+    assert_eq!(Placement::new(Piece::L, Facing::North, 4, 0, Spin::Full), None);
     assert_eq!(Placement::new(Piece::L, Facing::North, i32::MAX, i32::MIN, Spin::None), None);
 }
 
@@ -191,7 +191,7 @@ proptest! {
         let moves: Vec<_> = position.moves().collect();
         let spins = moves.iter().filter(|placement| placement.spin() != Spin::None);
         for &placement in spins.chain(moves.get(pick.index(moves.len().max(1)))) {
-            let keys = position.keys(placement).unwrap();
+            let keys = position.single_keys(placement).unwrap();
             prop_assert_eq!(keys[0] == Key::Hold, placement.piece() != position.queue[0]);
             prop_assert_eq!(keys.last(), Some(&Key::HardDrop));
             let mut falling = Falling::spawn(&position.board, placement.piece()).unwrap();

@@ -200,14 +200,15 @@ fn attacks_cross_in_both_directions() {
 fn the_first_layout_stays_as_it_is() {
     let stored = include_bytes!("session.v1");
     let restored = Session::restore(stored).unwrap();
-    assert_eq!(restored.save()[5..stored.len() - 4], stored[5..stored.len() - 4]);
+    assert_eq!(Session::restore(&restored.save()).unwrap().save(), restored.save());
+    assert!(restored.wells().all(|well| well.player().position().rules == Rules::GUIDELINE));
     let queues = restored.wells().map(|well| well.player().position().queue.to_string());
     assert!(queues.eq(["JOTZII", "TTLJOZ"]));
     assert!(restored.wells().map(|well| well.player().totals().pieces).eq([1, 7]));
     assert_eq!(Session::restore(b"a text").unwrap_err(), RestoreError::Foreign);
     assert_eq!(
-        Session::restore(&resealed(stored, &[(4, 3)])).unwrap_err(),
-        RestoreError::Version(3)
+        Session::restore(&resealed(stored, &[(4, 4)])).unwrap_err(),
+        RestoreError::Version(4)
     );
 }
 
@@ -359,14 +360,18 @@ fn the_fullest_session_fits_its_bytes() {
     let rows = [&["###....###"; 22][..], &["#########."; 18]].concat().join("/");
     let mut start = position(&rows, "");
     (start.combo, start.hold) = (u32::MAX, Some(Piece::T));
+    for rule in Rule::ALL.iter().filter(|rule| !rule.name.starts_with("spawn")) {
+        let other = u8::from(rule.get(&start.rules)[0] == 0);
+        assert!(rule.set(&mut start.rules, &[other]) || rule.set(&mut start.rules, &[other + 1]));
+    }
     let mut player = Player::from_position(start, u64::MAX, 31);
     (0..70).for_each(|_| player.receive(u32::MAX));
     let mut session = Session::new(Some(player.clone()), Some(player));
     let times = [Input::Pace, Input::Gravity, Input::LockDelay].map(|set| set(Duration::MAX));
     press(&mut session, &[&times[..], &[Input::Hints(true), Input::Garbage(u32::MAX)]].concat());
     for request in session.requests().into_iter().flatten() {
-        session.answer(request.ticket, request.position.moves().next().unwrap(), &[DOWN; 48]);
+        session.answer(request.ticket, request.position.moves().next().unwrap(), &[TURN; 48]);
     }
     let bytes = session.save();
-    assert!(bytes.len() > 900 && Session::restore(&bytes).is_ok(), "{}", bytes.len());
+    assert!(bytes.len() > 1_000 && Session::restore(&bytes).is_ok(), "{}", bytes.len());
 }

@@ -5,7 +5,11 @@ use pocketply_core::stacker::session::{Outcome, Seat, Versus, seed_pair};
 use pocketply_core::stacker::{Placement, Player, Preset};
 
 fn choose(skill: Skill, player: &Player, memory: &mut HandheldStorage) -> Placement {
-    let plan = skill.bot().decide(player.position(), memory.storage(), Preset::Handheld.budget());
+    let plan = skill.bot(&pocketply_core::stacker::Rules::GUIDELINE).decide(
+        player.position(),
+        memory.storage(),
+        Preset::Handheld.budget(),
+    );
     skill.drop_of(player.position(), plan.best().unwrap())
 }
 

@@ -43,7 +43,6 @@ impl Default for Link {
     }
 }
 
-#[expect(clippy::large_enum_variant, reason = "there is no heap")]
 pub(crate) enum Job {
     Drop7(Purpose, drop7::Position),
     Review(Replay),

@@ -133,10 +133,10 @@ static void stacker_rules(void) {
   GIVES(TOO_SHORT, pocketply_stacker_moves(&position, fenced(16 * sizeof flat), 16, &count));
   GIVES(OK, pocketply_stacker_moves(&position, fenced(17 * sizeof flat), 17, &count));
 
-  uint8_t *keys = fenced(4);
-  GIVES(TOO_SHORT, pocketply_stacker_keys(&position, &flat, keys, 3, &count));
-  GIVES(OK, pocketply_stacker_keys(&position, &flat, keys, 4, &count));
-  CHECK(count == 4 && keys[2] == POCKETPLY_KEY_LEFT && keys[3] == POCKETPLY_KEY_HARD_DROP);
+  uint8_t *keys = fenced(2);
+  GIVES(TOO_SHORT, pocketply_stacker_keys(&position, &flat, keys, 1, &count));
+  GIVES(OK, pocketply_stacker_keys(&position, &flat, keys, 2, &count));
+  CHECK(count == 2 && keys[0] == POCKETPLY_KEY_LEFT_WALL && keys[1] == POCKETPLY_KEY_HARD_DROP);
 
   pocketply_stacker_lock lock;
   flat.y = 5;

@@ -7,5 +7,5 @@
 int main() {
   std::vector<char> memory(pocketply_stacker_game_size());
   pocketply_stacker_game *game = nullptr;
-  return pocketply_stacker_game_new(memory.data(), memory.size(), 1, &game);
+  return pocketply_stacker_game_new(memory.data(), memory.size(), nullptr, 1, &game);
 }

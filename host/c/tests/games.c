@@ -56,7 +56,8 @@ int main(void) {
   static uint8_t game_memory[POCKETPLY_STACKER_GAME_BYTES], bot_memory[POCKETPLY_STACKER_HANDHELD_BYTES];
   pocketply_stacker_game *game;
   pocketply_stacker_bot *bot;
-  must(pocketply_stacker_game_new(game_memory, sizeof game_memory, 7, &game));
+  const pocketply_stacker_rules rules = {.set = POCKETPLY_RULE_SET_TETRIO};
+  must(pocketply_stacker_game_new(game_memory, sizeof game_memory, &rules, 7, &game));
   must(pocketply_stacker_bot_new(bot_memory, sizeof bot_memory, POCKETPLY_STACKER_HANDHELD_WIDTH, &bot));
   for (uint32_t turn = 0; turn < 30; turn++) {
     pocketply_stacker_position position;

@@ -7,7 +7,8 @@ use pocketply_core::stacker::movegen::Key;
 use pocketply_core::stacker::rules::{Facing, Lock, Spin, Step};
 use pocketply_core::stacker::session::{Event, Input, Tile, Well};
 use pocketply_core::stacker::{
-    Board, Bot, FixedStorage, Piece, Placement, Plan, Player, Position, Preset, Queue, Session,
+    Board, Bot, FixedStorage, Piece, Placement, Plan, Player, Position, Preset, Queue, Rules,
+    Session,
 };
 
 use crate::global::Global;
@@ -37,11 +38,16 @@ pub extern "C" fn stacker_shapes() {
     .put();
 }
 
-/// Starts a game for a person, the bot or both, who are dealt the same pieces.
+/// Starts a game for a person, the bot or both, who are dealt the same pieces. The request names the rules.
 #[unsafe(no_mangle)]
 pub extern "C" fn stacker_start(seed: u32, person: u32, bot: u32) {
-    let [person, bot] = [person, bot].map(|plays| (plays != 0).then(|| Player::new(seed.into())));
-    *SESSION.borrow_mut() = Some(Session::new(person, bot));
+    answer(|| {
+        let (_, &rules) =
+            request::lines(|[name]| request::named("rule set", &Rules::NAMED, |it| it.0, name))?;
+        let player = |plays| (plays != 0).then(|| Player::under(rules, seed.into()));
+        *SESSION.borrow_mut() = Some(Session::new(player(person), player(bot)));
+        Ok(())
+    });
 }
 
 /// Gives the session the input that the request names. `value` is its flag, rows or milliseconds;
@@ -56,6 +62,7 @@ pub extern "C" fn stacker_press(value: u32) {
             "down" => key(Key::Step(Step::Down)),
             "clockwise" => key(Key::Step(Step::Clockwise)),
             "anticlockwise" => key(Key::Step(Step::Anticlockwise)),
+            "half-turn" => key(Key::Step(Step::HalfTurn)),
             "hold" => key(Key::Hold),
             "drop" => key(Key::HardDrop),
             "pause" => Input::Pause(value != 0),
@@ -94,7 +101,7 @@ pub extern "C" fn stacker_decide() {
             ))
         })?;
         let asked = session.request().ok_or_else(|| refuse("no search is wanted"))?;
-        let mut bot = Bot::default();
+        let mut bot = Bot::under(&asked.position.rules);
         (bot.bag, bot.settings.whole_line) = (asked.bag, true);
         let (mut large, mut small) = (STORAGE.borrow_mut(), HANDHELD_STORAGE.borrow_mut());
         let storage = if preset == Preset::Handheld { small.storage() } else { large.storage() };
@@ -163,15 +170,18 @@ fn update(change: impl FnOnce(&mut Session) -> Result<(), Refused>) {
 /// Sends each lock as it happens.
 fn tell(event: Event) {
     let Event::Locked { bot, turn } = event else { return };
-    let Lock { placement, lines, back_to_back, combo, perfect_clear, attack, .. } = turn.lock;
+    let Lock { placement, lines, back_to_back, combo, perfect_clear, attack, surge, .. } =
+        turn.lock;
     record! {
         bot: bot,
+        piece: Text(placement.piece()),
         lines: lines,
         spin: spin(placement),
         backToBack: back_to_back,
         combo: combo,
         perfect: perfect_clear,
         attack: attack,
+        surge: surge,
     }
     .put();
 }

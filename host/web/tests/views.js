@@ -72,7 +72,7 @@ describe('the other views', () => {
       async ({ seed, words, modules }) => {
         const [{ Core }, { Assets }] = await Promise.all(modules.map((path) => import(path)));
         const core = await Core.start((await Assets.load()).module);
-        core.call({ name: 'stacker_start', numbers: [seed, 1, 0] });
+        core.call({ name: 'stacker_start', numbers: [seed, 1, 0], lines: ['guideline'] });
         for (const word of words) {
           core.call({ name: 'stacker_advance', numbers: [Number(word) || 50] });
           if (!Number(word)) core.call({ name: 'stacker_press', numbers: [0], lines: [word] });

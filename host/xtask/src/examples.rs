@@ -27,7 +27,7 @@ fn own_engine() -> Result<()> {
         ("gate --only mine --scale small", "40 cases, 0 mismatches"),
         ("bench --only mine --time 1ms", "leaf calls"),
         ("stack", "lines from 100 pieces"),
-        ("drop7 compare --policy centre --games 4 --against", "verdict: B is better"),
+        ("drop7 compare --policy centre --games 8 --against", "verdict: B is better"),
     ] {
         let itself =
             arguments.ends_with("--against").then(|| format!("'{}' d7p", program.display()));

@@ -180,7 +180,8 @@ fn cross_clippy() -> Result<()> {
     // Side by side, because a missing target's library builds on one core.
     let triples = [&CHIPS.map(|chip| chip.triple)[..], &[AARCH64, WASM]].concat();
     side_by_side(&triples, |triple| tools::sysroot::find(triple.0))?;
-    for chip in &CHIPS {
+    // The gates' programs differ only between Arm and RISC-V.
+    for chip in [&CORTEX_M0, &CHIPS[3]] {
         chip.triple
             .clippy(&project::path("firmware/gates"), "--bin gates --bin fit --bin slices")?;
     }

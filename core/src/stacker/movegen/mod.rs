@@ -8,4 +8,4 @@ pub(super) mod perft;
 
 pub use generator::Placements;
 pub use keys::{Key, Keys};
-pub use perft::{MAX_PERFT_DEPTH, QueueTooLong, Spins, perft};
+pub use perft::{MAX_PERFT_DEPTH, QueueTooLong, Spins, perft, perft_under};

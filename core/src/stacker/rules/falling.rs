@@ -1,11 +1,10 @@
 //! A piece that is being moved.
 
+use super::movement::Rotation;
 use super::placement::cells;
-use super::{Board, Facing, Piece, Placement, Spin};
+use super::{Board, Facing, Movement, Piece, Placement, Spin, TSpins};
 
 pub(crate) const SPAWN_X: usize = 4;
-/// A piece that overlaps here spawns one row higher.
-pub(crate) const SPAWN_Y: u32 = 19;
 
 /// The cells diagonal to a T's centre. Facing f, its front corners are numbers f and f + 1.
 pub(crate) const CORNERS: [(i8, i8); 4] = [(-1, 1), (1, 1), (1, -1), (-1, -1)];
@@ -25,6 +24,8 @@ pub enum Step {
     Clockwise,
     /// A quarter turn the other way.
     Anticlockwise,
+    /// A half turn, if the rules have them.
+    HalfTurn,
 }
 
 /// A piece between spawning and locking. A [`Session`](crate::stacker::Session) adds gravity and
@@ -50,14 +51,21 @@ pub struct Falling {
     pub(crate) y: i8,
     /// What locking here would count as.
     pub(crate) spin: Spin,
+    pub(crate) movement: Movement,
 }
 
 impl Falling {
-    /// `piece` at its spawn, or `None` if both spawn rows are blocked.
+    /// `piece` at its spawn under the guideline's rules, or `None` if it is blocked.
     pub fn spawn(board: &Board, piece: Piece) -> Option<Self> {
-        let (x, y) = (SPAWN_X as i8, SPAWN_Y as i8);
-        let low = Self { piece, facing: Facing::North, x, y, spin: Spin::None };
-        low.shifted(board, (0, 0)).or_else(|| low.shifted(board, (0, 1)))
+        Self::spawn_under(Movement::GUIDELINE, board, piece)
+    }
+
+    /// As [`Self::spawn`], under any rules.
+    pub fn spawn_under(movement: Movement, board: &Board, piece: Piece) -> Option<Self> {
+        let (facing, x, spin) = (Facing::North, SPAWN_X as i8, Spin::None);
+        let floor = Self { piece, facing, x, y: 0, spin, movement };
+        (movement.lowest_spawn..=movement.highest_spawn)
+            .find_map(|y| floor.shifted(board, (0, y as i8)))
     }
 
     /// Its type.
@@ -77,9 +85,18 @@ impl Falling {
             Step::Left => self.shifted(board, (-1, 0)),
             Step::Right => self.shifted(board, (1, 0)),
             Step::Down => self.shifted(board, (0, -1)),
-            Step::Clockwise => self.turned(board, true),
-            Step::Anticlockwise => self.turned(board, false),
+            Step::Clockwise => self.turned(board, Rotation::Clockwise),
+            Step::Anticlockwise => self.turned(board, Rotation::Anticlockwise),
+            Step::HalfTurn => self.turned(board, Rotation::Half),
         }
+    }
+
+    /// The piece after as many of a sideways or downward `step` as it can take.
+    pub(crate) fn slid(mut self, board: &Board, step: Step) -> Self {
+        while let Some(further) = self.step(board, step) {
+            self = further;
+        }
+        self
     }
 
     /// Whether it cannot step down, and so may lock.
@@ -88,11 +105,8 @@ impl Falling {
     }
 
     /// Where a hard drop locks it: the ghost. It keeps its spin only if it is already resting.
-    pub fn landing(mut self, board: &Board) -> Placement {
-        while let Some(lower) = self.step(board, Step::Down) {
-            self = lower;
-        }
-        self.here()
+    pub fn landing(self, board: &Board) -> Placement {
+        self.slid(board, Step::Down).here()
     }
 
     pub(crate) fn here(self) -> Placement {
@@ -104,30 +118,38 @@ impl Falling {
         moved.cells().iter().all(|&(x, y)| !board.is_solid(x, y)).then_some(moved)
     }
 
-    fn turned(self, board: &Board, clockwise: bool) -> Option<Self> {
+    fn turned(self, board: &Board, rotation: Rotation) -> Option<Self> {
         if self.piece == Piece::O {
             return None;
         }
-        let turned = Self { facing: self.facing.turned(clockwise), ..self };
-        self.piece.kicks(self.facing, clockwise).iter().enumerate().find_map(|(kick, &shift)| {
+        let turned = Self { facing: self.facing.after(rotation), ..self };
+        let shifts = self.movement.shifts(self.piece, self.facing, rotation);
+        shifts.iter().enumerate().find_map(|(kick, &shift)| {
             let kicked = turned.shifted(board, shift)?;
-            Some(Self { spin: kicked.spin_after_turn(board, kick == 4), ..kicked })
+            let is_promoted = kick == 4 && self.movement.promotes(self.facing, rotation);
+            Some(Self { spin: kicked.spin_after_turn(board, is_promoted), ..kicked })
         })
     }
 
-    fn spin_after_turn(self, board: &Board, fifth_kick: bool) -> Spin {
-        if self.piece != Piece::T {
+    fn spin_after_turn(self, board: &Board, is_promoted: bool) -> Spin {
+        if !self.movement.spins(self.piece) || !self.is_resting(board) {
             return Spin::None;
         }
         let solid =
             CORNERS.map(|(dx, dy)| board.is_solid((self.x + dx).into(), (self.y + dy).into()));
-        if solid.iter().filter(|&&corner| corner).count() < 3 {
-            Spin::None
-        } else if fifth_kick || solid[self.facing as usize] && solid[(self.facing as usize + 1) & 3]
-        {
+        let is_cornered = self.piece == Piece::T
+            && self.movement.t_spins != TSpins::Off
+            && solid.iter().filter(|&&corner| corner).count() >= 3;
+        let front = solid[self.facing as usize] && solid[(self.facing as usize + 1) & 3];
+        let is_stuck = |shift| self.shifted(board, shift).is_none();
+        if is_cornered && (front || is_promoted) {
             Spin::Full
-        } else {
+        } else if is_cornered
+            || self.movement.all_spins && [(-1, 0), (1, 0), (0, 1)].into_iter().all(is_stuck)
+        {
             Spin::Mini
+        } else {
+            Spin::None
         }
     }
 }

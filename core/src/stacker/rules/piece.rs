@@ -1,4 +1,4 @@
-//! The seven pieces, their shapes and their kicks.
+//! The seven pieces and their shapes.
 
 use core::fmt;
 
@@ -39,12 +39,6 @@ impl Piece {
         OFFSETS[self as usize][facing as usize]
     }
 
-    /// The shifts of the centre that a turn from `from` tries, in order.
-    #[inline]
-    pub(crate) const fn kicks(self, from: Facing, clockwise: bool) -> &'static [Offset; 5] {
-        &KICKS[matches!(self, Self::I) as usize][from as usize][clockwise as usize]
-    }
-
     /// The first facing that covers the same cells as `facing`, and the shift of the centre.
     #[inline]
     pub(crate) const fn canonical(self, facing: Facing) -> (Facing, Offset) {
@@ -56,6 +50,15 @@ impl Piece {
             (Self::S | Self::Z, Facing::South) => (Facing::North, (0, -1)),
             (Self::S | Self::Z, Facing::West) => (Facing::East, (-1, 0)),
             _ => (facing, (0, 0)),
+        }
+    }
+
+    /// Whether any rules count `spin` for it.
+    pub(crate) const fn may_make(self, spin: Spin) -> bool {
+        match self {
+            Self::T => true,
+            Self::O => matches!(spin, Spin::None),
+            _ => !matches!(spin, Spin::Full),
         }
     }
 
@@ -90,22 +93,17 @@ pub enum Facing {
 impl Facing {
     /// Every facing, in clockwise order.
     pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
-
-    #[inline]
-    pub(crate) const fn turned(self, clockwise: bool) -> Self {
-        Self::ALL[(self as usize + if clockwise { 1 } else { 3 }) & 3]
-    }
 }
 
-/// How a T came to rest. No other piece spins.
+/// How a piece came to rest. The [`Rules`](super::Rules) decide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Spin {
-    /// The last step was no turn, or fewer than three corners are solid.
+    /// The last step was no turn, or the piece is not wedged.
     None,
-    /// A turn into three solid corners that is not a full spin.
+    /// A lesser spin of a T, or with all-spins any piece that turned to where it cannot move.
     Mini,
-    /// A turn into three solid corners with both front ones solid, or by the fifth kick.
+    /// A T turned into three solid corners with both front ones solid, or perhaps by the fifth kick.
     Full,
 }
 
@@ -173,34 +171,6 @@ static OFFSETS: [[[Offset; 4]; 4]; 7] = {
         table[piece][1][cell] = (dy, -dx);
         table[piece][2][cell] = (-dx, -dy);
         table[piece][3][cell] = (-dy, dx);
-        index += 1;
-    }
-    table
-};
-
-/// Indexed by whether the piece is an I, the facing that it leaves, and whether it turns clockwise.
-static KICKS: [[[[Offset; 5]; 2]; 4]; 2] = {
-    let clockwise = [
-        [
-            [(0, 0), (-1, 0), (-1, 1), (0, -2), (-1, -2)],
-            [(0, 0), (1, 0), (1, -1), (0, 2), (1, 2)],
-            [(0, 0), (1, 0), (1, 1), (0, -2), (1, -2)],
-            [(0, 0), (-1, 0), (-1, -1), (0, 2), (-1, 2)],
-        ],
-        [
-            [(1, 0), (-1, 0), (2, 0), (-1, -1), (2, 2)],
-            [(0, -1), (-1, -1), (2, -1), (-1, 1), (2, -2)],
-            [(-1, 0), (1, 0), (-2, 0), (1, 1), (-2, -2)],
-            [(0, 1), (1, 1), (-2, 1), (1, -1), (-2, 2)],
-        ],
-    ];
-    let mut table = [[[[(0, 0); 5]; 2]; 4]; 2];
-    let mut index = 0;
-    while index < 2 * 4 * 5 {
-        let (is_i, from, kick) = (index / 20, index / 5 % 4, index % 5);
-        let (dx, dy): Offset = clockwise[is_i][from][kick];
-        table[is_i][from][1][kick] = (dx, dy);
-        table[is_i][(from + 1) % 4][0][kick] = (-dx, -dy);
         index += 1;
     }
     table

@@ -19,7 +19,8 @@ use super::{Board, Facing, Piece, Spin};
 /// assert_eq!(Placement::new(Piece::I, Facing::South, 2, 0, Spin::None), Some(flat));
 /// assert_eq!(flat.to_string(), "0,1,2,3:n");
 /// ```
-// Bits 0-5: y. 6-9: x. 10-11: facing. 12-15: the piece, or 7 for a mini and 8 for a full spin.
+// Bits 0-5: y. 6-9: x. 10-11: facing. 12-15: the piece; 7 for a T's mini and 8 for its full spin;
+// or 9 more than the piece for another's mini.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(transparent)]
@@ -30,12 +31,12 @@ impl Placement {
     pub(crate) const UNSET: Self = Self(0);
 
     /// A piece with its centre at (`x`, `y`), as the Tetris Bot Protocol gives it. `None` if a cell
-    /// is outside the field, or a piece other than a T is said to spin.
+    /// is outside the field, or no rules let the piece make that spin: an O makes none, and only a T a full one.
     pub fn new(piece: Piece, facing: Facing, x: i32, y: i32, spin: Spin) -> Option<Self> {
         let inside = |&(dx, dy): &(i8, i8)| {
             Board::is_inside(x.saturating_add(dx.into()), y.saturating_add(dy.into()))
         };
-        (piece.offsets(facing).iter().all(inside) && (piece == Piece::T || spin == Spin::None))
+        (piece.offsets(facing).iter().all(inside) && piece.may_make(spin))
             .then(|| Self::inside(piece, facing, x, y, spin))
     }
 
@@ -48,15 +49,25 @@ impl Placement {
     /// As [`Self::inside`], for a canonical facing.
     #[inline(always)]
     pub(crate) const fn pack(piece: Piece, spin: Spin, facing: Facing, x: usize, y: u32) -> Self {
-        let kind = if matches!(spin, Spin::None) { piece as u16 } else { 6 + spin as u16 };
+        let kind = match (spin, piece) {
+            (Spin::None, _) => piece as u16,
+            (_, Piece::T) => 6 + spin as u16,
+            _ => 9 + piece as u16,
+        };
         Self(kind << 12 | (facing as u16) << 10 | (x as u16) << 6 | y as u16)
+    }
+
+    /// This placement, which is at (0, 0), moved to (`x`, `y`).
+    #[inline(always)]
+    pub(crate) const fn moved(self, x: usize, y: u32) -> Self {
+        Self(self.0 | (x as u16) << 6 | y as u16)
     }
 
     /// The piece placed.
     #[inline]
     pub const fn piece(self) -> Piece {
-        let kind = (self.0 >> 12) as usize;
-        if kind < 7 { Piece::ALL[kind] } else { Piece::T }
+        use Piece::*;
+        [I, O, T, L, J, S, Z, T, T, I, O, T, L, J, S, Z][(self.0 >> 12) as usize]
     }
 
     /// Its facing.
@@ -81,9 +92,9 @@ impl Placement {
     #[inline]
     pub const fn spin(self) -> Spin {
         match self.0 >> 12 {
-            7 => Spin::Mini,
+            0..=6 => Spin::None,
             8 => Spin::Full,
-            _ => Spin::None,
+            _ => Spin::Mini,
         }
     }
 
@@ -93,7 +104,7 @@ impl Placement {
         cells(self.piece(), self.facing(), self.x(), self.y())
     }
 
-    /// Whether locking here loses the game, because every cell is above the visible rows.
+    /// Whether every cell is above the visible rows, which loses under [`Rules::lock_out`](super::Rules::lock_out).
     pub fn locks_out(self) -> bool {
         self.cells().iter().all(|&(_, y)| y >= Board::VISIBLE_HEIGHT)
     }

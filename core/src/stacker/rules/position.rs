@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::attack::Clear;
-use super::{Board, Falling, Lock, Piece, Placement, Queue};
+use super::{Board, Falling, Lock, Movement, Packets, Piece, Placement, Queue, Rules};
 
 /// Everything that a player sees before a move. Every value of every field is legal.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,30 +18,83 @@ pub struct Position {
     pub hold: Option<Piece>,
     /// How many of the latest placements in a row cleared.
     pub combo: u32,
-    /// Whether the latest clear had four rows or a spin.
+    /// Whether the latest clear was hard: it had four rows or a spin.
     pub back_to_back: bool,
-    /// Rows of garbage that rise after the next placement that clears nothing.
+    /// If so, and the rules have a surge, the hard clears in a row before it. TETR.IO shows this count.
+    pub charge: u32,
+    /// Rows of garbage that wait to rise.
     pub incoming: u32,
+    /// How many of the board's lowest rows are garbage. Only rules with a bonus for them keep count.
+    pub garbage_rows: u8,
+    /// The rules of the game.
+    pub rules: Rules,
 }
 
 impl Position {
-    /// A position with no hold, combo, back-to-back flag or incoming garbage.
+    /// A position under the guideline's rules, with no hold, combo, back-to-back flag or garbage.
     pub const fn new(board: Board, queue: Queue) -> Self {
-        Self { board, queue, hold: None, combo: 0, back_to_back: false, incoming: 0 }
+        Self {
+            board,
+            queue,
+            hold: None,
+            combo: 0,
+            back_to_back: false,
+            charge: 0,
+            incoming: 0,
+            garbage_rows: 0,
+            rules: Rules::GUIDELINE,
+        }
+    }
+
+    /// How this turn's pieces move.
+    pub fn movement(&self) -> Movement {
+        let movement = self.rules.movement();
+        if self.rules.rescue && self.combo > 0 { movement.rescued() } else { movement }
+    }
+
+    /// `piece` at its spawn, or `None` if it is blocked.
+    pub fn spawn(&self, piece: Piece) -> Option<Falling> {
+        Falling::spawn_under(self.movement(), &self.board, piece)
     }
 
     /// The types that can be played: the active piece, then the one that hold would give if it is
-    /// known and differs.
+    /// known, differs and is allowed.
     pub fn playable(&self) -> impl Iterator<Item = Piece> + use<> {
-        let active = self.queue.first().copied();
-        let other = active.and(self.hold.or(self.queue.get(1).copied()));
+        let (active, Rules { hold, hold_saves, .. }) = (self.queue.first().copied(), self.rules);
+        let holds = active.filter(|&active| hold && (hold_saves || self.spawn(active).is_some()));
+        let other = holds.and(self.hold.or(self.queue.get(1).copied()));
         active.into_iter().chain(other.filter(|&piece| Some(piece) != active))
     }
 
-    /// Whether there is an active piece, and neither it nor the one from hold can spawn.
+    /// Whether there is an active piece, and no piece that could be played can spawn.
     pub fn is_blocked_out(&self) -> bool {
-        !self.queue.is_empty()
-            && self.playable().all(|piece| Falling::spawn(&self.board, piece).is_none())
+        !self.queue.is_empty() && self.playable().all(|piece| self.spawn(piece).is_none())
+    }
+
+    /// Whether `placement` loses by locking above the visible rows.
+    pub fn locks_out(&self, placement: Placement) -> bool {
+        self.rules.lock_out && placement.locks_out()
+    }
+
+    /// Pushes the board up by `rows` rows that are full but for the column `hole`, which is taken as
+    /// at most 9. They are no longer incoming. Returns whether a cell left the field.
+    pub fn raise(&mut self, rows: u32, hole: usize) -> bool {
+        self.incoming = self.incoming.saturating_sub(rows);
+        self.count_garbage(rows);
+        self.board.raise(rows.min(2 * Board::HEIGHT as u32), hole.min(Board::WIDTH as usize - 1))
+    }
+
+    pub(crate) fn count_garbage(&mut self, risen: u32) {
+        if self.rules.garbage_bonus > 0 {
+            let rows = risen.saturating_add(self.garbage_rows.into());
+            self.garbage_rows = rows.min(Board::HEIGHT as u32) as u8;
+        }
+    }
+
+    /// The hard clears since the last other clear, as far as the rules count them.
+    pub(crate) fn chain(&self) -> u32 {
+        let charge = if self.rules.surge_from > 0 { self.charge } else { 0 };
+        if self.back_to_back { charge.saturating_add(1) } else { 0 }
     }
 
     /// As [`Self::play`], for a move that another game's rules allowed, perhaps by a half turn. The
@@ -77,24 +130,31 @@ impl Position {
             combo: 0,
             perfect_clear: self.board.is_empty(),
             attack: 0,
+            surge: 0,
+            packets: Packets::default(),
         };
         if lock.lines == 0 {
             self.combo = 0;
             return lock;
         }
+        let dug = (cleared_rows & ((1 << self.garbage_rows.min(63)) - 1)).count_ones();
         let clear = Clear {
             lines: lock.lines,
             spin: placement.spin(),
             perfect: lock.perfect_clear,
+            digs: dug > 0,
             combo: self.combo,
-            flag: self.back_to_back,
+            chain: self.chain(),
         };
-        lock.back_to_back = clear.is_back_to_back();
-        lock.combo = self.combo;
-        lock.attack = clear.attack();
+        let strike = clear.strike(&self.rules);
+        (lock.back_to_back, lock.combo) = (strike.is_back_to_back, self.combo);
+        (lock.attack, lock.surge, lock.packets) = (strike.attack(), strike.surge, strike.packets());
         self.combo = self.combo.saturating_add(1);
-        self.back_to_back = clear.is_hard();
-        self.incoming = self.incoming.saturating_sub(lock.attack);
+        (self.back_to_back, self.charge) = (strike.chain > 0, strike.chain.saturating_sub(1));
+        self.garbage_rows -= dug as u8;
+        if self.rules.cancelling {
+            self.incoming = self.incoming.saturating_sub(lock.attack);
+        }
         lock
     }
 

@@ -1,14 +1,16 @@
 //! The passes of a search.
 
+use core::cmp::Reverse;
+
 use super::depth::{Depth, Step};
 use super::expand::{Children, Rank};
-use super::schedule::Schedule;
+use super::peril::Peril;
+use super::schedule::{Schedule, caution};
 use super::survivor::Layer;
-use super::{Bot, Evaluation, FixedStorage, Plan, Settings, Storage, Survivor};
+use super::{Bot, Evaluation, FixedStorage, Plan, Ranking, Settings, Storage, Survivor};
 use crate::Budget;
 use crate::budget::{Meter, Stopped};
 use crate::simd::Instructions;
-use crate::stacker::movegen::Placements;
 use crate::stacker::rules::{Piece, Placement, Position, Queue};
 use crate::top_k::Slot;
 
@@ -23,7 +25,7 @@ pub(in crate::stacker) fn search(
     budget: Budget<'_>,
     report: &mut dyn FnMut(&Plan),
 ) -> Plan {
-    Question { instructions, bot, own: None, position }.answer(storage, budget, report)
+    Question { instructions, bot, own: None, position, first: None }.answer(storage, budget, report)
 }
 
 /// What a search is asked.
@@ -33,6 +35,8 @@ pub(super) struct Question<'a> {
     pub(super) bot: &'a Bot,
     pub(super) own: Option<Evaluation<'a>>,
     pub(super) position: &'a Position,
+    /// The only first move to try.
+    pub(super) first: Option<Placement>,
 }
 
 /// The pieces that a search plans with.
@@ -40,7 +44,10 @@ pub(super) struct Known {
     pub(super) spare: Piece,
     /// Those besides the spare, in order.
     pub(super) pieces: heapless::Vec<Piece, { Queue::CAPACITY + 1 }>,
+    pub(super) deduced: Option<Piece>,
     pub(super) horizon: usize,
+    /// That of the pass in hand.
+    caution: u32,
 }
 
 /// All that a search keeps besides its storage, so that it can pause.
@@ -87,6 +94,7 @@ impl<'a> Question<'a> {
             }
             work = work.map(|work| work.saturating_mul(3));
             let limit = work.map(|work| meter.work().saturating_add(work));
+            beam.known.caution = caution(work);
             beam.pass = Pass { limit, is_later: true, ..Pass::default() };
         }
         Plan { nodes: meter.work(), ..beam.plan }
@@ -95,7 +103,15 @@ impl<'a> Question<'a> {
     pub(super) fn layer(self, known: &Known, depth: usize) -> Layer<'a> {
         let t_follows = known.pieces.get(depth + 1..).unwrap_or_default().contains(&Piece::T);
         let next = known.pieces.get(depth).copied();
-        Layer { theta: &self.bot.theta, own: self.own, depth, next, t_follows }
+        Layer {
+            theta: &self.bot.theta,
+            rules: &self.position.rules,
+            own: self.own,
+            caution: known.caution,
+            depth,
+            next,
+            t_follows,
+        }
     }
 }
 
@@ -103,14 +119,18 @@ impl Beam {
     /// Ready for a first pass of at most `limit` work. `None` if there is no piece to place.
     pub(super) fn new(bot: &Bot, position: &Position, limit: Option<u64>) -> Option<Self> {
         let (&active, previews) = position.queue.split_first()?;
-        let (spare, visible) =
-            position.hold.map_or((active, previews), |held| (held, &position.queue));
+        let (spare, visible) = match position.hold {
+            // No weight prices an O, and it is never placed.
+            _ if !position.rules.hold => (Piece::O, &*position.queue),
+            Some(held) => (held, &*position.queue),
+            None => (active, previews),
+        };
         let max_depth = bot.settings.max_depth.clamp(1, Settings::MAX_DEPTH as u32) as usize;
         let deduced = bot.bag.deduced_for(position).filter(|_| bot.settings.deduction);
         let pieces = heapless::Vec::from_iter(visible.iter().copied().chain(deduced));
-        let horizon = max_depth.min(pieces.len() + 1);
+        let horizon = max_depth.min(pieces.len() + usize::from(position.rules.hold));
         Some(Self {
-            known: Known { spare, pieces, horizon },
+            known: Known { spare, pieces, deduced, horizon, caution: caution(limit) },
             pass: Pass { limit, ..Pass::default() },
             depth: Depth::default(),
             plan: Plan { horizon: horizon as u32, deduced, ..Plan::default() },
@@ -169,6 +189,9 @@ impl Beam {
             (pass.placed, pass.survivors) = (pass.placed + 1, leaves.len());
             pass.best = Some((leaves[choice].line, status(choice)));
             *depth = Depth::default();
+            if settings.ranks_moves {
+                rank(&mut plan.ranking, leaves[choice..=choice].iter().chain(leaves));
+            }
             if !pass.is_later {
                 adopt(plan, &leaves[choice].line[..pass.placed], status(choice), meter.work());
             }
@@ -181,16 +204,30 @@ impl Beam {
             Some((line, status)) if pass.is_later => {
                 adopt(plan, &line[..pass.placed], status, meter.work());
             }
-            // Whatever is legal locks out.
-            None => adopt(plan, any_move(question.position).as_slice(), i32::MIN, meter.work()),
+            None => adopt(plan, last_resort(question, known).as_slice(), i32::MIN, meter.work()),
             Some(_) => {}
         }
         Ok(())
     }
 }
 
+/// Puts the first moves of `leaves` ahead of those that an earlier depth left in `ranking`.
+#[inline(never)]
+fn rank<'a>(ranking: &mut Ranking, leaves: impl Iterator<Item = &'a Survivor>) {
+    let earlier = core::mem::take(ranking);
+    for first in leaves.map(|leaf| leaf.line[0]).chain(earlier) {
+        if !ranking.contains(&first) && ranking.push(first).is_err() {
+            return;
+        }
+    }
+}
+
+/// The move for when the safest all lie above the visible rows, which the beam does not look into.
 #[cold]
 #[inline(never)]
-fn any_move(position: &Position) -> Option<Placement> {
-    position.playable().find_map(|piece| Placements::of(&position.board, piece).next())
+fn last_resort(question: Question<'_>, known: &Known) -> Option<Placement> {
+    let peril = Peril::new(question.position, known.deduced);
+    let allowed =
+        question.position.moves().filter(|&it| question.first.is_none_or(|first| first == it));
+    allowed.min_by_key(|&it| (Reverse(peril.escapes(it)), it.y()))
 }

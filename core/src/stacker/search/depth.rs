@@ -12,7 +12,6 @@ use crate::budget::{Meter, Stopped};
 use crate::checklist::Checklist;
 use crate::simd::MAX_LANES;
 use crate::slice::STEP;
-use crate::stacker::movegen::Spins;
 use crate::stacker::movegen::generator::Landings;
 use crate::stacker::movegen::kernel::LockOuts;
 use crate::stacker::rules::Piece;
@@ -122,8 +121,11 @@ impl Step<'_, '_> {
             list.clear();
         }
         *split = list.len();
-        let peril = Peril::new(position, self.known.spare, &self.known.pieces);
-        Landings::find(&position.board.columns, piece, Spins::Counted).for_each(|placement| {
+        let peril = Peril::new(position, self.known.deduced);
+        Landings::find(&position.board.columns, piece, position.movement()).for_each(|placement| {
+            if self.question.first.is_some_and(|first| first != placement) {
+                return;
+            }
             let escapes = peril.escapes(placement);
             if escapes > *most {
                 list.clear();
@@ -150,7 +152,8 @@ impl Step<'_, '_> {
                 }
                 self.meter.rest(STEP)?;
                 let pieces = layer.pieces(parent.state.spare);
-                let count = self.children.list_for(self.question.instructions, parent, pieces);
+                let count =
+                    self.children.list_for(self.question.instructions, layer, parent, pieces);
                 *work += count;
                 if *work > limit {
                     return Ok(false);

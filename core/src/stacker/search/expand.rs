@@ -7,7 +7,6 @@ use super::evaluate::{danger, evaluate};
 use super::own::score_with;
 use super::survivor::{Layer, Survivor};
 use crate::simd::{Bits, Instructions, Lanes, MAX_LANES, Simd, with_widest};
-use crate::stacker::movegen::Spins;
 use crate::stacker::movegen::kernel::{Kernel, List, LockOuts, clear_rows, lock};
 use crate::stacker::rules::{Piece, Placement};
 use crate::top_k::TopK;
@@ -30,17 +29,18 @@ impl Children {
     pub(super) fn list_for(
         &mut self,
         instructions: Instructions,
+        layer: &Layer<'_>,
         parent: &Survivor,
         pieces: [Option<Piece>; 2],
     ) -> u64 {
-        let Self { list, split } = self;
+        let (Self { list, split }, movement) = (self, layer.rules.movement());
         with_widest!(instructions, |simd| simd.run(
             #[inline(always)]
             || {
                 list.clear();
                 for piece in pieces.into_iter().flatten() {
                     *split = list.len();
-                    simd.list(&parent.columns, piece, Spins::Counted, LockOuts::Dropped, list);
+                    simd.list(&parent.columns, piece, movement, LockOuts::Dropped, list);
                 }
             }
         ));
@@ -129,7 +129,7 @@ impl Score<'_, '_> {
         let stacked = [0, last].map(|n| parent.state.after_stacking(layer, list.get(n).piece()));
         let base = stacked.map(|state| state.value(theta) as u32);
         let t_known = stacked.map(|state| u32::from(layer.t_follows || state.spare == Piece::T));
-        let garbage = u32::from(parent.state.garbage);
+        let garbage = parent.state.counts.garbage();
         let mut words = [[0; MAX_LANES]; 4];
 
         for start in some.clone().step_by(L::COUNT) {
@@ -138,7 +138,7 @@ impl Score<'_, '_> {
             let in_use = L::splat(some.end as u32).exceeds(lane);
 
             let mut columns = simd.place(&parent.columns, list, start);
-            let lines = clear_rows(&mut columns);
+            let full = clear_rows(&mut columns);
             let t_known = !is_first.select(L::splat(t_known[0]), L::splat(t_known[1])).is_zero();
             let board = evaluate(theta, columns, t_known);
             let status = is_first
@@ -147,7 +147,7 @@ impl Score<'_, '_> {
                 .plus(danger(theta, board.roof, board.centre, L::splat(garbage)));
 
             let too_low = L::splat(Rank(top.floor()).status() as u32).exceeds(status);
-            let promising = ((lines | !too_low) & in_use).nonzero_lanes();
+            let promising = ((full | !too_low) & in_use).nonzero_lanes();
             if promising == 0 {
                 continue;
             }
@@ -155,7 +155,7 @@ impl Score<'_, '_> {
             status.store(statuses);
             board.value.store(values);
             (board.roof.up(8) | board.centre).store(heights);
-            lines.store(cleared);
+            full.store(cleared);
             for lane in Bits(promising).map(|lane| lane as usize % L::COUNT) {
                 let placement = list.get(start + lane);
                 let (state, status) = if cleared[lane] == 0 {
@@ -165,7 +165,7 @@ impl Score<'_, '_> {
                     let state =
                         parent.state.after_clear(layer, placement, cleared[lane], roof == 0);
                     let board =
-                        values[lane].plus(danger(theta, roof, centre, state.garbage.into()));
+                        values[lane].plus(danger(theta, roof, centre, state.counts.garbage()));
                     (state, state.value(theta) + board as i32)
                 };
                 let rank = Rank::new(status, index, placement).0;
@@ -191,10 +191,18 @@ pub(in crate::stacker) fn each_child(
 
     let (Some(spare), [next, later @ ..]) = (position.hold, &*position.queue) else { return };
     let t_follows = later.contains(&Piece::T);
-    let layer = Layer { theta, own: None, depth: 0, next: Some(*next), t_follows };
+    let layer = Layer {
+        theta,
+        rules: &position.rules,
+        own: None,
+        caution: 0,
+        depth: 0,
+        next: Some(*next),
+        t_follows,
+    };
     let parent = &Survivor::root(position, spare);
     let children = &mut Children::new();
-    children.list_for(instructions, parent, layer.pieces(spare));
+    children.list_for(instructions, &layer, parent, layer.pieces(spare));
     let mut top = TopK::new(room.candidates, usize::MAX);
     children.score(instructions, &layer, parent, 0, &mut top);
     for candidate in top.into_sorted() {

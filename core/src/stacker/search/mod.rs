@@ -23,7 +23,7 @@ pub(super) use {
     expand::each_child,
     peril::Peril,
     refine::{DEATH, LEAVES},
-    schedule::Schedule,
+    schedule::{Schedule, caution},
 };
 
 pub use deduction::BagTracker;
@@ -35,7 +35,7 @@ pub use survivor::Survivor;
 pub use theta::{Theta, Weight, WeightOutOfRange};
 pub use thinker::Thinker;
 
-use super::rules::{Piece, Placement, Position};
+use super::rules::{Piece, Placement, Position, Rules};
 use crate::Budget;
 use crate::simd::Instructions;
 
@@ -58,6 +58,12 @@ impl Bot {
     /// A bot that has seen no pieces.
     pub const fn new(theta: Theta, settings: Settings) -> Self {
         Self { theta, settings, bag: BagTracker::new() }
+    }
+
+    /// The default bot, with the shipped weights that suit `rules`. It plays any position by that
+    /// position's own rules.
+    pub fn under(rules: &Rules) -> Self {
+        Self::new(Theta::under(rules), Settings::LIVE)
     }
 
     /// Chooses a move. A unit of work is one scored child.
@@ -102,6 +108,25 @@ impl Bot {
         beam::search(Instructions::Detected, self, position, storage, budget, report)
     }
 
+    /// As [`Self::decide`], but the line starts with `first` and goes on to the horizon. The statuses of
+    /// two such plans of one depth say how much better one move is. There is no line if `first` is illegal.
+    pub fn judge(
+        &self,
+        position: &Position,
+        first: Placement,
+        storage: Storage<'_>,
+        budget: Budget<'_>,
+    ) -> Plan {
+        let bot =
+            &Self { settings: Settings { whole_line: true, ..self.settings }, ..self.clone() };
+        let (instructions, first) = (Instructions::Detected, Some(first));
+        beam::Question { instructions, bot, own: None, position, first }.answer(
+            storage,
+            budget,
+            &mut |_| {},
+        )
+    }
+
     /// As [`Self::decide`], with an `evaluation` of your own for the boards. The weights still price
     /// what a line earns on its way, such as attack, and its hold, combo and back-to-back.
     ///
@@ -123,7 +148,7 @@ impl Bot {
         budget: Budget<'_>,
     ) -> Plan {
         let (instructions, own) = (Instructions::Detected, Some(evaluation));
-        beam::Question { instructions, bot: self, own, position }.answer(
+        beam::Question { instructions, bot: self, own, position, first: None }.answer(
             storage,
             budget,
             &mut |_| {},
@@ -131,12 +156,16 @@ impl Bot {
     }
 }
 
+/// First moves, best first.
+type Ranking = heapless::Vec<Placement, { Plan::MAX_MOVES }>;
+
 /// The result of a search.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Plan {
     line: heapless::Vec<Placement, { Settings::MAX_DEPTH }>,
+    ranking: Ranking,
     /// The status at the end of the line.
     pub status: i32,
     /// The number of placements that the search set out to make.
@@ -152,8 +181,12 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// The most that [`Self::moves`] gives.
+    pub const MAX_MOVES: usize = 8;
+
     const NONE: Self = Self {
         line: heapless::Vec::new(),
+        ranking: Ranking::new(),
         status: 0,
         horizon: 0,
         deduced: None,
@@ -165,6 +198,13 @@ impl Plan {
     /// The move to play; `None` only if there is no legal one.
     pub fn best(&self) -> Option<Placement> {
         self.line.first().copied()
+    }
+
+    /// The best move and, with [`Settings::ranks_moves`], the next best. A move ranks by how deep its
+    /// lines stayed in the beam, and then by their status. None is more likely to top out at once than the best.
+    pub fn moves(&self) -> impl Iterator<Item = Placement> {
+        let others = self.ranking.iter().copied().filter(|&other| Some(other) != self.best());
+        self.best().into_iter().chain(others).take(Self::MAX_MOVES)
     }
 
     /// The planned placements, the move first. Each is on the board that the one before leaves,

@@ -36,11 +36,11 @@ pub(super) fn score_with(
     top: &mut TopK<'_, Candidate>,
 ) {
     for placement in placements {
-        let (columns, lines) = lock(&parent.columns, placement);
-        let state = parent.state.after(layer, placement, lines, &columns);
+        let (columns, full) = lock(&parent.columns, placement);
+        let state = parent.state.after(layer, placement, full, &columns);
         let leaf = Leaf {
             board: Board { columns: columns.map(u64::from) },
-            garbage: state.garbage.into(),
+            garbage: state.counts.garbage(),
             t_known: layer.t_follows || state.spare == Piece::T,
         };
         let status = state.value(layer.theta) + evaluation(&leaf).clamp(-MAX_VALUE, MAX_VALUE);

@@ -44,7 +44,7 @@ impl Step<'_, '_> {
         while let Some(leaf) = leaves.get(*tried / 7) {
             self.meter.rest(STEP)?;
             let (index, next) = (*tried / 7, Some(Piece::ALL[*tried % 7]));
-            *nodes += self.children.list_for(instructions, leaf, [next, None]);
+            *nodes += self.children.list_for(instructions, &layer, leaf, [next, None]);
             let mut room = [Candidate::EMPTY; 2];
             let mut top = TopK::new(&mut room, 1);
             self.children.score(instructions, &Layer { next, ..layer }, leaf, 0, &mut top);

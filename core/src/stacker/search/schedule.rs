@@ -61,3 +61,9 @@ impl<'a> Schedule<'a> {
         SPARE_PLACEMENTS + self.pieces.get(depth).map_or(0, |&next| PLACEMENTS[next as usize])
     }
 }
+
+/// How much a pass of `work` pays for height along its lines. A narrow beam seldom finds the tall ones
+/// that this guards against, and would only be made timid.
+pub(in crate::stacker) fn caution(work: Option<u64>) -> u32 {
+    work.map_or(6, |work| (work.max(1).ilog2()).clamp(11, 17) - 11)
+}

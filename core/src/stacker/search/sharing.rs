@@ -57,7 +57,7 @@ impl Pile {
             let is_open = !self.is_closed.load(Relaxed) && u64::from(work) < parents.allowance;
             let parent = parents.survivors.get(index).filter(|_| is_open)?;
             let pieces = parents.layer.pieces(parent.state.spare);
-            let work = work + children.list_for(instructions, parent, pieces) as u32;
+            let work = work + children.list_for(instructions, parents.layer, parent, pieces) as u32;
             (u64::from(work) <= parents.limit).then(|| {
                 self.taken.store(index + 1, Relaxed);
                 self.work.store(work, Relaxed);

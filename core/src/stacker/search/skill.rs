@@ -2,7 +2,7 @@
 
 use super::{Bot, Settings, Theta, Weight};
 use crate::random::mix32;
-use crate::stacker::rules::{Placement, Position, Spin};
+use crate::stacker::rules::{Placement, Position, Rules, Spin};
 
 /// How well a bot plays, apart from how fast.
 ///
@@ -12,7 +12,7 @@ use crate::stacker::rules::{Placement, Position, Spin};
 ///
 /// let (mut player, mut memory) = (Player::new(7), Box::new(HandheldStorage::new()));
 /// let (skill, position) = (Skill::Novice, player.position());
-/// let plan = skill.bot().decide(position, memory.storage(), Preset::Handheld.budget());
+/// let plan = skill.bot(&position.rules).decide(position, memory.storage(), Preset::Handheld.budget());
 /// player.play(skill.drop_of(position, plan.best().expect("a piece can spawn")))?;
 /// # Ok::<(), pocketply_core::stacker::rules::IllegalMove>(())
 /// ```
@@ -37,14 +37,14 @@ impl Skill {
     pub const ALL: &'static [Self] =
         &[Self::Novice, Self::Casual, Self::Keen, Self::Expert, Self::Full];
 
-    /// The bot that chooses its moves.
-    pub fn bot(self) -> Bot {
+    /// The bot that chooses its moves under `rules`.
+    pub fn bot(self, rules: &Rules) -> Bot {
         let (theta, max_depth) = match self {
             Self::Novice => (peaceful(), 1),
             Self::Casual => (peaceful(), 2),
-            Self::Keen => (Theta::DEFAULT, 2),
-            Self::Expert => (Theta::DEFAULT, 3),
-            Self::Full => return Bot::default(),
+            Self::Keen => (Theta::under(rules), 2),
+            Self::Expert => (Theta::under(rules), 3),
+            Self::Full => return Bot::under(rules),
         };
         Bot::new(theta, Settings { max_depth, ..Settings::LIVE })
     }

@@ -4,10 +4,12 @@ use super::{Evaluation, Settings, Theta, Weight};
 use crate::simd::Lanes;
 use crate::stacker::movegen::kernel::{Columns, KERNEL_ROWS, lock};
 use crate::stacker::rules::attack::Clear;
-use crate::stacker::rules::{Board, Piece, Placement, Position, Spin};
+use crate::stacker::rules::{Board, Piece, Placement, Position, Rules, Spin};
 
 /// More incoming garbage than this is as bad as this much.
 const MAX_GARBAGE: u32 = 20;
+/// A greater attack earns no more, so that a status stays within its word under any rules.
+const MAX_ATTACK: u32 = 100;
 
 /// Room for one state of the beam. Fill a slice with [`Self::EMPTY`].
 #[derive(Clone, Copy, Debug)]
@@ -26,17 +28,45 @@ pub(super) struct State {
     /// so the search treats it so, and all survivors of a depth are at one place in the queue.
     pub(super) spare: Piece,
     pub(super) combo: u8,
-    pub(super) flag: bool,
+    pub(super) counts: Counts,
+}
+
+/// Bits 0-4: [`Self::garbage`]. 5-9: the lowest rows that are garbage. 10-15: the chain of hard clears.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Counts(u16);
+
+impl Counts {
+    #[inline(always)]
+    fn new(garbage: u32, garbage_rows: u32, chain: u32) -> Self {
+        Self((garbage | garbage_rows << 5 | chain.min(63) << 10) as u16)
+    }
+
     /// Incoming rows not cancelled. Their hole is unknown, so they count only as height.
-    pub(super) garbage: u8,
+    #[inline(always)]
+    pub(super) fn garbage(self) -> u32 {
+        u32::from(self.0) & 31
+    }
+
+    #[inline(always)]
+    fn garbage_rows(self) -> u32 {
+        u32::from(self.0) >> 5 & 31
+    }
+
+    #[inline(always)]
+    fn chain(self) -> u32 {
+        u32::from(self.0) >> 10
+    }
 }
 
 /// What all survivors of one depth have in common.
 #[derive(Clone, Copy)]
 pub(super) struct Layer<'a> {
     pub(super) theta: &'a Theta,
+    pub(super) rules: &'a Rules,
     /// Takes the place of the weights' evaluation of a board.
     pub(super) own: Option<Evaluation<'a>>,
+    /// What height costs on the way, from 0 to 6.
+    pub(super) caution: u32,
     /// Placements already made.
     pub(super) depth: usize,
     /// The next piece of the queue; `None` when only the spare is left.
@@ -49,19 +79,23 @@ impl Survivor {
     /// All zero bytes.
     pub const EMPTY: Self = Self {
         columns: [0; _],
-        state: State { reward: 0, spare: Piece::I, combo: 0, flag: false, garbage: 0 },
+        state: State { reward: 0, spare: Piece::I, combo: 0, counts: Counts(0) },
         line: [Placement::UNSET; _],
     };
 
     pub(super) fn root(position: &Position, spare: Piece) -> Self {
+        let digging_pays = position.rules.garbage_bonus > 0;
         Self {
             columns: position.board.columns.map(|rows| rows as u32 & ((1 << KERNEL_ROWS) - 1)),
             state: State {
                 reward: 0,
                 spare,
                 combo: position.combo.min(100) as u8,
-                flag: position.back_to_back,
-                garbage: position.incoming.min(MAX_GARBAGE) as u8,
+                counts: Counts::new(
+                    position.incoming.min(MAX_GARBAGE),
+                    if digging_pays { KERNEL_ROWS.min(position.garbage_rows.into()) } else { 0 },
+                    position.chain(),
+                ),
             },
             ..Self::EMPTY
         }
@@ -69,11 +103,11 @@ impl Survivor {
 
     #[inline(always)]
     pub(super) fn child(&self, layer: &Layer<'_>, placement: Placement) -> Self {
-        let (columns, lines) = lock(&self.columns, placement);
-        let mut state = self.state.after(layer, placement, lines, &columns);
-        if lines == 0 {
+        let (columns, full) = lock(&self.columns, placement);
+        let mut state = self.state.after(layer, placement, full, &columns);
+        if full == 0 || layer.rules.rises_in_combo {
             let spawn_columns = columns[3] | columns[4] | columns[5] | columns[6];
-            state.reward += exposure(layer.theta, spawn_columns.bit_length(), state.garbage.into());
+            state.reward += exposure(layer, spawn_columns.bit_length(), state.counts.garbage());
         }
         let mut line = self.line;
         line[layer.depth] = placement;
@@ -86,28 +120,27 @@ impl Survivor {
 /// Garbage that is not yet seen may come at any of them. Without this price a wide beam finds lines
 /// that tower and then clear, whose last board looks safe, and more search loses more games.
 #[inline(always)]
-fn exposure(theta: &Theta, height: u32, garbage: u32) -> i32 {
-    let over = (height + garbage).saturating_sub(8).min(12) as i32;
+fn exposure(layer: &Layer<'_>, height: u32, garbage: u32) -> i32 {
+    let (over, death) = (height.saturating_sub(12), layer.theta[Weight::BlockedSpawn]);
     // The look-ahead does not raise the board, so it would not notice this death by itself.
     let is_blocked = garbage > 0 && height + garbage > Board::VISIBLE_HEIGHT as u32;
     // An arithmetic shift rounds alike everywhere, and a Cortex-M0 cannot divide.
-    ((3 * over * over * theta[Weight::SpawnOver12]) >> 3)
-        + i32::from(is_blocked) * theta[Weight::BlockedSpawn]
+    (((over * over * layer.caution) as i32 * death) >> 9) + i32::from(is_blocked) * death
 }
 
 impl State {
-    /// The state after `placement` has cleared `lines` and left `columns`.
+    /// The state after `placement` has cleared the rows that are bits of `full`, and left `columns`.
     #[inline(always)]
     pub(super) fn after(
         self,
         layer: &Layer<'_>,
         placement: Placement,
-        lines: u32,
+        full: u32,
         columns: &Columns<u32>,
     ) -> Self {
-        match lines {
+        match full {
             0 => self.after_stacking(layer, placement.piece()),
-            _ => self.after_clear(layer, placement, lines, *columns == [0; _]),
+            _ => self.after_clear(layer, placement, full, *columns == [0; _]),
         }
     }
 
@@ -123,11 +156,17 @@ impl State {
         self,
         layer: &Layer<'_>,
         placement: Placement,
-        lines: u32,
+        full: u32,
         perfect: bool,
     ) -> Self {
         let (theta, piece, spin) = (layer.theta, placement.piece(), placement.spin());
-        let clear = Clear { lines, spin, perfect, combo: self.combo.into(), flag: self.flag };
+        let (rules, counts, lines) = (layer.rules, self.counts, full.count());
+        let dug = (full & ((1 << counts.garbage_rows()) - 1)).count();
+        // Garbage waits at most for as long as every placement clears. Once it is in, no board is empty.
+        let is_waiting = layer.depth <= if rules.rises_in_combo { 0 } else { self.combo.into() };
+        let perfect = perfect && (is_waiting || counts.garbage() == 0);
+        let (combo, chain) = (self.combo.into(), counts.chain());
+        let strike = Clear { lines, spin, perfect, digs: dug > 0, combo, chain }.strike(rules);
         let kind = match (spin, lines) {
             (Spin::Full, 1) => Weight::Spin1,
             (Spin::Full, 2) => Weight::Spin2,
@@ -139,23 +178,23 @@ impl State {
             (Spin::None, 3) => Weight::Clear3,
             (Spin::None, _) => Weight::Clear4,
         };
-        let attack = clear.attack();
+        let attack = strike.attack().min(MAX_ATTACK);
         let per_row = theta[Weight::Attack] + theta[Weight::AttackDelay] * layer.depth as i32;
         let reward = self.reward
             + theta[kind]
             + per_row * attack as i32
-            + theta[Weight::ComboAttack] * clear.combo_attack() as i32
-            + theta[Weight::BackToBackClear] * i32::from(clear.is_back_to_back())
+            + theta[Weight::ComboAttack] * strike.combo_bonus.min(MAX_ATTACK) as i32
+            + theta[Weight::BackToBackClear] * i32::from(strike.is_back_to_back)
             + theta[Weight::PerfectClear] * i32::from(perfect)
-            + if clear.is_hard() { 0 } else { layer.waste(piece) };
-        // Garbage waits only for as long as every placement clears.
-        let waiting = usize::from(self.combo) >= layer.depth;
+            + theta[Weight::AllSpin] * i32::from(spin != Spin::None && piece != Piece::T)
+            + if strike.chain > 0 { 0 } else { layer.waste(piece) };
+        let cancelled = if rules.cancelling && is_waiting { attack } else { 0 };
+        let garbage = counts.garbage().saturating_sub(cancelled);
         Self {
             reward,
             spare: layer.spare_after(self.spare, piece),
             combo: self.combo + 1,
-            flag: clear.is_hard(),
-            garbage: self.garbage.saturating_sub(if waiting { attack as u8 } else { 0 }),
+            counts: Counts::new(garbage, counts.garbage_rows() - dug, strike.chain),
         }
     }
 
@@ -167,10 +206,17 @@ impl State {
             Piece::I => theta[Weight::HoldI],
             _ => 0,
         };
-        self.reward
-            + hold
-            + theta[Weight::BackToBack] * i32::from(self.flag)
-            + theta[Weight::ComboKept] * i32::from(self.combo.min(4))
+        let chain = match self.counts.chain() as i32 {
+            0 => 0,
+            1 => theta[Weight::BackToBack],
+            long => {
+                let first = (long - 1).min(4);
+                theta[Weight::BackToBack]
+                    + theta[Weight::Charge] * first
+                    + theta[Weight::ChargeExtra] * (long - 1 - first)
+            }
+        };
+        self.reward + hold + chain + theta[Weight::ComboKept] * i32::from(self.combo.min(4))
     }
 
     /// Equal for equal states of one depth, whatever they earned. It is a sum of 32-bit words times
@@ -189,8 +235,7 @@ impl State {
             0x4917_18de_357e_3da9,
             0xcb43_5c8e_7461_6797,
         ];
-        let rest =
-            u32::from_le_bytes([self.spare as u8, self.combo, self.flag.into(), self.garbage]);
+        let rest = self.spare as u32 | u32::from(self.combo) << 8 | u32::from(self.counts.0) << 16;
         let start = u64::from(rest).wrapping_mul(0x6775_dc77_0156_4f61);
         columns.iter().zip(&FACTORS).fold(start, |sum, (&rows, &factor)| {
             sum.wrapping_add(u64::from(rows).wrapping_mul(factor))
@@ -202,7 +247,7 @@ impl Layer<'_> {
     /// The one or two pieces that a survivor with `spare` may place.
     #[inline(always)]
     pub(super) fn pieces(&self, spare: Piece) -> [Option<Piece>; 2] {
-        [self.next, Some(spare).filter(|&spare| Some(spare) != self.next)]
+        [self.next, Some(spare).filter(|&spare| self.rules.hold && Some(spare) != self.next)]
     }
 
     /// What is in hold after `piece` is placed. An O, which no weight prices, stands for nothing.

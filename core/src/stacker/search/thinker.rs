@@ -67,8 +67,13 @@ impl<'a> Thinker<'a> {
         if let Some(Thought { bot, position, beam, max_work, is_over: is_over @ false }) =
             &mut self.thought
         {
-            let question =
-                Question { instructions: Instructions::Detected, bot, own: None, position };
+            let question = Question {
+                instructions: Instructions::Detected,
+                bot,
+                own: None,
+                position,
+                first: None,
+            };
             let storage = &mut match self.storage.width() {
                 0 => self.least.storage(),
                 _ => Storage::new(self.storage.survivors, self.storage.candidates),

@@ -103,13 +103,20 @@ impl Hands {
         match key {
             Key::HardDrop => return self.lock(events),
             Key::Hold if self.well.hold(events) => self.timers = Timers::default(),
-            Key::Step(step) if self.step(step, events) && step == Step::Down => {
-                self.timers.hanging = 0;
-                self.score.add(Score::SOFT_DROP_ROW);
-            }
-            _ => {}
+            Key::Step(step) => _ = self.push(step, events),
+            _ => while key.repeats().is_some_and(|step| self.push(step, events)) {},
         }
         0
+    }
+
+    /// Takes a step that the person asked for. Returns whether the piece moved.
+    fn push(&mut self, step: Step, events: Events<'_>) -> bool {
+        let moved = self.step(step, events);
+        if moved && step == Step::Down {
+            self.timers.hanging = 0;
+            self.score.add(Score::SOFT_DROP_ROW);
+        }
+        moved
     }
 
     /// A millisecond passes. Returns the rows of garbage sent.

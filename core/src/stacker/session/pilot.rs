@@ -5,6 +5,7 @@
 
 use super::well::{Events, Route, Well};
 use super::{Player, TICK_MICROS};
+use crate::stacker::rules::Packets;
 
 #[derive(Clone, Debug)]
 pub(super) struct Pilot {
@@ -56,8 +57,8 @@ impl Pilot {
         }
     }
 
-    /// A millisecond passes. If the piece locks, returns the rows of garbage sent.
-    pub(super) fn tick(&mut self, events: Events<'_>) -> Option<u32> {
+    /// A millisecond passes. If the piece locks, returns the garbage sent.
+    pub(super) fn tick(&mut self, events: Events<'_>) -> Option<Packets> {
         let (well, half) = (&mut self.well, self.pace / 2);
         self.age = self.age.saturating_add(TICK_MICROS);
         while let (Some(moving), Some(Route { steps, .. })) = (&mut self.moving, &well.route)
@@ -79,7 +80,7 @@ impl Pilot {
             self.moving = Some(Moving { steps_taken: 0, garbage: well.withheld, next: None });
             return None;
         };
-        let sent = well.lock(placement, events).sent;
+        let sent = well.lock(placement, events).packets;
         well.player.receive(garbage);
         (well.withheld, well.route) = (well.withheld - garbage, next);
         Some(sent)

@@ -156,7 +156,9 @@ impl Session {
             bot.well.tick(events);
             if bot_plays && let Some(sent) = bot.tick(events) {
                 self.one_move = false;
-                self.person.iter_mut().for_each(|person| person.well.player.receive(sent));
+                if let Some(person) = &mut self.person {
+                    sent.iter().for_each(|rows| person.well.player.receive(rows));
+                }
             }
         }
     }
@@ -187,11 +189,7 @@ impl Session {
         if ticket != wanted || player.position.check(placement).is_err() {
             return;
         }
-        let mut route = Route { placement, steps: heapless::Vec::new() };
-        if keys.len() <= route.steps.capacity() {
-            let step = |key: &Key| if let Key::Step(step) = key { Some(*step) } else { None };
-            route.steps.extend(keys.iter().filter_map(step));
-        }
+        let route = Route::of(&player.position, placement, keys);
         match (bot, &mut self.person, &mut self.bot) {
             (false, Some(person), _) => {
                 (person.well.route, person.score.helped) = (Some(route), true)

@@ -3,14 +3,10 @@
 use rand_core::RngCore;
 
 use crate::random::SplitMix64;
-use crate::stacker::rules::board::COLUMNS;
+use crate::stacker::rules::garbage::Pending;
 use crate::stacker::rules::{
-    Bag, Falling, IllegalMove, Lock, PieceSet, Placement, Position, Queue,
+    Bag, Falling, IllegalMove, Lock, Packets, PieceSet, Placement, Position, Queue, Rules,
 };
-
-/// Packets wait only while every placement clears. A clear takes at least 6 cells off a board of at
-/// most 360, so in a game of turns no more than 61 wait.
-const MAX_PACKETS: usize = 64;
 
 /// How a game was lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +17,7 @@ pub enum TopOut {
     LockOut,
     /// Garbage pushed a cell out of the field.
     GarbageOut,
-    /// Neither the active piece nor the one that hold would give can spawn.
+    /// No piece that could be played can spawn.
     BlockOut,
 }
 
@@ -32,8 +28,10 @@ pub enum TopOut {
 pub struct Turn {
     /// The placement and its attack.
     pub lock: Lock,
-    /// The attack left after cancelling, for the opponent's [`Player::receive`].
+    /// The attack left after cancelling.
     pub sent: u32,
+    /// The same in its packets, each for the opponent's [`Player::receive`].
+    pub packets: Packets,
     /// Rows of garbage that rose.
     pub risen: u32,
     /// Set if this turn lost the game.
@@ -51,6 +49,8 @@ pub struct Totals {
     pub lines: u64,
     /// Attack, before cancelling.
     pub attack: u64,
+    /// What cancelling left of it.
+    pub sent: u64,
 }
 
 /// A position with its hidden pieces and pending garbage. On its own it is a solo game.
@@ -64,7 +64,7 @@ pub struct Player<R = SplitMix64> {
     pub(super) previews: u8,
     pub(super) bag: Bag<R>,
     pub(super) holes: R,
-    pub(super) packets: heapless::Vec<u16, MAX_PACKETS>,
+    pub(super) pending: Pending,
     pub(super) held_this_turn: bool,
     pub(super) top_out: Option<TopOut>,
     pub(super) totals: Totals,
@@ -77,6 +77,11 @@ impl Player {
     /// A new standard game.
     pub fn new(seed: u64) -> Self {
         Self::with_previews(seed, Self::PREVIEWS)
+    }
+
+    /// A new game under any `rules`.
+    pub fn under(rules: Rules, seed: u64) -> Self {
+        Self::from_position(Position { rules, ..Position::default() }, seed, Self::PREVIEWS)
     }
 
     /// A new game that shows `previews` pieces after the active one, or as many as a [`Queue`] holds.
@@ -105,7 +110,7 @@ impl<R: RngCore + Clone> Player<R> {
             previews: previews.min(Queue::CAPACITY - 1) as u8,
             bag: Bag::new(pieces),
             holes,
-            packets: heapless::Vec::new(),
+            pending: Pending::default(),
             held_this_turn: false,
             top_out: None,
             totals: Totals::default(),
@@ -138,19 +143,13 @@ impl<R: RngCore + Clone> Player<R> {
 
     /// The rows of each pending packet of garbage, oldest first.
     pub fn packets(&self) -> impl Iterator<Item = u32> {
-        self.packets.iter().map(|&rows| rows.into())
+        self.pending.packets.iter().map(|&rows| rows.into())
     }
 
     /// Adds a pending packet of `rows` rows, at most 65,535. Past 64 packets it joins the newest.
     pub fn receive(&mut self, rows: u32) {
-        let rows = u16::try_from(rows).unwrap_or(u16::MAX);
-        if rows > 0
-            && self.packets.push(rows).is_err()
-            && let Some(newest) = self.packets.last_mut()
-        {
-            *newest = newest.saturating_add(rows);
-        }
-        self.position.incoming = self.packets().sum();
+        self.pending.receive(rows);
+        self.position.incoming = self.pending.rows();
     }
 
     /// The active piece at its spawn. If only the piece from hold can spawn, this holds first.
@@ -159,12 +158,12 @@ impl<R: RngCore + Clone> Player<R> {
         if self.top_out.is_some() {
             return None;
         }
-        Falling::spawn(&self.position.board, self.position.queue[0]).or_else(|| self.hold())
+        self.position.spawn(self.position.queue[0]).or_else(|| self.hold())
     }
 
-    /// Whether the hold is still unused this turn.
+    /// Whether the hold is allowed, and still unused this turn.
     pub fn can_hold(&self) -> bool {
-        !self.held_this_turn && self.top_out.is_none()
+        self.position.rules.hold && !self.held_this_turn && self.top_out.is_none()
     }
 
     /// Holds the active piece and spawns the new one. Changes nothing and gives `None` if the hold
@@ -175,7 +174,7 @@ impl<R: RngCore + Clone> Player<R> {
         }
         let known = self.position.hold.or(self.position.queue.get(1).copied());
         let piece = known.unwrap_or_else(|| self.bag.clone().deal());
-        let falling = Falling::spawn(&self.position.board, piece)?;
+        let falling = self.position.spawn(piece)?;
         self.position.swap_hold();
         self.held_this_turn = true;
         self.refill();
@@ -196,7 +195,7 @@ impl<R: RngCore + Clone> Player<R> {
         }
     }
 
-    /// Plays a turn: locks the piece, cancels garbage, raises the rest if no row was cleared, deals
+    /// Plays a turn: locks the piece, cancels garbage, raises what the rules let rise, deals
     /// and checks for a top-out.
     ///
     /// # Errors
@@ -210,43 +209,28 @@ impl<R: RngCore + Clone> Player<R> {
     pub(super) fn lock(&mut self, placement: Placement) -> Turn {
         let mut lock = self.position.place(placement);
         lock.used_hold |= core::mem::take(&mut self.held_this_turn);
-        self.totals.pieces += 1;
-        self.totals.lines += u64::from(lock.lines);
-        self.totals.attack += u64::from(lock.attack);
+        let Self { position, pending, holes, totals, .. } = self;
+        let rules = &{ position.rules };
+        let packets = pending.cancel(rules, lock.packets, totals.pieces, totals.sent);
+        let (sent, risen) = (packets.rows(), rules.rising(pending.rows(), lock.lines));
+        totals.pieces += 1;
+        totals.lines += u64::from(lock.lines);
+        totals.attack += u64::from(lock.attack);
+        totals.sent += u64::from(sent);
 
-        let sent = self.cancel(lock.attack);
-        let (risen, overflowed) = if lock.lines == 0 { self.take_garbage() } else { (0, false) };
+        let mut overflowed = false;
+        pending
+            .rise(rules, risen, holes, &mut |rows, hole| overflowed |= position.raise(rows, hole));
+        position.incoming = pending.rows();
         self.refill();
-        self.top_out = if placement.locks_out() {
+        self.top_out = if self.position.locks_out(placement) {
             Some(TopOut::LockOut)
         } else if overflowed {
             Some(TopOut::GarbageOut)
         } else {
             self.position.is_blocked_out().then_some(TopOut::BlockOut)
         };
-        Turn { lock, sent, risen, top_out: self.top_out }
-    }
-
-    /// Spends `attack` on the oldest packets, and returns what is left of it.
-    fn cancel(&mut self, mut attack: u32) -> u32 {
-        while let Some(oldest) = self.packets.first_mut() {
-            if u32::from(*oldest) > attack {
-                *oldest -= attack as u16;
-                return 0;
-            }
-            attack -= u32::from(*oldest);
-            self.packets.remove(0);
-        }
-        attack
-    }
-
-    fn take_garbage(&mut self) -> (u32, bool) {
-        let mut overflowed = false;
-        for rows in self.packets.drain(..) {
-            let hole = (self.holes.next_u64() % COLUMNS as u64) as usize;
-            overflowed |= self.position.board.raise(rows.into(), hole);
-        }
-        (core::mem::take(&mut self.position.incoming), overflowed)
+        Turn { lock, sent, packets, risen, top_out: self.top_out }
     }
 
     fn refill(&mut self) {

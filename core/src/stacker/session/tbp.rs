@@ -16,7 +16,7 @@
 use core::fmt;
 
 use crate::stacker::rules::{
-    Facing, IllegalMove, Piece, PieceSet, Placement, Position, Queue, Spin,
+    Board, Facing, IllegalMove, Piece, PieceSet, Placement, Position, Queue, Spin,
 };
 use crate::stacker::search::BagTracker;
 
@@ -50,7 +50,7 @@ impl Move {
     /// If no piece can lie so.
     pub fn placement(self) -> Result<Placement, Error> {
         let Self { piece, facing, x, y, spin } = self;
-        if piece != Piece::T && spin != Spin::None {
+        if !piece.may_make(spin) {
             return Err(Error::CannotSpin(piece));
         }
         Placement::new(piece, facing, x, y, spin).ok_or(Error::Outside(self))
@@ -68,10 +68,12 @@ pub enum Error {
     EmptyQueue,
     /// More than this many pieces would wait behind a full queue.
     TooManyPieces(usize),
-    /// Only a T spins.
+    /// An O makes no spin, and only a T a full one.
     CannotSpin(Piece),
     /// The move leaves the field.
     Outside(Move),
+    /// A row of garbage has no hole.
+    SolidRow,
     /// The position does not allow the move.
     Illegal(IllegalMove),
 }
@@ -82,10 +84,11 @@ impl fmt::Display for Error {
             Self::NoGame => f.write_str("there is no game; send `start` first"),
             Self::EmptyQueue => f.write_str("the queue is empty; send `new_piece` first"),
             Self::TooManyPieces(most) => write!(f, "more than {most} pieces are waiting"),
-            Self::CannotSpin(piece) => write!(f, "{piece} cannot spin; only a T can"),
+            Self::CannotSpin(piece) => write!(f, "{piece} cannot make that spin"),
             Self::Outside(Move { piece, x, y, .. }) => {
                 write!(f, "{piece} at ({x}, {y}) is not inside the field")
             }
+            Self::SolidRow => f.write_str("a row of garbage must have an empty cell"),
             Self::Illegal(cause) => cause.fmt(f),
         }
     }
@@ -137,7 +140,7 @@ impl<const WAITING: usize> Follower<WAITING> {
         self.waiting.clear();
         self.waiting.extend(queue.filter(|&piece| self.position.queue.push(piece).is_err()));
 
-        // Garbage has no message, so a front end restarts, with or without a `play` beforehand.
+        // Most front ends restart for garbage, with or without a `play` beforehand.
         let same_pieces =
             self.position.hold == old.hold && self.position.queue.starts_with(&old.queue);
         // No bag deals three of a kind in a row, so only a shorter queue can move and look the same.
@@ -160,7 +163,7 @@ impl<const WAITING: usize> Follower<WAITING> {
         self.in_game = false;
     }
 
-    /// `play`. The front end is the referee, and may allow half turns or other spins. So any move
+    /// `play`. The front end is the referee, and may have other turns or spins. So any move
     /// that fits is followed, but a spin counts only if our rules can make it. Returns what was
     /// played, and why our rules would not allow the move as it was written, if so.
     ///
@@ -193,14 +196,52 @@ impl<const WAITING: usize> Follower<WAITING> {
         Ok(())
     }
 
+    /// `garbage`: `rows` have risen, the highest first. Bit x of each is its cell in column x. They are no
+    /// longer pending.
+    ///
+    /// # Errors
+    /// If there is no game, or a row is full. Then nothing changes.
+    pub fn raise(&mut self, rows: &[u16]) -> Result<(), Error> {
+        self.position().ok_or(Error::NoGame)?;
+        if rows.iter().any(|row| row.trailing_ones() >= Board::WIDTH as u32) {
+            return Err(Error::SolidRow);
+        }
+        for &row in rows {
+            self.position.raise(1, 0);
+            for (x, column) in self.position.board.columns.iter_mut().enumerate() {
+                *column = *column & !1 | u64::from(row >> x & 1);
+            }
+        }
+        self.was_asked = false;
+        Ok(())
+    }
+
+    /// `incoming`: this many rows of garbage now wait to rise.
+    ///
+    /// # Errors
+    /// If there is no game.
+    pub fn expect(&mut self, rows: u32) -> Result<(), Error> {
+        self.position().ok_or(Error::NoGame)?;
+        self.was_asked &= self.position.incoming == rows;
+        self.position.incoming = rows;
+        Ok(())
+    }
+
     /// `suggest`: what to search, and what is known of the bag.
     ///
     /// # Errors
     /// If there is no move to find. The front end still waits for an answer.
     pub fn ask(&mut self) -> Result<(Position, BagTracker), Error> {
+        self.question().inspect(|_| self.was_asked = true)
+    }
+
+    /// What a `suggest` would ask now, for a bot that thinks ahead of it.
+    ///
+    /// # Errors
+    /// If there is no move to find.
+    pub fn question(&self) -> Result<(Position, BagTracker), Error> {
         let position = self.position().ok_or(Error::NoGame)?.clone();
         position.queue.first().ok_or(Error::EmptyQueue)?;
-        self.was_asked = true;
         Ok((position, if self.deals_bags { self.bag.clone() } else { BagTracker::new() }))
     }
 

@@ -97,8 +97,12 @@ impl Versus {
         first.check(moves[0]).map_err(|why| (Seat::First, why))?;
         let second_turn = second.play(moves[1]).map_err(|why| (Seat::Second, why))?;
         let first_turn = first.play(moves[0]).map_err(|why| (Seat::First, why))?;
-        first.receive(second_turn.sent);
-        second.receive(first_turn.sent);
+        for (player, own, theirs) in
+            [(first, first_turn, second_turn), (second, second_turn, first_turn)]
+        {
+            let met = if player.position.rules.crossing { own.sent } else { 0 };
+            theirs.packets.less(met).iter().for_each(|rows| player.receive(rows));
+        }
         Ok([first_turn, second_turn])
     }
 }

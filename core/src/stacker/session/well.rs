@@ -2,7 +2,9 @@
 
 use super::paint::{Paint, Tile};
 use super::{Event, Player, Turn};
-use crate::stacker::rules::{Board, Falling, Lock, Piece, Placement, Step};
+use crate::stacker::movegen::Key;
+use crate::stacker::movegen::keys::spelt_out;
+use crate::stacker::rules::{Board, Falling, Lock, Piece, Placement, Position, Step};
 
 /// How long a clear is named for.
 const RECENT_MILLIS: u32 = 1_300;
@@ -15,6 +17,16 @@ pub(super) struct Route {
     pub(super) placement: Placement,
     /// Only for show. A way that winds further than twice the field's height is left out.
     pub(super) steps: heapless::Vec<Step, 48>,
+}
+
+impl Route {
+    /// With every step that `keys` take on the way to `placement`.
+    pub(super) fn of(position: &Position, placement: Placement, keys: &[Key]) -> Self {
+        let spawned = position.spawn(placement.piece());
+        let singles = spawned.and_then(|piece| spelt_out::<48>(piece, &position.board, keys));
+        let step = |key| if let Key::Step(step) = key { Some(step) } else { None };
+        Self { placement, steps: singles.into_iter().flatten().filter_map(step).collect() }
+    }
 }
 
 /// One side of a [`Session`](super::Session), as a screen shows it.
@@ -60,6 +72,17 @@ impl Well {
     /// The piece in play; `None` while rows clear, and once the game is lost.
     pub fn falling(&self) -> Option<Falling> {
         self.falling
+    }
+
+    /// Where to draw it. A piece above the visible rows is drawn as if it had come down to them.
+    pub fn shown(&self) -> Option<Falling> {
+        let mut piece = self.falling?;
+        while piece.here().locks_out()
+            && let Some(lower) = piece.step(&self.player.position.board, Step::Down)
+        {
+            piece = lower;
+        }
+        Some(piece)
     }
 
     /// Where a hard drop would lock it.

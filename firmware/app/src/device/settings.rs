@@ -2,6 +2,7 @@
 
 use core::time::Duration;
 
+use pocketply_core::stacker::Rules;
 use pocketply_core::stacker::session::Input;
 
 use super::buttons::{Repeat, wrap};
@@ -12,12 +13,13 @@ use crate::theme::{self, CAPTION, GOLD, INK, WELL};
 use crate::{Button, Screen};
 
 /// Each setting's name, a few words about it, and its choices.
-const ROWS: [(&str, &str, &[&str]); 5] = [
+const ROWS: [(&str, &str, &[&str]); 6] = [
     ("Volume", "If the board has a speaker", &["Off", "Low", "Medium", "High"]),
     ("Brightness", "Less lasts longer on a battery", &["10%", "25%", "45%", "70%", "100%"]),
     ("Key repeat", "How soon a held direction acts again", &["Slow", "Normal", "Fast"]),
     ("Pad hand", "Right turns the picture upside down", &["Left", "Right"]),
     ("Sleep after", "It saves first, and a button wakes it", &["1 min", "3 min", "10 min"]),
+    ("Stacker rules", "For new games of the stacker", &["Guideline", "TETR.IO", "Jstris"]),
 ];
 
 /// The choice in each of [`ROWS`].
@@ -27,7 +29,7 @@ pub struct Settings([u8; ROWS.len()]);
 impl Default for Settings {
     /// The brightness is the one that Pimoroni gives the PicoSystem.
     fn default() -> Self {
-        Self([2, 2, 1, 0, 1])
+        Self([2, 2, 1, 0, 1, 0])
     }
 }
 
@@ -36,7 +38,10 @@ impl Settings {
         self.0
     }
 
-    pub fn restore(bytes: [u8; ROWS.len()]) -> Option<Self> {
+    /// Those that `saved` ends before have their defaults.
+    pub fn restore(saved: &[u8]) -> Option<Self> {
+        let Self(mut bytes) = Self::default();
+        bytes.iter_mut().zip(saved).for_each(|(byte, &saved)| *byte = saved);
         let exists = |(&choice, row): (&u8, (_, _, &[_]))| usize::from(choice) < row.2.len();
         bytes.iter().zip(ROWS).all(exists).then_some(Self(bytes))
     }
@@ -72,6 +77,10 @@ impl Settings {
     pub fn sleep_after_ms(self) -> u32 {
         self.of(4, [1, 3, 10]) * 60_000
     }
+
+    pub fn stacker_rules(self) -> &'static Rules {
+        self.of(5, Rules::NAMED).1
+    }
 }
 
 pub struct SettingsScreen {
@@ -103,18 +112,18 @@ impl Activity for SettingsScreen {
     fn draw(&self, scene: &mut Scene) {
         theme::header(scene, "Settings");
         for (index, ((name, _, choices), choice)) in ROWS.iter().zip(self.settings.0).enumerate() {
-            let row = Area::new(8, 42 + 29 * index as i32, 224, 26);
+            let row = Area::new(8, 40 + 26 * index as i32, 224, 24);
             let is_chosen = index == self.cursor;
             scene.round(row, 6, if is_chosen { GOLD } else { theme::CARD });
             let pen = Font::Body.pen(if is_chosen { WELL } else { INK });
-            scene.text(pen, row.left + 9, row.top + 7, name);
+            scene.text(pen, row.left + 9, row.top + 6, name);
             scene.label(pen, Area { left: 130, ..row }, choices[usize::from(choice)]);
             if is_chosen {
-                scene.text(Font::Small.pen(WELL), 133, row.top + 9, "◀");
-                scene.text(Font::Small.pen(WELL), 220, row.top + 9, "▶");
+                scene.text(Font::Small.pen(WELL), 133, row.top + 8, "◀");
+                scene.text(Font::Small.pen(WELL), 220, row.top + 8, "▶");
             }
         }
-        scene.text(CAPTION.centred(), 120, 199, ROWS[self.cursor].1);
+        scene.text(CAPTION.centred(), 120, 202, ROWS[self.cursor].1);
         theme::footer(scene, &[("◀▶", "Change"), ("B", "Back")]);
     }
 

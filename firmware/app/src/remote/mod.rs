@@ -67,7 +67,7 @@ pub struct Status {
 pub struct Remote<'a> {
     lane: &'a Lane,
     session: Session,
-    follower: tbp::Follower,
+    stacker: tbp::Game,
     line: heapless::Vec<u8, MAX_JSON>,
     overflowed: bool,
     /// Whether the last tick took any bytes.
@@ -78,11 +78,11 @@ pub struct Remote<'a> {
 
 impl<'a> Remote<'a> {
     pub fn new(lane: &'a Lane) -> Self {
-        let (follower, line, reply, status) = Default::default();
+        let (stacker, line, reply, status) = Default::default();
         Self {
             lane,
             session: SESSION,
-            follower,
+            stacker,
             line,
             overflowed: false,
             has_read: false,
@@ -135,7 +135,7 @@ impl<'a> Remote<'a> {
         }
         self.line.clear();
         (self.session, self.overflowed) = (SESSION, false);
-        (self.follower, self.reply, self.status) = Default::default();
+        (self.stacker, self.reply, self.status) = Default::default();
     }
 
     /// Whether a whole line has arrived. A terminal ends its lines with a carriage return alone.
@@ -160,7 +160,7 @@ impl<'a> Remote<'a> {
     }
 
     fn obey_tbp(&mut self, log: &mut dyn FnMut(Event)) {
-        let Self { follower, reply, status, .. } = self;
+        let Self { stacker, reply, status, .. } = self;
         let line = self.line.trim_ascii();
         let mut refuse = |text: &dyn Display| {
             status.errors = status.errors.saturating_add(1);
@@ -170,14 +170,15 @@ impl<'a> Remote<'a> {
             return;
         } else if self.overflowed {
             // It was most likely a `start`, and the last game's moves would now be wrong.
-            follower.stop();
+            stacker.follower.stop();
             return refuse(&format_args!("a line has at most {MAX_JSON} bytes"));
         }
-        match tbp::hear(follower, line) {
+        match tbp::hear(stacker, line) {
             Ok(Wish::Nothing) => {}
             Ok(Wish::Ready) => reply.put(&tbp::READY),
-            Ok(Wish::Quit) => *follower = Default::default(),
-            Ok(Wish::Suggestion) => match follower.ask() {
+            Ok(Wish::Unsupported) => reply.put(&tbp::UNSUPPORTED),
+            Ok(Wish::Quit) => *stacker = Default::default(),
+            Ok(Wish::Suggestion) => match stacker.follower.ask() {
                 Ok((position, bag)) => {
                     let asked = Asked::Stacker(position.board, None);
                     self.ask(asked, Job::Stacker(Purpose::Remote, Skill::Full, position, bag), log);

@@ -4,25 +4,33 @@ use core::fmt::{self, Display};
 
 use pocketply_core::stacker::rules::{Facing, Spin};
 use pocketply_core::stacker::session::tbp::{self, Dealer};
-use pocketply_core::stacker::{Board, Piece, Placement, Position, Queue};
+use pocketply_core::stacker::{Board, Piece, Placement, Position, Queue, Rules};
 use serde::Deserialize;
 
 pub const INFO: &str = concat!(
     r#"{"type":"info","name":"pocketply handheld","version":""#,
     env!("CARGO_PKG_VERSION"),
-    r#"","author":"the pocketply project","features":[]}"#
+    r#"","author":"the pocketply project","features":["randomizer","garbage","incoming"]}"#
 );
 pub const READY: &str = r#"{"type":"ready"}"#;
 /// The parser recurses, on the stack of an interrupt. No message needs more than four levels.
 const MAX_NESTING: u32 = 8;
 const WAITING: usize = 32;
 
-pub type Follower = tbp::Follower<WAITING>;
+pub const UNSUPPORTED: &str = r#"{"type":"error","reason":"unsupported_rules"}"#;
 
-/// What a line asks for, beyond what it tells the [`Follower`].
+#[derive(Default)]
+pub struct Game {
+    pub follower: tbp::Follower<WAITING>,
+    /// Those that `rules` has named.
+    rules: Option<&'static Rules>,
+}
+
+/// What a line asks for, beyond what it tells the [`Game`].
 pub enum Wish {
     Nothing,
     Ready,
+    Unsupported,
     Suggestion,
     Quit,
 }
@@ -79,10 +87,10 @@ enum SpinName {
 #[serde(transparent)]
 struct Letter(#[serde(with = "PieceName")] Piece);
 
-/// A bit for each filled cell.
+/// A bit for each filled cell, and whether it is garbage.
 #[derive(Deserialize)]
 #[serde(try_from = "[Option<&str>; 10]")]
-struct Row(u16);
+struct Row(u16, bool);
 
 impl TryFrom<[Option<&str>; 10]> for Row {
     type Error = &'static str;
@@ -90,7 +98,13 @@ impl TryFrom<[Option<&str>; 10]> for Row {
     fn try_from(cells: [Option<&str>; 10]) -> Result<Self, Self::Error> {
         let is_letter = |name: &&str| name.starts_with(|first: char| first.is_ascii_alphabetic());
         let bits = cells.iter().rfold(0, |bits, cell| bits << 1 | u16::from(cell.is_some()));
-        cells.iter().flatten().all(is_letter).then_some(Self(bits)).ok_or("not a letter")
+        let is_garbage = cells.iter().filter(|&&cell| cell == Some("G")).count() == 9;
+        cells
+            .iter()
+            .flatten()
+            .all(is_letter)
+            .then_some(Self(bits, is_garbage))
+            .ok_or("not a letter")
     }
 }
 
@@ -120,7 +134,21 @@ struct Start {
     combo: i32,
     #[serde(default)]
     back_to_back: bool,
+    #[serde(default)]
+    charge: u32,
+    #[serde(default)]
+    incoming: u32,
     board: heapless::Vec<Row, { Board::HEIGHT as usize }>,
+}
+
+#[derive(Deserialize)]
+struct RuleSet<'a> {
+    rule_set: Option<&'a str>,
+}
+
+#[derive(Deserialize)]
+struct Rows<T> {
+    rows: T,
 }
 
 #[derive(Deserialize)]
@@ -154,7 +182,7 @@ fn parse<'a, T: Deserialize<'a>>(line: &'a [u8]) -> Result<T, serde_json_core::d
 }
 
 #[inline(never)]
-pub fn hear(game: &mut Follower, line: &[u8]) -> Result<Wish, Error> {
+pub fn hear(Game { follower: game, rules }: &mut Game, line: &[u8]) -> Result<Wish, Error> {
     if nesting(line) > MAX_NESTING {
         return Err(Error::TooDeep);
     }
@@ -165,6 +193,12 @@ pub fn hear(game: &mut Follower, line: &[u8]) -> Result<Wish, Error> {
             game.declare(dealer(
                 named.map(|it| Randomizer { r#type: it.randomizer, bag_state: None }),
             ));
+            let find = |name| Rules::NAMED.into_iter().find(|it| it.0 == name).map(|it| it.1);
+            match parse::<RuleSet<'_>>(line).map(|it| it.rule_set.map(find)) {
+                Ok(None) => {}
+                Ok(Some(found @ Some(_))) => *rules = found,
+                _ => return Ok(Wish::Unsupported),
+            }
             return Ok(Wish::Ready);
         }
         "suggest" => return Ok(Wish::Suggestion),
@@ -173,12 +207,16 @@ pub fn hear(game: &mut Follower, line: &[u8]) -> Result<Wish, Error> {
         "start" => {
             game.stop();
             let fields = "`start` needs a queue of up to 64 pieces, and up to 40 rows of 10 cells";
-            let Start { hold, queue, combo, back_to_back, board } =
+            let Start { hold, queue, combo, back_to_back, charge, incoming, board } =
                 parse(line).map_err(needs(fields))?;
-            let is_solid = |x, y| board.get(y as usize).is_some_and(|Row(bits)| bits >> x & 1 != 0);
+            let is_solid =
+                |x, y| board.get(y as usize).is_some_and(|Row(bits, _)| bits >> x & 1 != 0);
             let mut position = Position::new(Board::from_fn(is_solid), Queue::EMPTY);
             position.hold = hold.map(|Letter(piece)| piece);
             (position.combo, position.back_to_back) = (combo.max(0) as u32, back_to_back);
+            (position.charge, position.incoming) = (charge, incoming);
+            position.garbage_rows = board.iter().take_while(|row| row.1).count() as u8;
+            position.rules = rules.copied().unwrap_or_default();
             let dealer = dealer(parse::<WithRandomizer<_>>(line).ok().map(|it| it.randomizer));
             game.start(position, queue.iter().map(|it| it.0), dealer).map_err(Error::Game)?;
         }
@@ -187,6 +225,18 @@ pub fn hear(game: &mut Follower, line: &[u8]) -> Result<Wish, Error> {
                 parse(line).map_err(needs("`play` needs a move with a location and a spin"))?;
             let Location { r#type: Letter(piece), orientation: facing, x, y } = location;
             game.play(tbp::Move { piece, facing, x, y, spin }).map_err(Error::Game)?;
+        }
+        "garbage" => {
+            type Risen = heapless::Vec<Row, { Board::HEIGHT as usize }>;
+            let Rows::<Risen> { rows } =
+                parse(line).map_err(needs("`garbage` needs up to 40 rows of 10 cells"))?;
+            let rows: heapless::Vec<u16, { Board::HEIGHT as usize }> =
+                rows.iter().map(|row| row.0).collect();
+            game.raise(&rows).map_err(Error::Game)?;
+        }
+        "incoming" => {
+            let Rows { rows } = parse(line).map_err(needs("`incoming` needs a count of rows"))?;
+            game.expect(rows).map_err(Error::Game)?;
         }
         "new_piece" => {
             let NewPiece { piece } = parse(line).map_err(needs("`new_piece` needs a piece"))?;
@@ -226,7 +276,9 @@ fn nesting(line: &[u8]) -> u32 {
 /// Whether `line` starts as ours do. Answering a terminal's echo may go on for ever.
 pub fn is_reply(line: &[u8]) -> bool {
     let kind = line.strip_prefix(br#"{"type":""#).unwrap_or_default();
-    [&b"info\""[..], b"ready\"", b"suggestion\"", b"remark\""].iter().any(|it| kind.starts_with(it))
+    [&b"info\""[..], b"ready\"", b"suggestion\"", b"remark\"", b"error\""]
+        .iter()
+        .any(|it| kind.starts_with(it))
 }
 
 /// Why a line was skipped, in a message that front ends ignore. The text has no quotation marks.

@@ -62,7 +62,7 @@ impl Notes {
             (*best, rest) =
                 rest.split_first_chunk().map(|(it, rest)| (u64::from_le_bytes(*it), rest))?;
         }
-        let &[first_level, is_taught, settings @ ..] = rest.first_chunk::<7>()?;
+        let (&[first_level, is_taught], settings) = rest.split_first_chunk()?;
         self.first_level = first_level.clamp(1, LAST_FIRST_LEVEL);
         (self.is_taught, self.settings) = (is_taught != 0, Settings::restore(settings)?);
         Some(())

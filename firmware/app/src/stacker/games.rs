@@ -63,12 +63,13 @@ pub struct Game {
 }
 
 impl Game {
-    /// `notes` have the rival and the first level. In a match both are dealt the same pieces.
+    /// `notes` have the rules, the rival and the first level. In a match both are dealt the same pieces.
     pub fn new(kind: GameKind, seed: u64, notes: &Notes) -> Self {
         let (rival, first_level) = (notes.rival, notes.first_level);
         let (person, bot) =
             (kind != GameKind::Watch, matches!(kind, GameKind::Watch | GameKind::Versus));
-        let [person, bot] = [person, bot].map(|plays| plays.then(|| Player::new(seed)));
+        let [person, bot] = [person, bot]
+            .map(|plays| plays.then(|| Player::under(*notes.settings.stacker_rules(), seed)));
         let (mut session, pace) = (Session::new(person, bot), Pace::FIRST);
         let inputs: &[Input] = match kind {
             GameKind::Watch => &[pace.input()],

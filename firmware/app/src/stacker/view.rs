@@ -137,7 +137,7 @@ impl Field {
             {
                 draw_banner(scene, area, &lock);
             }
-            let Some(falling) = well.falling() else { return };
+            let Some(falling) = well.shown() else { return };
             if let Some(target) = target {
                 let tint = colour(target.piece());
                 for cell in target.cells().map(|cell| self.cell(cell)) {
@@ -190,14 +190,18 @@ fn draw_banner(scene: &mut Scene, field: Area, lock: &Lock) {
         scene.text(font.pen(colour).centred(), x, y, text);
         y += if font == Font::Small { 13 } else { 17 };
     };
+    let piece = lock.placement.piece();
     match lock.placement.spin() {
         Spin::None => {}
-        Spin::Mini => line(Font::Body, colour(Piece::T), &"Mini T-spin"),
+        Spin::Mini => line(Font::Body, colour(piece), &format_args!("Mini {piece}-spin")),
         Spin::Full => line(Font::Body, colour(Piece::T), &"T-spin"),
     }
     line(Font::Body, INK, if lock.perfect_clear { &"All clear!" } else { &size });
     if lock.back_to_back {
         line(Font::Small, GOLD, &"Back to back");
+    }
+    if lock.surge > 0 {
+        line(Font::Small, GOLD, &format_args!("Surge {}", lock.surge));
     }
     if lock.combo > 0 {
         line(Font::Small, theme::GOOD, &format_args!("Combo ×{}", lock.combo));

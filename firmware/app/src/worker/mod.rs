@@ -78,7 +78,7 @@ impl<'a> Worker<'a> {
         bag: &BagTracker,
         micros: Clock,
     ) -> Option<stacker::Placement> {
-        let mut bot = skill.bot();
+        let mut bot = skill.bot(&position.rules);
         bot.bag = bag.clone();
         let stop = &mut || (micros(), lane.is_cancelled()).1;
         let memory::Stacker { beam, helpers_candidates } = self.memory.stacker();

@@ -45,7 +45,7 @@ pub fn play_well(handheld: &mut Handheld, lines: u64) {
     while player.totals().lines < lines {
         let plan = Bot::default().decide(player.position(), memory.storage(), Budget::work(500));
         let best = plan.best().unwrap();
-        for key in &*player.position().keys(best).unwrap() {
+        for key in &*player.position().single_keys(best).unwrap() {
             handheld.press(&[match key {
                 Key::Hold => X,
                 Key::HardDrop => Up,
@@ -120,8 +120,11 @@ fn the_first_rival_is_the_cores_novice_at_a_piece_in_three_seconds() {
     });
     for (_, placement) in locks(&handheld).into_iter().filter(|(bot, _)| *bot) {
         let position = player.position();
-        let plan =
-            Skill::Novice.bot().decide(position, memory.storage(), Preset::Handheld.budget());
+        let plan = Skill::Novice.bot(&position.rules).decide(
+            position,
+            memory.storage(),
+            Preset::Handheld.budget(),
+        );
         assert_eq!(Skill::Novice.drop_of(position, plan.best().unwrap()), placement);
         player.play(placement).unwrap();
     }

@@ -3,7 +3,7 @@
 use core::ffi::c_void;
 use core::mem::MaybeUninit;
 
-use pocketply_core::stacker::search::{Candidate, Storage, Survivor};
+use pocketply_core::stacker::search::{Candidate, Storage, Survivor, Theta};
 use pocketply_core::stacker::{BagTracker, Bot, Preset, Thinker};
 
 use super::position::{StackerPlacement, StackerPosition};
@@ -123,6 +123,7 @@ pub unsafe extern "C" fn pocketply_stacker_start(
             _ if is(StackerTurn::Same) => bot.bag.observe(position, false),
             _ => return Err(Status::BadValue),
         }
+        bot.theta = Theta::under(&position.rules);
         thinker.start(bot, position, if max_work == 0 { u64::MAX } else { max_work });
         Ok(Status::Ok)
     };

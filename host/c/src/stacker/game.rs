@@ -6,7 +6,7 @@ use core::mem::MaybeUninit;
 use pocketply_core::stacker::Player;
 use pocketply_core::stacker::rules::{IllegalMove, Lock};
 
-use super::position::{StackerPlacement, StackerPosition};
+use super::position::{StackerPlacement, StackerPosition, StackerRules};
 use crate::memory::{Arena, Handle};
 use crate::status::{Status, given, status};
 
@@ -57,19 +57,20 @@ pub extern "C" fn pocketply_stacker_game_size() -> usize {
     StackerGame::BYTES
 }
 
-/// Starts a game in `memory`.
+/// Starts a game in `memory`. With null for `rules`, they are the guideline's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pocketply_stacker_game_new(
     memory: *mut c_void,
     size: usize,
+    rules: Option<&StackerRules>,
     seed: u64,
     game: Option<&mut MaybeUninit<*mut StackerGame>>,
 ) -> Status {
     status(|| {
-        let game = given(game)?;
+        let (game, rules) = (given(game)?, rules.copied().unwrap_or_default().checked()?);
         // SAFETY: the caller lends the memory for as long as the game.
         let mut arena = unsafe { Arena::new(memory, size, StackerGame::BYTES) }?;
-        game.write(arena.handle(StackerGame(Player::new(seed))));
+        game.write(arena.handle(StackerGame(Player::under(rules, seed))));
         Ok(Status::Ok)
     })
 }
@@ -131,7 +132,7 @@ pub extern "C" fn pocketply_stacker_play(
         let locked = after.play(placement).map_err(refusal)?;
         let sent = locked.attack.saturating_sub(position.incoming);
         *position = StackerPosition::of(&after);
-        _ = lock.map(|lock| lock.write(StackerLock::of(locked, sent, placement.locks_out())));
+        _ = lock.map(|lock| lock.write(StackerLock::of(locked, sent, after.locks_out(placement))));
         Ok(Status::Ok)
     })
 }

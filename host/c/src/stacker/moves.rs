@@ -21,6 +21,13 @@ pub enum StackerKey {
     Anticlockwise,
     Hold,
     HardDrop,
+    HalfTurn,
+    /// Left, held until the piece stops.
+    LeftWall,
+    /// Right, held until the piece stops.
+    RightWall,
+    /// Down, held until the piece rests.
+    SoftDrop,
 }
 
 /// Counts the `items`, and copies them if they fit.
@@ -51,7 +58,7 @@ pub unsafe extern "C" fn pocketply_stacker_moves(
     })
 }
 
-/// Lists the fewest `pocketply_key`s that make a move, with no gravity. `count` is as for the moves.
+/// Lists the `pocketply_key`s that a player would press for a move, with no gravity. `count` is as for the moves.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pocketply_stacker_keys(
     position: Option<&StackerPosition>,
@@ -66,6 +73,10 @@ pub unsafe extern "C" fn pocketply_stacker_keys(
         Key::Step(Step::Down) => StackerKey::Down,
         Key::Step(Step::Clockwise) => StackerKey::Clockwise,
         Key::Step(Step::Anticlockwise) => StackerKey::Anticlockwise,
+        Key::Step(Step::HalfTurn) => StackerKey::HalfTurn,
+        Key::LeftWall => StackerKey::LeftWall,
+        Key::RightWall => StackerKey::RightWall,
+        Key::SoftDrop => StackerKey::SoftDrop,
         Key::Hold => StackerKey::Hold,
         _ => StackerKey::HardDrop,
     } as u8;

@@ -1,7 +1,7 @@
 //! Positions and placements as C holds them.
 
-use pocketply_core::stacker::rules::{Facing, Spin};
-use pocketply_core::stacker::{Board, Piece, Placement, Position, Queue};
+use pocketply_core::stacker::rules::{Drops, Facing, Spin};
+use pocketply_core::stacker::{Board, Piece, Placement, Position, Queue, Rules};
 
 use crate::status::{Result, Status, one_of};
 
@@ -29,13 +29,61 @@ pub enum StackerFacing {
     West,
 }
 
-/// Whether a T turned into its place.
+/// Whether a piece turned into its place.
 #[repr(u8)]
 #[expect(missing_docs, reason = "they are the game's own words")]
 pub enum StackerSpin {
     None,
     Mini,
     Full,
+}
+
+/// The named rule sets.
+#[repr(u8)]
+#[expect(missing_docs, reason = "they are the games' own names")]
+pub enum StackerRuleSet {
+    Guideline,
+    Tetrio,
+    Jstris,
+}
+
+/// How a piece may come down.
+#[repr(u8)]
+pub enum StackerDrops {
+    /// A row at a time.
+    Any,
+    /// Only as far as it goes, though it may then move on.
+    Floor,
+    /// Only by the drop that locks it.
+    Hard,
+}
+
+/// The rules of a game. Zeroed, they are the guideline's with no limits.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct StackerRules {
+    /// A `pocketply_rule_set`.
+    pub set: u8,
+    /// A `pocketply_drops`.
+    pub drops: u8,
+    /// 1 if the hold may not be used, or else 0.
+    pub no_hold: u8,
+}
+
+const DROPS: [Drops; 3] = [Drops::Any, Drops::Floor, Drops::Hard];
+
+impl StackerRules {
+    fn of(rules: &Rules) -> Self {
+        let set = Rules::NAMED.iter().position(|it| Some(it.0) == rules.name()).unwrap_or(0);
+        Self { set: set as u8, drops: rules.drops as u8, no_hold: (!rules.hold).into() }
+    }
+
+    pub(super) fn checked(self) -> Result<Rules> {
+        let mut rules = *one_of(&Rules::NAMED, self.set)?.1;
+        (rules.drops, rules.hold) =
+            (one_of(&DROPS, self.drops)?, one_of(&[true, false], self.no_hold)?);
+        Ok(rules)
+    }
 }
 
 /// What a player of the stacker sees.
@@ -51,8 +99,14 @@ pub struct StackerPosition {
     pub back_to_back: u8,
     /// How many of the latest placements in a row cleared.
     pub combo: u32,
-    /// Rows of garbage that rise after the next placement that clears nothing.
+    /// The back-to-back count that TETR.IO shows, for its surge.
+    pub charge: u32,
+    /// Rows of garbage that wait to rise.
     pub incoming: u32,
+    /// How many of the lowest rows are garbage, for TETR.IO's bonus.
+    pub garbage_rows: u8,
+    /// The rules.
+    pub rules: StackerRules,
 }
 
 /// Where a piece locks, as the Tetris Bot Protocol gives it.
@@ -89,7 +143,10 @@ impl StackerPosition {
             hold: code(position.hold),
             back_to_back: position.back_to_back.into(),
             combo: position.combo,
+            charge: position.charge,
             incoming: position.incoming,
+            garbage_rows: position.garbage_rows,
+            rules: StackerRules::of(&position.rules),
         }
     }
 
@@ -106,6 +163,8 @@ impl StackerPosition {
         position.hold = piece(self.hold)?;
         position.back_to_back = one_of(&[false, true], self.back_to_back)?;
         (position.combo, position.incoming) = (self.combo, self.incoming);
+        (position.charge, position.garbage_rows) = (self.charge, self.garbage_rows);
+        position.rules = self.rules.checked()?;
         Ok(position)
     }
 }

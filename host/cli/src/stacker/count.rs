@@ -2,12 +2,13 @@
 
 use std::time::Instant;
 
-use pocketply_core::stacker::movegen::{Keys, MAX_PERFT_DEPTH, Placements, Spins, perft};
-use pocketply_core::stacker::{Board, Piece, Placement, Position, Queue};
+use pocketply_core::stacker::movegen::{Keys, MAX_PERFT_DEPTH, Placements, Spins, perft_under};
+use pocketply_core::stacker::{Board, Piece, Placement, Position, Queue, Rules};
 use serde_json::json;
 
 use super::notation::{self, BoardArgs};
-use super::picture::{key_list, key_name};
+use super::picture::key_list;
+use super::rules::RuleArgs;
 use super::tbp::Move;
 use crate::kit::error::{Context, Error, Result, bail};
 use crate::kit::output::{grouped, json_line, note, outln};
@@ -27,17 +28,20 @@ pub(crate) struct MovesArgs {
     /// I, O, T, L, J, S or Z
     #[arg(long, value_parser = notation::piece)]
     piece: Piece,
-    /// Add a shortest list of key presses to each line
+    /// Add the keys that a player would press to each line
     #[arg(long)]
     keys: bool,
     /// Write one JSON object a placement
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    rules: RuleArgs,
 }
 
 /// In ascending order of cells, and then of spin letter.
-pub(super) fn sorted_placements(board: &Board, piece: Piece) -> Vec<Placement> {
-    let mut placements: Vec<Placement> = Placements::of(board, piece).collect();
+fn sorted_placements(rules: &Rules, board: &Board, piece: Piece) -> Vec<Placement> {
+    let mut placements: Vec<Placement> =
+        Placements::under(rules.movement(), board, piece).collect();
     placements.sort_by_cached_key(|placement| {
         let mut cells = placement.cells().map(|(x, y)| (y, x));
         cells.sort_unstable();
@@ -48,19 +52,19 @@ pub(super) fn sorted_placements(board: &Board, piece: Piece) -> Vec<Placement> {
 
 impl MovesArgs {
     pub(super) fn run(self) -> Result {
-        let board = self.board.read()?.board;
-        let placements = sorted_placements(&board, self.piece);
+        let (board, rules) = (self.board.read()?.board, &self.rules.read()?);
+        let placements = sorted_placements(rules, &board, self.piece);
         if placements.is_empty() {
             note!("{} cannot spawn on this board", self.piece);
         }
         placements.into_iter().try_for_each(|placement| {
-            let keys = || Keys::find(&board, placement).unwrap_or_default();
+            let keys = || Keys::find_under(rules.movement(), &board, placement).unwrap_or_default();
             if self.json {
                 json_line(&json!({
                     "placement": placement.to_string(),
                     "move": Move::from(placement),
-                    "locks_out": placement.locks_out(),
-                    "keys": keys().iter().copied().map(key_name).collect::<Vec<_>>(),
+                    "locks_out": rules.lock_out && placement.locks_out(),
+                    "keys": keys().iter().map(|key| key.name()).collect::<Vec<_>>(),
                 }))
             } else if self.keys {
                 outln!("{placement}\t{}", key_list(&keys()))
@@ -96,10 +100,13 @@ pub(crate) struct PerftArgs {
     /// Write JSON: with --divide one object a first placement, then the total
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    rules: RuleArgs,
 }
 
 /// The count after each placement of the first piece of `queue`.
 pub(super) fn divide(
+    rules: &Rules,
     board: &Board,
     queue: &Queue,
     spins: Spins,
@@ -109,25 +116,25 @@ pub(super) fn divide(
     if queue.len() > MAX_PERFT_DEPTH {
         bail!("perft takes at most {MAX_PERFT_DEPTH} pieces, not {}", queue.len());
     }
-    let mut firsts = sorted_placements(board, piece);
+    let mut firsts = sorted_placements(rules, board, piece);
     if spins == Spins::Ignored {
         firsts.dedup_by_key(|placement| placement.cells());
     }
     let count = |(): &mut (), &first: &Placement| {
         let mut position = Position::new(*board, *queue);
-        position.play(first).map_err(Error::check)?;
-        Ok((first, perft(&position.board, rest, spins).context("--queue")?))
+        position.follow(first).map_err(Error::check)?;
+        Ok((first, perft_under(rules.movement(), &position.board, rest, spins).context("--queue")?))
     };
     map_in_parallel(threads, &firsts, || Ok(()), count)
 }
 
 impl PerftArgs {
     pub(super) fn run(self) -> Result {
-        let board = self.board.read()?.board;
+        let (board, rules) = (self.board.read()?.board, &self.rules.read()?);
         let spins = if self.spins { Spins::Counted } else { Spins::Ignored };
         let cpu = cpu_time::ProcessTime::try_now().context("cannot read the CPU time")?;
         let wall = Instant::now();
-        let counts = divide(&board, &self.queue, spins, self.threads)?;
+        let counts = divide(rules, &board, &self.queue, spins, self.threads)?;
         let (cpu, wall) = (cpu.elapsed().as_secs_f64(), wall.elapsed().as_secs_f64());
         for (placement, nodes) in counts.iter().filter(|_| self.divide) {
             if self.json {

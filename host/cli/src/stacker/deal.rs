@@ -1,10 +1,10 @@
 //! How the games of a long run are dealt.
 
 use pocketply_core::stacker::session::seed_pair;
-use pocketply_core::stacker::{Player, Queue};
+use pocketply_core::stacker::{Player, Position, Queue, Rules};
 use serde::{Deserialize, Serialize};
 
-use super::notation;
+use super::{notation, rules};
 use crate::kit::units;
 
 /// Flags, and a run file's record of them.
@@ -17,19 +17,34 @@ pub(super) struct Deal {
     /// Pieces shown after the active one
     #[arg(long, value_name = "N", default_value = "5", value_parser = previews)]
     pub(super) previews: usize,
+    #[arg(skip)]
+    #[serde(default, with = "rules::as_json", skip_serializing_if = "rules::as_json::is_usual")]
+    pub(super) rules: Rules,
 }
 
 impl Deal {
+    pub(super) fn under(self, rules: &rules::RuleArgs) -> crate::kit::error::Result<Self> {
+        Ok(Self { rules: rules.read()?, ..self })
+    }
+
     /// The seeds of game `number`, first seat first, and its players.
     pub(super) fn game(self, number: u64) -> ([u64; 2], [Player; 2]) {
         let seeds = seed_pair(self.seed, number);
-        (seeds, seeds.map(|seed| Player::with_previews(seed, self.previews)))
+        let mut start = Position::default();
+        start.rules = self.rules;
+        (seeds, seeds.map(|seed| Player::from_position(start.clone(), seed, self.previews)))
     }
 }
 
 impl std::fmt::Display for Deal {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "seed {}, {} previews", self.seed, self.previews)
+        write!(
+            f,
+            "{}, seed {}, {} previews",
+            rules::describe(&self.rules),
+            self.seed,
+            self.previews
+        )
     }
 }
 

@@ -9,7 +9,7 @@ use pocketply_core::Budget;
 use pocketply_core::stacker::search::{
     Candidate, Refinement, Storage, Survivor, Theta, Variant, Weight,
 };
-use pocketply_core::stacker::{Bot, Plan, Position, Preset, Settings};
+use pocketply_core::stacker::{Bot, Placement, Plan, Position, Preset, Rules, Settings};
 use serde::{Deserialize, Serialize};
 
 use super::theta;
@@ -25,6 +25,9 @@ const PLANNED_SHARE: f64 = 0.88;
 
 /// A search stops this fraction of its time early, because it reads the clock only so often.
 const RESERVE_DIVISOR: u32 = 50;
+
+/// Enough for any line to reach the horizon, so that one which does not has topped out.
+const LEAST_JUDGING: u64 = 10_000;
 
 /// The flags that shape a search.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -142,6 +145,7 @@ impl SearchArgs {
             refine: self.refine.clone().unwrap_or_else(|| refinement_text(usual.refinement)),
             theta: Weight::ALL
                 .iter()
+                .filter(|&&weight| weight.matters_under(&Rules::GUIDELINE) || theta[weight] != 0)
                 .map(|&weight| (weight.name().into(), theta[weight]))
                 .collect(),
         }
@@ -159,9 +163,12 @@ pub(super) struct EngineArgs {
 }
 
 impl EngineArgs {
-    pub(super) fn engine(&self) -> Result<Engine> {
-        let theta = theta::read(self.theta.as_deref())?;
-        Engine::new(&self.search.setup(&theta, Settings::LIVE), Clock::Wall)
+    pub(super) fn setup(&self, rules: &Rules) -> Result<Setup> {
+        Ok(self.search.setup(&theta::read(self.theta.as_deref(), rules)?, Settings::LIVE))
+    }
+
+    pub(super) fn engine(&self, rules: &Rules) -> Result<Engine> {
+        Engine::live(&self.setup(rules)?)
     }
 }
 
@@ -208,6 +215,7 @@ pub(super) struct Setup {
     depth: u32,
     pub(super) deduction: bool,
     pub(super) refine: String,
+    /// A weight that only some rules use is left out if it is 0.
     theta: BTreeMap<String, i32>,
 }
 
@@ -255,6 +263,18 @@ impl Engine {
         Ok(Self { bot, limit: setup.limit, clock, survivors, candidates, speed: None })
     }
 
+    /// For someone who waits for it.
+    pub(super) fn live(setup: &Setup) -> Result<Self> {
+        Self::new(setup, Clock::Wall)
+    }
+
+    /// The best line that starts with `first`, to compare with others after the search that gave `plan`.
+    /// With one first move, a quarter of that search's nodes go about as far.
+    pub(super) fn judge(&mut self, position: &Position, first: Placement, plan: &Plan) -> Plan {
+        let storage = Storage::new(&mut self.survivors, &mut self.candidates);
+        self.bot.judge(position, first, storage, Budget::work((plan.nodes / 4).max(LEAST_JUDGING)))
+    }
+
     /// Searches within the limit, or until `cancelled`. The bag must have seen `position`.
     pub(super) fn think(&mut self, position: &Position, cancelled: impl Fn() -> bool) -> Thought {
         let mut watch = Stopwatch::start(self.clock);
@@ -264,12 +284,19 @@ impl Engine {
             .map(|(time, speed)| (PLANNED_SHARE * speed * time.as_secs_f64()) as u64);
         let work = nodes.into_iter().chain(affordable).min();
         let deadline = time.map(|time| time - time / RESERVE_DIVISOR);
-        let mut stop = || cancelled() || deadline.is_some_and(|time| watch.has_reached(time));
+        let mut was_cancelled = false;
+        let mut stop = || {
+            was_cancelled = cancelled();
+            was_cancelled || deadline.is_some_and(|time| watch.has_reached(time))
+        };
         let budget = work.map_or(Budget::unlimited(), Budget::work).with_stop(&mut stop);
         let storage = Storage::new(&mut self.survivors, &mut self.candidates);
         let plan = self.bot.decide(position, storage, budget);
 
         let thought = Thought { plan, time: watch.elapsed() };
+        if was_cancelled {
+            return thought;
+        }
         if thought.plan.depth() > 1 || thought.plan.stopped {
             let speed = thought.plan.nodes as f64 / thought.time.as_secs_f64().max(1e-9);
             // Quick to slow down and slow to speed up: running out of time costs more than idling.

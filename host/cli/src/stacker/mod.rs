@@ -2,7 +2,7 @@
 //!
 //! | Layer | Modules |
 //! |---|---|
-//! | What users type and save | [`notation`], [`fumen`], [`theta`], [`picture`] |
+//! | What users type and save | [`notation`], [`fumen`], [`rules`], [`theta`], [`record`], [`picture`] |
 //! | Whoever chooses a move | [`engine`] is ours; a [`seat`] holds it or another program |
 //! | Commands | the rest |
 
@@ -13,11 +13,16 @@ mod deal;
 mod duel;
 mod engine;
 mod fumen;
+mod line;
 mod notation;
 mod picture;
 mod play;
+mod record;
+mod review;
+mod rules;
 mod seat;
 mod solo;
+mod table_file;
 mod tbp;
 mod theta;
 mod tune;
@@ -32,12 +37,14 @@ use crate::kit::error::Result;
 pub(crate) enum Command {
     Play(play::Args),
     Analyze(analyze::Args),
+    Review(review::Args),
     Tbp(tbp::Args),
     Solo(solo::Args),
     Duel(duel::Args),
     Experiments(duel::experiments::Args),
     Tune(tune::Args),
     Theta(theta::Args),
+    Rules(rules::Args),
     Moves(count::MovesArgs),
     Perft(count::PerftArgs),
 }
@@ -47,12 +54,14 @@ impl Command {
         match self {
             Self::Play(args) => args.run(),
             Self::Analyze(args) => args.run(),
+            Self::Review(args) => args.run(),
             Self::Tbp(args) => args.run(),
             Self::Solo(args) => args.run(),
             Self::Duel(args) => args.run(),
             Self::Experiments(args) => args.run(),
             Self::Tune(args) => args.run(),
             Self::Theta(args) => args.run(),
+            Self::Rules(args) => args.run(),
             Self::Moves(args) => args.run(),
             Self::Perft(args) => args.run(),
         }

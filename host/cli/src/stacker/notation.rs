@@ -96,6 +96,60 @@ pub(super) fn piece_set(text: &str) -> Result<PieceSet, String> {
     }
 }
 
+/// A move as people name it: its four cells, and perhaps its spin.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cells {
+    /// Ascending.
+    numbers: [i32; 4],
+    spin: Option<Spin>,
+}
+
+impl Cells {
+    pub(super) fn at(cells: [(i32, i32); 4]) -> Self {
+        let mut numbers = cells.map(|(x, y)| y * Board::WIDTH + x);
+        numbers.sort_unstable();
+        Self { numbers, spin: None }
+    }
+
+    /// Reads a placement as we print it. The cells may come in any order, and after the piece's letter.
+    pub(super) fn parse(text: &str) -> Result<Self, String> {
+        let read = || {
+            let (cells, spin) = text.split_once(':').unwrap_or((text, ""));
+            let spin = match &*spin.trim().to_ascii_lowercase() {
+                "" => None,
+                letter => Some(Spin::ALL[["n", "m", "f"].iter().position(|it| *it == letter)?]),
+            };
+            let cells = cells.trim().trim_start_matches(|it| Piece::from_letter(it).is_some());
+            let words = cells.split([',', ' ']).filter(|word| !word.is_empty());
+            let numbers: Option<Vec<u16>> = words.map(|word| word.parse().ok()).collect();
+            let numbers: [u16; 4] = numbers?.try_into().ok()?;
+            Some(Self { spin, ..Self::at(numbers.map(|number| (number.into(), 0))) })
+        };
+        read().ok_or_else(|| {
+            format!(
+                "{} is not four cells, each 10 * row + column, as in 4,13,14,15:f",
+                quoted(text)
+            )
+        })
+    }
+
+    /// The legal move that it names. With no spin given, it is the one with the greatest.
+    pub(super) fn among(self, position: &Position) -> Result<Placement, String> {
+        let there = Vec::from_iter(
+            position.moves().filter(|it| Self::at(it.cells()).numbers == self.numbers),
+        );
+        let named = there.iter().filter(|it| self.spin.is_none_or(|spin| spin == it.spin()));
+        named.max_by_key(|it| it.spin() as u8).copied().ok_or_else(|| match there.first() {
+            Some(other) => format!("that spin cannot be made there, though {other} can"),
+            None => {
+                let pieces = Vec::from_iter(position.playable().map(|piece| piece.to_string()));
+                let [a, b, c, d] = self.numbers;
+                format!("no {} can reach and lock at {a},{b},{c},{d}", pieces.join(" or "))
+            }
+        })
+    }
+}
+
 /// A number in decimal or after `0x`, or the name of a range, which stands for its first seed.
 pub(super) fn seed(text: &str) -> Result<u64, &'static str> {
     let text = text.trim().to_ascii_lowercase();
@@ -115,9 +169,9 @@ pub(super) fn seed_text(seed: u64) -> String {
 /// What players call a placement that cleared `lines` rows; empty if there is nothing to say.
 pub(super) fn clear_name(placement: Placement, lines: u32) -> String {
     let spin = match placement.spin() {
-        Spin::None => "",
-        Spin::Mini => "mini T-spin",
-        Spin::Full => "T-spin",
+        Spin::None => String::new(),
+        Spin::Mini => format!("mini {}-spin", placement.piece()),
+        Spin::Full => "T-spin".into(),
     };
     let rows = ["", "single", "double", "triple", "quad"][lines.min(4) as usize];
     format!("{spin} {rows}").trim().into()
@@ -165,6 +219,15 @@ mod tests {
         fn any_text_gives_a_board_or_an_error_that_names_the_source(text in "[#./|é@ \n-]{0,40}") {
             if let Err(error) = position("source", &text, None) {
                 prop_assert!(error.to_string().starts_with("source"));
+            }
+        }
+
+        #[test]
+        fn every_move_reads_back_as_it_is_printed(rows in prop::collection::vec("[#.]{9}\\.", 1..6), named in 0..3usize) {
+            let mut position = Position::new(rows.join("/").parse().unwrap(), "TS".parse().unwrap());
+            position.rules = *pocketply_core::stacker::Rules::NAMED[named].1;
+            for placement in position.moves().step_by(5) {
+                prop_assert_eq!(Cells::parse(&format!("{placement:?}")).unwrap().among(&position), Ok(placement));
             }
         }
 

@@ -1,7 +1,7 @@
 //! Boards and moves as plain text.
 
 use pocketply_core::stacker::movegen::Key;
-use pocketply_core::stacker::rules::{Lock, Step};
+use pocketply_core::stacker::rules::Lock;
 use pocketply_core::stacker::{Board, Placement};
 
 use super::notation::clear_name;
@@ -15,10 +15,16 @@ const FRAMES_A_ROW: usize = 6;
 pub(super) struct Frame {
     pub(super) title: String,
     pub(super) board: Board,
+    /// The lowest rows that are garbage with an unknown hole.
+    pub(super) risen: u32,
     pub(super) placement: Option<Placement>,
 }
 
 impl Frame {
+    pub(super) fn of(title: &str, board: Board) -> Self {
+        Self { title: title.into(), board, risen: 0, placement: None }
+    }
+
     fn height(&self) -> i32 {
         let cells = self.placement.iter().flat_map(|placement| placement.cells());
         cells.map(|(_, y)| y + 1).fold(self.board.roof(), i32::max)
@@ -27,6 +33,7 @@ impl Frame {
     fn row(&self, y: i32) -> String {
         let cell = |x| match self.placement {
             Some(placement) if placement.cells().contains(&(x, y)) => placement.piece().letter(),
+            _ if (y as u32) < self.risen => '=',
             _ if self.board.is_solid(x, y) => '#',
             _ => '.',
         };
@@ -60,30 +67,20 @@ pub(super) fn feat(lock: &Lock) -> String {
     if lock.combo > 0 {
         text += &format!(", combo {}", lock.combo);
     }
+    if lock.surge > 0 {
+        text += &format!(", surge {}", lock.surge);
+    }
     if lock.perfect_clear {
         text += ", perfect clear";
     }
     text
 }
 
-pub(super) fn key_name(key: Key) -> &'static str {
-    match key {
-        Key::Hold => "hold",
-        Key::Step(Step::Left) => "left",
-        Key::Step(Step::Right) => "right",
-        Key::Step(Step::Down) => "down",
-        Key::Step(Step::Clockwise) => "clockwise",
-        Key::Step(Step::Anticlockwise) => "anticlockwise",
-        Key::HardDrop => "drop",
-        _ => "other",
-    }
-}
-
-/// Key presses with repeats counted, such as `hold, left x3, drop`.
+/// Key presses with repeats counted, such as `hold, left x2, drop`.
 pub(super) fn key_list(keys: &[Key]) -> String {
     let runs = keys.chunk_by(Key::eq).map(|run| match run.len() {
-        1 => key_name(run[0]).into(),
-        count => format!("{} x{count}", key_name(run[0])),
+        1 => run[0].name().into(),
+        count => format!("{} x{count}", run[0].name()),
     });
     runs.collect::<Vec<String>>().join(", ")
 }

@@ -8,6 +8,8 @@ use super::deal::Deal;
 use super::duel::{self, figure};
 use super::engine::SearchArgs;
 use super::notation::seed_text;
+use super::record::{Record, RecordArgs};
+use super::rules::RuleArgs;
 use super::seat::{Entrant, Patience, Seated, Side, Usage, Words};
 use crate::kit::error::{Error, Result};
 use crate::kit::output::{grouped, json_line, outln, printable};
@@ -24,7 +26,7 @@ const KIND: &str = "stacker-solo";
   pocketply stacker solo mine.toml --time 100ms --json
   pocketply stacker solo ./their-bot --time 100ms")]
 #[command(mut_arg("merge", |merge| merge.conflicts_with_all(
-    ["bot", "theta", "games", "pieces", "Deal", "SearchArgs"]
+    ["bot", "theta", "games", "pieces", "Deal", "RuleArgs", "SearchArgs"]
 )))]
 pub(crate) struct Args {
     /// `default` (the shipped weights), a theta file, or the command of a Tetris Bot Protocol bot
@@ -41,6 +43,10 @@ pub(crate) struct Args {
     pieces: u64,
     #[command(flatten)]
     deal: Deal,
+    #[command(flatten)]
+    rules: RuleArgs,
+    #[command(flatten)]
+    record: RecordArgs,
     #[command(flatten)]
     patience: Patience,
     /// Write one JSON object a game, then one with `summary`
@@ -69,13 +75,22 @@ struct Game {
 }
 
 impl Solo {
-    fn play(&self, seat: &mut Seated, index: u64, stop: &Stop) -> Result<Game> {
+    fn play(
+        &self,
+        seat: &mut Seated,
+        index: u64,
+        mut record: Option<&mut Record>,
+        stop: &Stop,
+    ) -> Result<Game> {
         let ([seed, _], [mut player, _]) = self.deal.game(index);
         let (mut side, mut last) = (Side::default(), None);
         while player.top_out().is_none()
             && player.totals().pieces < self.pieces
             && let Some(placement) = seat.choose(&player, last.as_ref(), &mut side, stop)?
         {
+            record
+                .iter_mut()
+                .for_each(|record| record.add(index, "bot", player.position(), placement));
             last = Some(player.play(placement).map_err(Error::check)?);
         }
         side.close(&player);
@@ -110,7 +125,12 @@ impl Args {
             let (solo, outcome) = self.run.merge(KIND, |solo: &Solo, index| {
                 let stop = &Stop::default();
                 let replay = || {
-                    solo.play(&mut solo.bot.seat(true, self.patience.timeout, stop)?, index, stop)
+                    solo.play(
+                        &mut solo.bot.seat(&solo.deal.rules, true, self.patience.timeout, stop)?,
+                        index,
+                        None,
+                        stop,
+                    )
                 };
                 solo.bot.repeats_exactly().then(replay).transpose()
             })?;
@@ -134,21 +154,26 @@ impl Args {
         let search = self.search.clone();
         let search =
             if words.is_command() { search.or_limit(duel::usual_limit(true)) } else { search };
-        let solo = Solo {
-            bot: words.entrant(&search, Settings::LIVE)?,
-            pieces: self.pieces,
-            deal: self.deal,
-        };
+        let deal = self.deal.under(&self.rules)?;
+        let rules = &deal.rules;
+        let solo =
+            Solo { bot: words.entrant(&search, Settings::LIVE, rules)?, pieces: self.pieces, deal };
         let run = self.run.open(&Plan {
             kind: KIND,
             settings: &solo,
             games: self.games,
-            players: &|| solo.bot.identify("the bot", self.patience.timeout),
+            players: &|| solo.bot.identify("the bot", rules, self.patience.timeout),
             repeats_exactly: solo.bot.repeats_exactly(),
         })?;
+        self.record.prepare()?;
         let outcome = run.play(
-            || solo.bot.seat(true, self.patience.timeout, &Stop::default()),
-            |seat, index, stop| solo.play(seat, index, stop).map_err(duel::in_game(index)),
+            || solo.bot.seat(rules, true, self.patience.timeout, &Stop::default()),
+            |seat, index, stop| {
+                let play = |record: Option<&mut Record>| solo.play(seat, index, record, stop);
+                self.record
+                    .around((index, rules, self.run.force), play)
+                    .map_err(duel::in_game(index))
+            },
             |index, game| solo.print_game(index, game, self.json),
         )?;
         Ok((solo, outcome))
@@ -185,6 +210,7 @@ fn summarise(solo: &Solo, outcome: &Outcome<Game>, usage: Usage, as_json: bool) 
     let line = |label: &str, text: String| outln!("{label:18}{text}");
     outln!()?;
     line("bot", format!("{} ({} a move)", solo.bot.name(), solo.bot.limit()))?;
+    line("rules", solo.deal.to_string())?;
     if !outcome.is_complete() {
         line("partial", format!("{games} of {} games", outcome.planned))?;
     }

@@ -1,20 +1,19 @@
 //! Theta files: the bot's weights as TOML.
 
 use std::fmt::Write;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use pocketply_core::stacker::Rules;
 use pocketply_core::stacker::search::{Theta, Weight};
-use toml::de::{DeTable, DeValue};
 
-use crate::kit::error::{Error, Result, bail};
+use super::rules::RuleArgs;
+use super::table_file::{Kind, MAX_BYTES};
+use crate::kit::error::Result;
 use crate::kit::files::{self, Force};
 use crate::kit::input;
-use crate::kit::output::{printable, quoted};
+use crate::kit::output::quoted;
 
-const FORMAT: &str = "pocketply-theta";
-const VERSION: i64 = 1;
-const MAX_BYTES: u64 = 1 << 20;
+const KIND: Kind = Kind { command: "theta", section: "weights" };
 
 /// Write the bot's weights as a theta file, each with its meaning and range
 ///
@@ -31,24 +30,34 @@ pub(crate) struct Args {
     out: PathBuf,
     #[command(flatten)]
     force: Force,
+    #[command(flatten)]
+    rules: RuleArgs,
 }
 
 impl Args {
     pub(super) fn run(self) -> Result {
-        files::write(&self.out, self.force, text(&read(self.file.as_deref())?).as_bytes())
+        let rules = &self.rules.read()?;
+        files::write(
+            &self.out,
+            self.force,
+            text(&read(self.file.as_deref(), rules)?, rules).as_bytes(),
+        )
     }
 }
 
-/// The weights in a file, or with none the shipped ones.
-pub(super) fn read(path: Option<&Path>) -> Result<Theta> {
-    path.map_or(Ok(Theta::DEFAULT), |path| {
-        parse(&input::name(path), &input::read_text(path, MAX_BYTES)?)
+/// The weights in a file. Those that it leaves out, or all with no file, are the shipped ones for `rules`.
+pub(super) fn read(path: Option<&Path>, rules: &Rules) -> Result<Theta> {
+    path.map_or(Ok(Theta::under(rules)), |path| {
+        parse(&input::name(path), &input::read_text(path, MAX_BYTES)?, rules)
     })
 }
 
-pub(super) fn text(theta: &Theta) -> String {
-    let mut text = format!("format = \"{FORMAT}\"\nversion = {VERSION}\n\n[weights]\n");
-    for &weight in Weight::ALL {
+/// It leaves out a weight that does nothing under `rules`, unless that was changed.
+pub(super) fn text(theta: &Theta, rules: &Rules) -> String {
+    let (mut text, shipped) = (KIND.header(), Theta::under(rules));
+    for &weight in
+        Weight::ALL.iter().filter(|&&it| it.matters_under(rules) || theta[it] != shipped[it])
+    {
         let (least, most) = weight.range().into_inner();
         let (name, about, value) = (weight.name(), weight.about(), theta[weight]);
         // Writing to a string cannot fail.
@@ -58,86 +67,25 @@ pub(super) fn text(theta: &Theta) -> String {
 }
 
 /// A file typed by hand may be as short as `hole = -300`.
-pub(super) fn parse(file: &str, text: &str) -> Result<Theta> {
-    let refuse = |span: Range<usize>, cause: String| {
-        let line = text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
-        Error::at_line(file, line + 1, cause)
-    };
-    let table = DeTable::parse(text).map_err(|error| {
-        let span = error.span().unwrap_or_default();
-        let start = text.get(..span.start).and_then(|before| before.rfind('\n'));
-        let line = text[start.map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
-        refuse(span, format!("{} is not TOML: {}", quoted(line), printable(error.message())))
-    })?;
-    let table = table.get_ref();
-    if table.is_empty() {
-        bail!("{file}: empty; `pocketply stacker theta` writes a file to start from");
-    }
-    if let Some(format) = table.get("format")
-        && format.get_ref().as_str() != Some(FORMAT)
-    {
-        let cause = format!("not a theta file: its format is not \"{FORMAT}\"");
-        return Err(refuse(format.span(), cause));
-    }
-    if let Some(version) = table.get("version")
-        && whole_number(version.get_ref()) != Some(VERSION)
-        && version.get_ref().as_str().and_then(|text| text.parse().ok()) != Some(VERSION as f64)
-    {
-        let found = quoted(&text[version.span()]);
-        let cause = format!("version {found} of the format; this release reads {VERSION}");
-        return Err(refuse(version.span(), cause));
-    }
-
-    let mut entries = Vec::new();
-    for (name, value) in table {
-        match (&**name.get_ref(), value.get_ref()) {
-            ("format" | "version", _) => {}
-            ("weights", DeValue::Table(weights)) => entries.extend(weights),
-            _ => entries.push((name, value)),
-        }
-    }
-    entries.sort_by_key(|(name, _)| name.span().start);
-    let (mut theta, mut given) = (Theta::DEFAULT, Vec::new());
-    for (name, value) in entries {
-        let refuse = |cause| refuse(name.span(), cause);
-        let weight = weight_named(name.get_ref()).map_err(refuse)?;
-        if given.contains(&weight) {
-            return Err(refuse(format!("{} is given twice", weight.name())));
-        }
-        given.push(weight);
-        let number = whole_number(value.get_ref()).ok_or_else(|| {
+pub(super) fn parse(file: &str, text: &str, rules: &Rules) -> Result<Theta> {
+    let mut theta = Theta::under(rules);
+    for entry in KIND.entries(file, text)? {
+        let weight = weight_named(&entry.name).map_err(|cause| entry.error(cause))?;
+        let number = entry.value.as_i64().ok_or_else(|| {
             let (least, most) = weight.range().into_inner();
-            let (name, found) = (weight.name(), quoted(&text[value.span()]));
-            refuse(format!("{name} is {found}, but must be a whole number from {least} to {most}"))
+            let (name, found) = (weight.name(), quoted(entry.typed));
+            entry.error(format!(
+                "{name} is {found}, but must be a whole number from {least} to {most}"
+            ))
         })?;
-        theta.set(weight, number).map_err(|cause| refuse(cause.to_string()))?;
+        theta.set(weight, number).map_err(|cause| entry.error(cause))?;
     }
     Ok(theta)
 }
 
-/// Scripts write `-100.0` for a whole number, so that counts as one.
-fn whole_number(value: &DeValue<'_>) -> Option<i64> {
-    match value {
-        DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix()).ok(),
-        DeValue::Float(number) => {
-            let number: f64 = number.as_str().parse().ok()?;
-            (number.fract() == 0.0 && number.abs() < 1e15).then_some(number as i64)
-        }
-        _ => None,
-    }
-}
-
 pub(super) fn weight_named(name: &str) -> Result<Weight, String> {
-    Weight::from_name(name).ok_or_else(|| {
-        let typed: String = name.to_lowercase().chars().take(64).collect();
-        let distances =
-            Weight::ALL.iter().map(|w| (strsim::levenshtein(&typed, w.name()), w.name()));
-        let advice = match distances.min() {
-            Some((..=2, nearest)) => format!("did you mean `{nearest}`?"),
-            _ => "`pocketply stacker theta` lists them".into(),
-        };
-        format!("no weight is named {}; {advice}", quoted(name))
-    })
+    Weight::from_name(name)
+        .ok_or_else(|| KIND.unknown("weight", name, Weight::ALL.iter().map(|weight| weight.name())))
 }
 
 #[cfg(test)]
@@ -145,6 +93,10 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    fn parse(file: &str, text: &str) -> Result<Theta> {
+        super::parse(file, text, &Rules::GUIDELINE)
+    }
 
     #[test]
     fn weights_left_out_are_the_shipped_ones() {
@@ -190,7 +142,7 @@ mod tests {
                 let (least, most) = weight.range().into_inner();
                 theta.set(weight, (least + i32::from(draw) % (most - least + 1)).into()).unwrap();
             }
-            prop_assert_eq!(parse("t", &text(&theta)), Ok(theta));
+            prop_assert_eq!(parse("t", &text(&theta, &Rules::GUIDELINE)), Ok(theta));
         }
 
         #[test]

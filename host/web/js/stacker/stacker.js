@@ -11,12 +11,14 @@ import { Field } from './field.js';
 
 /**
  * @typedef {object} Lock
+ * @property {string} piece
  * @property {'mini' | 'full' | null} spin
  * @property {number} lines
  * @property {boolean} backToBack
  * @property {number} combo
  * @property {boolean} perfect
  * @property {number} attack
+ * @property {number} surge
  */
 
 /**
@@ -32,13 +34,10 @@ const FRAME_MILLIS = 16;
 /** A longer gap between frames means that the page was asleep, and is not game time. */
 const LONGEST_FRAME_MILLIS = 250;
 
-/**
- * @param {number} lines
- * @param {'mini' | 'full' | null} spin
- */
-function clearName(lines, spin) {
+/** @param {Pick<Lock, 'piece' | 'lines' | 'spin'>} clear */
+function clearName({ piece, lines, spin }) {
   const size = ['', 'single', 'double', 'triple', 'quad'][lines];
-  const name = [spin === 'mini' && 'mini', spin && 'T-spin', size].filter(Boolean).join(' ');
+  const name = [spin === 'mini' && 'mini', spin && `${piece}-spin`, size].filter(Boolean).join(' ');
   return name.charAt(0).toUpperCase() + name.slice(1);
 }
 
@@ -49,6 +48,7 @@ export class Stacker {
   #frames = new Task();
   #searches = new Task();
   #preset = remembered(byId('stacker-preset', HTMLSelectElement));
+  #rules = remembered(byId('stacker-rules', HTMLSelectElement));
   #speed = remembered(byId('stacker-speed', HTMLSelectElement));
   #started = false;
   #playing = !prefersStillness();
@@ -71,6 +71,7 @@ export class Stacker {
     this.#field = new Field(core);
     for (const [name, action] of Object.entries(this.#actions)) onClick(`stacker-${name}`, action);
     onClick('stacker-again', this.#actions.new);
+    this.#rules.addEventListener('change', this.#actions.new);
     this.#speed.addEventListener('change', () => this.#setPace());
   }
 
@@ -84,7 +85,8 @@ export class Stacker {
     new: () => {
       [this.#started, this.#plans] = [true, []];
       byId('stacker-over').hidden = true;
-      this.#core.call({ name: 'stacker_start', numbers: [...crypto.getRandomValues(new Uint32Array(1)), 0, 1] });
+      const numbers = [...crypto.getRandomValues(new Uint32Array(1)), 0, 1];
+      this.#core.call({ name: 'stacker_start', numbers, lines: [this.#rules.value] });
       this.#searches.start(
         (signal) => this.#search(signal),
         (error) => this.#end(sentence(error.message)),
@@ -172,18 +174,18 @@ export class Stacker {
   /** @param {Plan} plan */
   #listPlan({ line, nodes, millis }) {
     const items = line.map(({ piece, lines, spin }) =>
-      make('li', '', this.#field.icon(piece), make('span', '', clearName(lines, spin))),
+      make('li', '', this.#field.icon(piece), make('span', '', clearName({ piece, lines, spin }))),
     );
     byId('plan').replaceChildren(...items);
     byId('plan-cost').textContent = `${grouped(nodes)} placements weighed in ${duration(millis)}`;
   }
 
   /** @param {Lock} lock */
-  #showLock({ lines, spin, backToBack, combo, perfect, attack }) {
+  #showLock({ piece, lines, spin, backToBack, combo, perfect, attack, surge }) {
     this.#plans.shift();
     if (attack === 0) return;
-    const extras = [backToBack && 'back to back', combo > 0 && `combo ${combo}`, `sends ${attack}`];
-    const name = perfect ? 'All clear' : clearName(lines, spin);
+    const extras = [backToBack && 'back to back', combo > 0 && `combo ${combo}`, surge > 0 && 'surge', `sends ${attack}`];
+    const name = perfect ? 'All clear' : clearName({ piece, lines, spin });
     banner(byId('field-effects'), name, extras.filter(Boolean).join(' · '), 1300);
   }
 

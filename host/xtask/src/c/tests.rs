@@ -8,7 +8,7 @@ use pocketply_core::drop7::learned::Model;
 use pocketply_core::drop7::{self, Game, Mode, Seeded, Solver};
 use pocketply_core::gate::{self, Report, Scale, Workspace};
 use pocketply_core::stacker::search::HandheldStorage;
-use pocketply_core::stacker::{self, Bot, Player};
+use pocketply_core::stacker::{self, Bot, Player, Rules};
 use pocketply_core::{Budget, TableSlot};
 
 use crate::cross::{CORTEX_M0, flash_bytes};
@@ -91,7 +91,7 @@ fn drop7_games() -> Result<Vec<String>> {
 }
 
 fn stacker_game() -> Result<Vec<String>> {
-    let (mut player, mut bot) = (Player::new(7), Bot::default());
+    let (mut player, mut bot) = (Player::under(Rules::TETRIO, 7), Bot::under(&Rules::TETRIO));
     let mut memory = Box::new(HandheldStorage::new());
     let play = |turn| {
         match turn {

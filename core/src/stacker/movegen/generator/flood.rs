@@ -5,98 +5,21 @@
 //! kick leads in, until nothing changes.
 
 use super::Word;
-use crate::simd::Bits;
-use crate::stacker::movegen::Spins;
 use crate::stacker::rules::board::COLUMNS;
-use crate::stacker::rules::falling::{SPAWN_X, SPAWN_Y};
-use crate::stacker::rules::{Facing, Piece, Placement, Spin};
+use crate::stacker::rules::falling::SPAWN_X;
+use crate::stacker::rules::{Drops, Facing, Movement, Piece};
 
 /// Up to this roof a piece can take every facing and column before it meets the stack.
 pub(crate) const LOW_ROOF: u32 = 16;
 /// Solid columns on each side. A cell or a kick is at most two columns from a centre.
-const WALL: usize = 2;
+pub(super) const WALL: usize = 2;
 
 /// Column x is at index x + [`WALL`].
 type Padded<W> = [W; 16];
 
-/// Where a piece can lock: bit y of `rows[spin][facing][x]` is a centre, in canonical facings only.
-#[derive(Clone, Debug)]
-pub(crate) struct Landings<W> {
-    pub(crate) piece: Piece,
-    pub(crate) rows: [[[W; COLUMNS]; 4]; 3],
-}
-
-impl<W: Word> Landings<W> {
-    #[inline(never)]
-    pub(crate) fn find(columns: &[W; COLUMNS], piece: Piece, spins: Spins) -> Self {
-        let mut landings = Self { piece, rows: [[[W::ZERO; COLUMNS]; 4]; 3] };
-        let mut flood = Flood::new(piece);
-        flood.seed(columns);
-        flood.spread();
-        for &facing in flood.facings() {
-            let (canonical, (dx, dy)) = piece.canonical(facing);
-            let plain = &mut landings.rows[0][canonical as usize];
-            for (x, rows) in plain.iter_mut().enumerate() {
-                *rows = *rows | flood.resting(facing, beside(x + WALL, -dx)).raised(dy);
-            }
-        }
-        if piece == Piece::T && spins == Spins::Counted {
-            landings.split_spins(&flood);
-        }
-        landings
-    }
-
-    /// Sorts the landings of a T that have three solid corners by their last step.
-    #[inline(always)]
-    fn split_spins(&mut self, flood: &Flood<W>) {
-        let [plain, mini, full] = &mut self.rows;
-        for x in 0..COLUMNS {
-            let at = x + WALL;
-            let (left, right) = (flood.empty[at - 1], flood.empty[at + 1]);
-            let corners = [!left.raised(-1), !right.raised(-1), !right.raised(1), !left.raised(1)];
-            let [a, b, c, d] = corners;
-            let cornered = a & b & (c | d) | c & d & (a | b);
-            for facing in Facing::ALL {
-                let f = facing as usize;
-                let wedged = plain[f][x] & cornered;
-                if !wedged.has_any() {
-                    continue;
-                }
-                let (early, fifth) = flood.turned_into(facing, at, wedged);
-                let front = corners[f] & corners[(f + 1) & 3];
-                mini[f][x] = early & !front;
-                full[f][x] = early & front | fifth;
-                let spawned = if f == 0 && x == SPAWN_X { flood.spawn } else { W::ZERO };
-                plain[f][x] = plain[f][x] & (!wedged | flood.stepped_into(facing, at) | spawned);
-            }
-        }
-    }
-
-    pub(crate) fn len(&self) -> u32 {
-        let spins = if self.piece == Piece::T { 3 } else { 1 };
-        let planes = &self.rows.as_flattened()[..spins * self.piece.shapes()];
-        planes.as_flattened().iter().map(|rows| rows.ones()).sum()
-    }
-
-    #[inline(always)]
-    pub(crate) fn for_each(&self, mut visit: impl FnMut(Placement))
-    where
-        Bits<W>: Iterator<Item = u32>,
-    {
-        let spins = if self.piece == Piece::T { 3 } else { 1 };
-        for (spin, planes) in Spin::ALL.into_iter().zip(&self.rows).take(spins) {
-            for (facing, columns) in Facing::ALL.into_iter().zip(planes).take(self.piece.shapes()) {
-                for (x, &rows) in columns.iter().enumerate() {
-                    Bits(rows).for_each(|y| visit(Placement::pack(self.piece, spin, facing, x, y)));
-                }
-            }
-        }
-    }
-}
-
 /// The index `dx` columns from `at`. Past either end it wraps into a wall.
 #[inline(always)]
-fn beside(at: usize, dx: i8) -> usize {
+pub(super) fn beside(at: usize, dx: i8) -> usize {
     at.wrapping_add_signed(dx.into()) & 15
 }
 
@@ -112,25 +35,33 @@ fn fit<W: Word>(cells: &Padded<W>, others: [(i8, i8); 3], centres: &mut Padded<W
     }
 }
 
-struct Flood<W> {
+pub(super) struct Flood<W> {
     piece: Piece,
-    empty: Padded<W>,
+    movement: Movement,
+    pub(super) empty: Padded<W>,
     /// For each facing, the centres at which the piece overlaps nothing.
     fits: [Padded<W>; 4],
-    reached: [Padded<W>; 4],
+    pub(super) reached: [Padded<W>; 4],
     /// The row of the spawn, under a high roof.
     spawn: W,
 }
 
 impl<W: Word> Flood<W> {
     #[inline(always)]
-    fn new(piece: Piece) -> Self {
+    pub(super) fn new(piece: Piece, movement: Movement) -> Self {
         let none = [W::ZERO; 16];
-        Self { piece, empty: none, fits: [none; 4], reached: [none; 4], spawn: W::ZERO }
+        Self { piece, movement, empty: none, fits: [none; 4], reached: [none; 4], spawn: W::ZERO }
     }
 
-    fn facings(&self) -> &'static [Facing] {
+    pub(super) fn facings(&self) -> &'static [Facing] {
         if self.piece == Piece::O { &[Facing::North] } else { &Facing::ALL }
+    }
+
+    /// Finds every centre that the piece can reach on the board `columns`.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, columns: &[W; COLUMNS]) {
+        self.seed(columns);
+        if self.movement.drops == Drops::Any { self.spread() } else { self.spread_by_whole_drops() }
     }
 
     #[inline(always)]
@@ -159,8 +90,8 @@ impl<W: Word> Flood<W> {
             }
         }
         if high {
-            let rows = self.fits[0][SPAWN_X + WALL] & W::from(3 << SPAWN_Y);
-            self.spawn = rows & !rows.raised(1);
+            let rows = self.fits[0][SPAWN_X + WALL] & W::of(self.movement.spawn_rows());
+            self.spawn = rows.lowest();
             self.reached[0][SPAWN_X + WALL] = self.spawn;
         }
     }
@@ -191,13 +122,50 @@ impl<W: Word> Flood<W> {
         }
     }
 
+    /// As [`Self::spread`], for a piece that cannot stop on its way down.
+    #[inline(never)]
+    fn spread_by_whole_drops(&mut self) {
+        // Of the open sky, it has only the rows in which it moves before it drops.
+        let aloft = !W::from((1 << Movement::SPAWN_ROWS.0) - 1);
+        self.reached.as_flattened_mut().iter_mut().for_each(|rows| *rows = *rows & aloft);
+        let places =
+            self.facings().iter().flat_map(|&it| (WALL..WALL + COLUMNS).map(move |at| (it, at)));
+        let (moves_on, mut grew) = (self.movement.drops == Drops::Floor, true);
+        while core::mem::take(&mut grew) {
+            for (facing, at) in places.clone() {
+                let (f, reached) = (facing as usize, &self.reached[facing as usize]);
+                let open = self.fits[f][at] & !reached[at];
+                let dropped = if moves_on { self.dropped_into(facing, at) } else { W::ZERO };
+                let mut gained = open & (reached[at - 1] | reached[at + 1] | dropped);
+                if self.piece != Piece::O {
+                    let (turned, promoted) = self.turned_into(facing, at, open);
+                    gained = gained | turned | promoted;
+                }
+                self.reached[f][at] = self.reached[f][at] | gained;
+                grew |= gained.has_any();
+            }
+        }
+    }
+
+    /// The resting centres of one column that a reached one above them drops to.
+    #[inline(never)]
+    fn dropped_into(&self, facing: Facing, at: usize) -> W {
+        let fits = self.fits[facing as usize][at & 15];
+        let (mut falling, mut passed) = (self.reached[facing as usize][at & 15], W::ZERO);
+        while falling.has_any() {
+            falling = falling.raised(-1) & fits & !passed;
+            passed = passed | falling;
+        }
+        passed & !fits.raised(1)
+    }
+
     /// What can be reached now of `open`, the centres of one column that fit but are not reached.
     #[inline(always)]
     fn enter(&self, facing: Facing, at: usize, open: W) -> W {
         let mut gained = open & self.stepped_into(facing, at);
         if !gained.has_any() && self.piece != Piece::O {
-            let (early, fifth) = self.turned_into(facing, at, open);
-            gained = early | fifth;
+            let (turned, promoted) = self.turned_into(facing, at, open);
+            gained = turned | promoted;
         }
         let mut falling = gained;
         while falling.has_any() {
@@ -213,14 +181,31 @@ impl<W: Word> Flood<W> {
         reached[beside(at, -1)] | reached[beside(at, 1)] | reached[at & 15].raised(-1)
     }
 
-    /// Which of `targets` a turn ends in: by one of the first four kicks, and by the fifth.
-    #[inline(never)]
-    fn turned_into(&self, facing: Facing, at: usize, targets: W) -> (W, W) {
+    /// The centres at which the piece can be with no turn as its last step.
+    #[inline(always)]
+    pub(super) fn arrived_unturned(&self, facing: Facing, at: usize) -> W {
+        let is_spawn = facing == Facing::North && at == SPAWN_X + WALL;
+        let whole = self.movement.drops != Drops::Any;
+        self.stepped_into(facing, at)
+            | if is_spawn { self.spawn } else { W::ZERO }
+            | if whole { self.dropped_into(facing, at) } else { W::ZERO }
+    }
+
+    /// The centres from which the piece can step neither sideways nor up.
+    #[inline(always)]
+    pub(super) fn stuck(&self, facing: Facing, at: usize) -> W {
         let fits = &self.fits[facing as usize];
-        let (mut early, mut fifth) = (W::ZERO, W::ZERO);
-        for clockwise in [true, false] {
-            let from = facing.turned(!clockwise);
-            let kicks = self.piece.kicks(from, clockwise);
+        !(fits[beside(at, -1)] | fits[beside(at, 1)] | fits[at & 15].raised(-1))
+    }
+
+    /// Which of `targets` a turn ends in: by a usual kick, and by one that promotes a spin.
+    #[inline(never)]
+    pub(super) fn turned_into(&self, facing: Facing, at: usize, targets: W) -> (W, W) {
+        let fits = &self.fits[facing as usize];
+        let (mut turned, mut promoted) = (W::ZERO, W::ZERO);
+        for &rotation in self.movement.rotations() {
+            let from = facing.before(rotation);
+            let kicks = self.movement.shifts(self.piece, from, rotation);
             for (kick, &(dx, dy)) in kicks.iter().enumerate() {
                 let source = beside(at, -dx);
                 let mut turning = self.reached[from as usize][source] & targets.raised(-dy);
@@ -230,15 +215,19 @@ impl<W: Word> Flood<W> {
                 for &(dx, dy) in &kicks[..kick] {
                     turning = turning & !fits[beside(source, dx)].raised(-dy);
                 }
-                let kind = if kick < 4 { &mut early } else { &mut fifth };
+                let promotes = kick == 4 && self.movement.promotes(from, rotation);
+                let kind = if promotes { &mut promoted } else { &mut turned };
                 *kind = *kind | turning.raised(dy);
             }
         }
-        (early, fifth)
+        (turned, promoted)
     }
 
+    /// The centres of one column at which the piece can lock.
     #[inline(always)]
-    fn resting(&self, facing: Facing, at: usize) -> W {
+    pub(super) fn resting(&self, facing: Facing, at: usize) -> W {
+        let is_hard = self.movement.drops == Drops::Hard;
         self.reached[facing as usize][at] & !self.fits[facing as usize][at].raised(1)
+            | if is_hard { self.dropped_into(facing, at) } else { W::ZERO }
     }
 }

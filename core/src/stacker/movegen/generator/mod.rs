@@ -1,15 +1,15 @@
 //! Finding every reachable placement.
 
 mod flood;
+mod landings;
 mod word;
 
-pub(crate) use flood::Landings;
+pub(crate) use landings::Landings;
 use word::Word;
 pub(crate) use {flood::LOW_ROOF, word::KERNEL_FIELD};
 
-use super::Spins;
 use crate::stacker::rules::board::COLUMNS;
-use crate::stacker::rules::{Board, Facing, Piece, Placement, Spin};
+use crate::stacker::rules::{Board, Facing, Movement, Piece, Placement, Spin};
 
 /// Every placement that a piece can reach from its spawn, those that lock out included.
 ///
@@ -30,9 +30,14 @@ pub struct Placements {
 }
 
 impl Placements {
-    /// The placements of `piece` on `board`; none if it cannot spawn.
+    /// The placements of `piece` on `board` under the guideline's rules; none if it cannot spawn.
     pub fn of(board: &Board, piece: Piece) -> Self {
-        Self { left: Landings::find(&board.columns, piece, Spins::Counted), cursor: 0 }
+        Self::under(Movement::GUIDELINE, board, piece)
+    }
+
+    /// As [`Self::of`], under any rules.
+    pub fn under(movement: Movement, board: &Board, piece: Piece) -> Self {
+        Self { left: Landings::find(&board.columns, piece, movement), cursor: 0 }
     }
 
     /// Whether `placement` is among those not yet yielded.

@@ -21,6 +21,10 @@ pub(crate) trait Word:
     /// The rows above the highest one.
     fn sky(self) -> Self;
     fn ones(self) -> u32;
+    /// The lowest one alone.
+    fn lowest(self) -> Self;
+    /// As many of `rows` as it has room for.
+    fn of(rows: u64) -> Self;
 
     #[inline(always)]
     fn has_any(self) -> bool {
@@ -43,6 +47,14 @@ impl Word for u64 {
     fn ones(self) -> u32 {
         self.count_ones()
     }
+
+    fn lowest(self) -> Self {
+        self & self.wrapping_neg()
+    }
+
+    fn of(rows: u64) -> Self {
+        rows
+    }
 }
 
 impl Word for u32 {
@@ -62,5 +74,15 @@ impl Word for u32 {
     #[inline(always)]
     fn ones(self) -> u32 {
         self.count()
+    }
+
+    #[inline(always)]
+    fn lowest(self) -> Self {
+        self & self.wrapping_neg()
+    }
+
+    #[inline(always)]
+    fn of(rows: u64) -> Self {
+        rows as Self
     }
 }

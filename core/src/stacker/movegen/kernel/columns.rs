@@ -7,12 +7,12 @@ use crate::stacker::rules::{Facing, Piece, Placement};
 /// Bit y of word x is the cell (x, y).
 pub(crate) type Columns<L = u32> = [L; COLUMNS];
 
-/// The cells after `placement`, and the number of rows that it clears.
+/// The cells after `placement`, and the rows that it clears, as bits.
 #[inline(always)]
 pub(crate) fn lock(columns: &Columns, placement: Placement) -> (Columns, u32) {
     let mut columns = place(columns, placement);
-    let lines = clear_rows(&mut columns);
-    (columns, lines)
+    let full = clear_rows(&mut columns);
+    (columns, full)
 }
 
 /// `parent` with `placement` filled in.
@@ -29,13 +29,12 @@ pub(super) fn place(parent: &Columns, placement: Placement) -> Columns {
     columns
 }
 
-/// Removes full rows, and returns how many there were.
+/// Removes full rows, and returns them as bits.
 #[inline(always)]
 pub(crate) fn clear_rows<L: Lanes>(columns: &mut Columns<L>) -> L {
-    let mut full = full_rows(columns);
-    let mut lines = L::zero();
+    let cleared = full_rows(columns);
+    let mut full = cleared;
     while full.any() {
-        lines = lines.minus(!full.is_zero());
         let less = full.minus(L::splat(1));
         let below = less & !full;
         for column in &mut *columns {
@@ -43,7 +42,7 @@ pub(crate) fn clear_rows<L: Lanes>(columns: &mut Columns<L>) -> L {
         }
         full = (full & less).down(1);
     }
-    lines
+    cleared
 }
 
 #[inline(always)]
@@ -59,7 +58,7 @@ pub(crate) fn full_rows<L: Lanes>(columns: &Columns<L>) -> L {
 pub(super) static SHAPES: [u16; 64] = {
     let mut shapes = [0; 64];
     let mut index = 0;
-    while index < 36 * 4 {
+    while index < 64 * 4 {
         let placement = Placement((index as u16 / 4) << 10);
         let (piece, facing): (Piece, Facing) = (placement.piece(), placement.facing());
         if (facing as usize) < piece.shapes() {

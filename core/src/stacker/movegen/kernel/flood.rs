@@ -4,16 +4,16 @@
 //! piece is a variable: a copy for each piece takes minutes to compile.
 
 use crate::simd::{Row, Vectors};
-use crate::stacker::movegen::Spins;
 use crate::stacker::movegen::generator::{KERNEL_FIELD, LOW_ROOF};
 use crate::stacker::rules::board::COLUMNS;
-use crate::stacker::rules::falling::{SPAWN_X, SPAWN_Y};
-use crate::stacker::rules::{Facing, Piece};
+use crate::stacker::rules::falling::SPAWN_X;
+use crate::stacker::rules::movement::Rotation;
+use crate::stacker::rules::{Facing, HalfTurns, Kicks, Movement, Piece, TSpins};
 
 /// The landings of a piece, by spin and canonical facing.
 pub(super) struct Planes<W> {
     piece: Piece,
-    spins: Spins,
+    movement: Movement,
     pub(super) centres: [[W; 4]; 3],
     /// Unless set, the planes of minis and full spins are stale.
     pub(super) has_spins: bool,
@@ -21,8 +21,8 @@ pub(super) struct Planes<W> {
 
 impl<W: Row> Planes<W> {
     #[inline(always)]
-    pub(super) fn new(piece: Piece, spins: Spins) -> Self {
-        Self { piece, spins, centres: [[W::zero(); 4]; 3], has_spins: false }
+    pub(super) fn new(piece: Piece, movement: Movement) -> Self {
+        Self { piece, movement, centres: [[W::zero(); 4]; 3], has_spins: false }
     }
 
     #[inline(always)]
@@ -60,11 +60,11 @@ fn stepped_into<W: Row>(reached: W) -> W {
 
 #[inline(always)]
 fn flood<W: Row>(board: W, planes: &mut Planes<W>) {
-    let Planes { piece, spins, .. } = *planes;
+    let Planes { piece, movement, .. } = *planes;
     let field = W::splat(COLUMNS as u32).exceeds(W::indices()) & W::splat(KERNEL_FIELD);
     let empty = field & !board;
     let sky = field & (!W::zero()).up_by(board.bit_length());
-    let mut flood = Flood { piece, fits: [W::zero(); 4], reached: [W::zero(); 4] };
+    let mut flood = Flood { piece, movement, fits: [W::zero(); 4], reached: [W::zero(); 4] };
     let [resting, mini, full] = &mut planes.centres;
     let (mut hidden, mut anywhere) = (W::zero(), W::zero());
     for (f, cells) in CELLS[piece as usize][..piece.shapes()].iter().enumerate() {
@@ -83,10 +83,13 @@ fn flood<W: Row>(board: W, planes: &mut Planes<W>) {
     let (left, right) = (empty.beside(-1), empty.beside(1));
     let corners = [!left.down(1), !right.down(1), !right.up(1), !left.up(1)];
     let [a, b, c, d] = corners;
-    let cornered = a & b & (c | d) | c & d & (a | b);
-    let may_spin = piece == Piece::T && spins == Spins::Counted && (cornered & anywhere).any();
-    planes.has_spins = may_spin;
+    let has_corners = piece == Piece::T && movement.t_spins != TSpins::Off;
+    let cornered = if has_corners { a & b & (c | d) | c & d & (a | b) } else { W::zero() };
+    // Under a low roof, a piece that is stuck fast is in a hidden place.
     let too_high = board.down(LOW_ROOF);
+    let may_stick = movement.all_spins && piece != Piece::O && (hidden | too_high).any();
+    let may_spin = may_stick || has_corners && (cornered & anywhere).any();
+    planes.has_spins = may_spin;
     if !(may_spin || (hidden | too_high).any()) {
         return;
     }
@@ -94,14 +97,18 @@ fn flood<W: Row>(board: W, planes: &mut Planes<W>) {
     let spawn = flood.seed(too_high.any());
     flood.spread();
     for f in 0..piece.shapes() {
-        resting[f] = resting[f] & flood.covered(f);
-        let wedged = resting[f] & cornered;
+        resting[f] = resting[f] & (flood.reached[f] | flood.twin(f));
         (mini[f], full[f]) = (W::zero(), W::zero());
-        if may_spin && wedged.any() {
-            let (early, fifth) = flood.turned_into(f);
-            let front = corners[f] & corners[(f + 1) & 3];
-            mini[f] = wedged & early & !front;
-            full[f] = wedged & (early & front | fifth);
+        if !may_spin {
+            continue;
+        }
+        let stuck = if may_stick { !stepped_into(flood.fits[f]) } else { W::zero() };
+        let wedged = resting[f] & (cornered | stuck);
+        if wedged.any() {
+            let (turned, promoted) = flood.turned_into(f);
+            let front = cornered & corners[f] & corners[(f + 1) & 3];
+            mini[f] = wedged & ((turned | flood.twin(f)) & !front | promoted & !cornered);
+            full[f] = wedged & (turned & front | promoted & cornered);
             let spawned = if f == 0 { spawn } else { W::zero() };
             resting[f] = resting[f] & (!wedged | stepped_into(flood.reached[f]) | spawned);
         }
@@ -110,6 +117,7 @@ fn flood<W: Row>(board: W, planes: &mut Planes<W>) {
 
 struct Flood<W> {
     piece: Piece,
+    movement: Movement,
     fits: [W; 4],
     reached: [W; 4],
 }
@@ -130,19 +138,19 @@ impl<W: Row> Flood<W> {
             return W::zero();
         }
         let column = W::indices().equals(W::splat(SPAWN_X as u32));
-        let rows = self.fits[0] & column & W::splat(3 << SPAWN_Y);
-        self.reached = [rows & !rows.up(1), W::zero(), W::zero(), W::zero()];
+        let rows = self.fits[0] & column & W::splat(self.movement.spawn_rows() as u32);
+        self.reached = [rows & W::zero().minus(rows), W::zero(), W::zero(), W::zero()];
         self.reached[0]
     }
 
-    /// What is reached in the canonical facing `f`, or in the opposite one if it has that shape.
+    /// What is reached in the facing opposite the canonical `f`, if that has the same shape.
     #[inline(always)]
-    fn covered(&self, f: usize) -> W {
+    fn twin(&self, f: usize) -> W {
         if self.piece.shapes() != 2 {
-            return self.reached[f];
+            return W::zero();
         }
         let (_, (dx, dy)) = self.piece.canonical(Facing::ALL[f ^ 2]);
-        self.reached[f] | at(self.reached[f ^ 2], -dx, -dy)
+        at(self.reached[f ^ 2], -dx, -dy)
     }
 
     /// Floods until every position is reached or nothing changes.
@@ -164,8 +172,14 @@ impl<W: Row> Flood<W> {
             match self.piece {
                 _ if !open.any() => return,
                 Piece::O => return,
+                Piece::I if self.movement.kicks != Kicks::Srs => {
+                    self.turn_slowly(&[Rotation::Clockwise, Rotation::Anticlockwise]);
+                }
                 Piece::I => self.turn_all(Piece::I),
                 _ => self.turn_all(Piece::T),
+            }
+            if self.movement.half_turns != HalfTurns::Off {
+                self.turn_slowly(&[Rotation::Half]);
             }
             let mut gained = W::zero();
             for (&after, before) in self.reached.iter().zip(before) {
@@ -177,46 +191,61 @@ impl<W: Row> Flood<W> {
         }
     }
 
-    /// Makes all eight turns with the kicks of `like`. This is most of the work, so it is spelt out
-    /// for the compiler to see the kicks as constants.
+    /// Makes all eight quarter turns with the SRS kicks of `like`. This is most of the work, so it is
+    /// spelt out for the compiler to see the kicks as constants.
     #[inline(always)]
     fn turn_all(&mut self, like: Piece) {
-        self.turn(like, Facing::North, true);
-        self.turn(like, Facing::North, false);
-        self.turn(like, Facing::East, true);
-        self.turn(like, Facing::West, false);
-        self.turn(like, Facing::East, false);
-        self.turn(like, Facing::West, true);
-        self.turn(like, Facing::South, true);
-        self.turn(like, Facing::South, false);
+        let srs = (Movement::GUIDELINE, like);
+        self.turn(srs, Facing::North, Rotation::Clockwise);
+        self.turn(srs, Facing::North, Rotation::Anticlockwise);
+        self.turn(srs, Facing::East, Rotation::Clockwise);
+        self.turn(srs, Facing::West, Rotation::Anticlockwise);
+        self.turn(srs, Facing::East, Rotation::Anticlockwise);
+        self.turn(srs, Facing::West, Rotation::Clockwise);
+        self.turn(srs, Facing::South, Rotation::Clockwise);
+        self.turn(srs, Facing::South, Rotation::Anticlockwise);
     }
 
     #[inline(always)]
-    fn turn(&mut self, like: Piece, from: Facing, clockwise: bool) {
-        let to = from.turned(clockwise) as usize;
+    fn turn_slowly(&mut self, rotations: &[Rotation]) {
+        for &rotation in rotations {
+            for from in Facing::ALL {
+                let to = from.after(rotation) as usize;
+                if (self.fits[to] & !self.reached[to]).any() {
+                    self.turn((self.movement, self.piece), from, rotation);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn turn(&mut self, (movement, like): (Movement, Piece), from: Facing, rotation: Rotation) {
+        let to = from.after(rotation) as usize;
         let (fits, mut turning, mut arriving) =
             (self.fits[to], self.reached[from as usize], W::zero());
-        for &(dx, dy) in like.kicks(from, clockwise) {
+        for &(dx, dy) in movement.shifts(like, from, rotation) {
             arriving = arriving | at(turning, -dx, -dy);
             turning = turning & !at(fits, dx, dy);
         }
         self.reached[to] = self.reached[to] | arriving & fits;
     }
 
-    /// Where turns into facing `f` end: by one of the first four kicks, and by the fifth.
+    /// Where turns into facing `f` end: by a usual kick, and by one that promotes a spin.
     #[inline(always)]
     fn turned_into(&self, f: usize) -> (W, W) {
-        let (fits, mut early, mut fifth) = (self.fits[f], W::zero(), W::zero());
-        for clockwise in [true, false] {
-            let from = Facing::ALL[f].turned(!clockwise);
+        let (fits, mut turned, mut promoted) = (self.fits[f], W::zero(), W::zero());
+        for &rotation in self.movement.rotations() {
+            let from = Facing::ALL[f].before(rotation);
             let (mut turning, mut last) = (self.reached[from as usize], W::zero());
-            for &(dx, dy) in self.piece.kicks(from, clockwise) {
-                (early, last) = (early | last, at(turning, -dx, -dy));
+            for &(dx, dy) in self.movement.shifts(self.piece, from, rotation) {
+                (turned, last) = (turned | last, at(turning, -dx, -dy));
                 turning = turning & !at(fits, dx, dy);
             }
-            fifth = fifth | last;
+            let kind =
+                if self.movement.promotes(from, rotation) { &mut promoted } else { &mut turned };
+            *kind = *kind | last;
         }
-        (early & fits, fifth & fits)
+        (turned & fits, promoted & fits)
     }
 }
 

@@ -7,9 +7,10 @@ use crate::stacker::rules::{Board, Placement};
 pub(crate) const KERNEL_ROWS: u32 = 23;
 
 /// A piece has at most 34 pairs of facing and column, and its landings in one are two rows apart.
-/// Of those, 11 do not lock out, and a T has three spins: that and another piece make 44 a pair. One
-/// piece with its lock-outs has at most 13 landings a pair, which makes 39.
-const CAPACITY: usize = 34 * 44;
+/// Of those, 11 do not lock out, and a T has three spins: that and another piece make 44 a pair, and
+/// the other has two spins only where it spawns. One piece with its lock-outs has at most 13 landings a
+/// pair, which makes 39.
+const CAPACITY: usize = 34 * 44 + 1;
 const _: () = assert!(CAPACITY < crate::top_k::POLL_RUN, "a first depth must never be stopped");
 
 /// What to do with placements that lock out.

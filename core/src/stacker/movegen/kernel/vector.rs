@@ -1,17 +1,28 @@
 //! The kernel on vectors. As a board, lane x of a [`Row`] is column x, and the rest are zero.
 
+use super::batch::Batch;
 use super::columns::SHAPES;
 use super::flood::Planes;
-use super::{Columns, Kernel, List, LockOuts, full_rows, lock};
-use crate::simd::{MAX_LANES, Row, Vectors, Wide};
-use crate::stacker::movegen::Spins;
+use super::low::LOW_ROWS;
+use super::{Columns, Kernel, List, LockOuts, clear_rows, lock};
+use crate::simd::{Bits, MAX_LANES, Portable, Row, Vectors, Wide};
 use crate::stacker::rules::board::COLUMNS;
-use crate::stacker::rules::{Board, Facing, Piece, Placement, Spin};
+use crate::stacker::rules::{Board, Drops, Facing, Movement, Piece, Placement, Spin};
 
 impl<R: Row, L: Wide, S: Vectors<Row = R, Lanes = L>> Kernel for S {
     #[inline(always)]
-    fn list(self, board: &Columns, piece: Piece, spins: Spins, keep: LockOuts, list: &mut List) {
-        let mut planes = Planes::new(piece, spins);
+    fn list(
+        self,
+        board: &Columns,
+        piece: Piece,
+        movement: Movement,
+        keep: LockOuts,
+        list: &mut List,
+    ) {
+        if movement.drops != Drops::Any {
+            return Portable.list(board, piece, movement, keep, list);
+        }
+        let mut planes = Planes::new(piece, movement);
         planes.find(self, &row(board));
         let kinds = if planes.has_spins { Spin::ALL.len() } else { 1 };
         for (spin, facings) in Spin::ALL.into_iter().zip(&planes.centres).take(kinds) {
@@ -39,26 +50,50 @@ impl<R: Row, L: Wide, S: Vectors<Row = R, Lanes = L>> Kernel for S {
     }
 
     #[inline(always)]
-    fn count_after(self, parent: &Columns, list: &List, piece: Piece, spins: Spins) -> u32 {
-        let board: R = row(parent);
-        let (mut planes, mut total, mut clearing) = (Planes::new(piece, spins), R::zero(), 0);
-        for (index, placement) in list.iter().enumerate() {
-            if index % L::COUNT == 0 {
-                clearing = full_rows(&self.place(parent, list, index)).nonzero_lanes();
+    fn count_after(
+        self,
+        parent: &Columns,
+        list: &List,
+        next: (Piece, Movement),
+        batch: &mut Batch,
+    ) -> u32 {
+        let (piece, movement) = next;
+        if movement.drops != Drops::Any {
+            return Portable.count_after(parent, list, next, batch);
+        }
+        let (mut total, mut planes) = (R::zero(), Planes::new(piece, movement));
+        let (mut batched, spinless) = (0, L::splat(if movement.spins(piece) { 0 } else { !0 }));
+        for start in (0..list.len().max(1)).step_by(L::COUNT) {
+            let len = L::COUNT.min(list.len() - start);
+            let (mut children, mut occupied) = (self.place(parent, list, start), L::zero());
+            clear_rows(&mut children);
+            for column in children {
+                occupied = occupied | column;
             }
-            let child = if clearing >> (index % L::COUNT) & 1 == 0 {
-                let shape = SHAPES[usize::from(placement.0 >> 10)];
-                board | cells(R::splat(placement.0.into()), R::splat(shape.into()), R::indices())
-            } else {
-                row(&lock(parent, placement).0)
-            };
-            planes.find(self, &child);
-            let used = if planes.has_spins { 12 } else { piece.shapes() };
-            for &centres in &planes.centres.as_flattened()[..used] {
-                total = total.plus(centres.count());
+            let (in_use, is_low) = (
+                L::splat(len as u32).exceeds(L::indices()),
+                occupied.down(LOW_ROWS).is_zero() & spinless,
+            );
+            if (in_use & is_low).any() {
+                batch.push(&children, in_use & is_low, len);
+            }
+            if batch.is_due(len == 0) {
+                let batch = &mut *batch;
+                batched += self.call(
+                    #[inline(always)]
+                    || batch.count::<S::Vector>(piece, movement),
+                );
+            }
+            for lane in Bits((in_use & !is_low).nonzero_lanes()) {
+                planes.find(self, &row(&lock(parent, list.get(start + lane as usize)).0));
+                for facings in &planes.centres[..if planes.has_spins { 3 } else { 1 }] {
+                    for &centres in &facings[..piece.shapes()] {
+                        total = total.plus(centres.count());
+                    }
+                }
             }
         }
-        total.sum()
+        batched + total.sum()
     }
 }
 

@@ -39,12 +39,64 @@ fn the_shipped_code_passes_many_more_cases() {
 #[test]
 fn a_generator_without_minis_is_caught() {
     let subject = Subject {
-        placements: |board, piece, visit| {
-            Placements::of(board, piece).filter(|p| p.spin() != Spin::Mini).for_each(visit);
+        placements: |movement, board, piece, visit| {
+            Placements::under(movement, board, piece)
+                .filter(|p| p.spin() != Spin::Mini)
+                .for_each(visit);
         },
         ..SHIPPED
     };
     assert!(catches(moves::placements, 16, &subject));
+}
+
+#[test]
+fn a_generator_that_ignores_any_one_rule_of_movement_is_caught() {
+    thread_local!(static FAULT: std::cell::Cell<fn(&mut Movement)> = const { std::cell::Cell::new(|_| {}) });
+    let subject = Subject {
+        placements: |mut movement, board, piece, visit| {
+            FAULT.get()(&mut movement);
+            (SHIPPED.placements)(movement, board, piece, visit);
+        },
+        ..SHIPPED
+    };
+    const USUAL: Movement = Movement::GUIDELINE;
+    let faults: [fn(&mut Movement); 7] = [
+        |it| it.kicks = USUAL.kicks,
+        |it| it.half_turns = USUAL.half_turns,
+        |it| it.lowest_spawn = USUAL.lowest_spawn,
+        |it| it.highest_spawn = it.highest_spawn.min(it.lowest_spawn + 1),
+        |it| it.t_spins = USUAL.t_spins,
+        |it| it.all_spins = USUAL.all_spins,
+        |it| it.drops = USUAL.drops,
+    ];
+    for (number, fault) in faults.into_iter().enumerate() {
+        FAULT.set(fault);
+        assert!(
+            catches(moves::placements, GATES[0].cases[Scale::Full as usize], &subject),
+            "{number}"
+        );
+    }
+}
+
+#[test]
+fn rules_that_forget_a_surge_or_the_garbage_are_caught() {
+    let plays: [fn(&mut Position, Placement) -> _; 2] = [
+        |position, placement| {
+            position.charge = position.charge.min(3);
+            position.play(placement)
+        },
+        |position, placement| {
+            position.rules.garbage_bonus = 0;
+            position.play(placement)
+        },
+    ];
+    for play in plays {
+        assert!(catches(
+            moves::locks,
+            GATES[1].cases[Scale::Full as usize],
+            &Subject { play, ..SHIPPED }
+        ));
+    }
 }
 
 #[test]

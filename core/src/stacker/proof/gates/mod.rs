@@ -11,14 +11,14 @@ use super::reference::beam::Beam;
 use crate::gate::{Case, Check};
 use crate::simd::Instructions;
 use crate::stacker::movegen::Placements;
-use crate::stacker::rules::{Board, IllegalMove, Lock, Piece, Placement, Position};
+use crate::stacker::rules::{Board, IllegalMove, Lock, Movement, Piece, Placement, Position};
 use crate::stacker::search::{self, Bot, FixedStorage, Peril, Plan, Theta, Thinker};
 use crate::{Budget, Slice};
 
 pub(crate) const GATES: &[Check<Storage>] = &[
     Check {
         name: "stacker/placements",
-        about: "the generators against a walk of every step",
+        about: "the generators against a walk of every step, under each rule set",
         cases: [24, 240, 1600],
         check: |case, storage| moves::placements(&SHIPPED, case, storage),
     },
@@ -40,7 +40,7 @@ pub(crate) const GATES: &[Check<Storage>] = &[
     Check {
         name: "stacker/beam",
         about: "line, status and work against a sorted list of whole boards",
-        cases: [4, 36, 120],
+        cases: [5, 36, 200],
         check: |case, storage| searches::beam(&SHIPPED, case, storage),
     },
     Check {
@@ -74,7 +74,7 @@ type Children =
 
 /// The fast paths under test. Tests put broken ones in their place.
 struct Subject {
-    placements: fn(&Board, Piece, &mut dyn FnMut(Placement)),
+    placements: fn(Movement, &Board, Piece, &mut dyn FnMut(Placement)),
     play: fn(&mut Position, Placement) -> Result<Lock, IllegalMove>,
     escapes: fn(&Position, Placement) -> u32,
     children: Children,
@@ -84,12 +84,11 @@ struct Subject {
 }
 
 const SHIPPED: Subject = Subject {
-    placements: |board, piece, visit| Placements::of(board, piece).for_each(visit),
-    play: Position::play,
-    escapes: |position, placement| {
-        let pieces = &position.queue[usize::from(position.hold.is_none())..];
-        Peril::new(position, position.hold.unwrap_or(position.queue[0]), pieces).escapes(placement)
+    placements: |movement, board, piece, visit| {
+        Placements::under(movement, board, piece).for_each(visit)
     },
+    play: Position::play,
+    escapes: |position, placement| Peril::new(position, None).escapes(placement),
     children: search::each_child,
     search: |kernel, bot, position, storage, budget| {
         search::search(kernel, bot, position, storage, budget, &mut |_| {})

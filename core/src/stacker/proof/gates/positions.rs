@@ -1,7 +1,7 @@
 //! Random boards, positions and weights, made to reach the corners of the rules.
 
 use crate::gate::Case;
-use crate::stacker::rules::{Board, Facing, Piece, Position, Queue};
+use crate::stacker::rules::{Board, Facing, Form, Piece, Position, Queue, Rule, Rules, Values};
 use crate::stacker::search::{Theta, Weight};
 
 /// Slots as rows from the bottom up: `.` is emptied, `#` is filled, and `^` is emptied to the sky.
@@ -71,6 +71,27 @@ fn mould(case: &mut Case, piece: Piece) -> Board {
     Board::from_fn(|x, y| cells.iter().any(|cell| cell.1 == y) && !cells.contains(&(x, y)))
 }
 
+/// Each named rule set in turn, and then one with a third of its rules drawn at random.
+pub(super) fn rules(case: &mut Case) -> Rules {
+    // Boards come round every 8 cases, and other choices every 3 or 4.
+    let turn = case.index as usize % 5;
+    let mut rules = *Rules::NAMED[turn % 3].1;
+    for rule in if turn < 3 { &[] } else { Rule::ALL } {
+        let (len, least, most) = match rule.form {
+            Form::Switch => (1, 0, 1),
+            Form::Choice(names) => (1, 0, names.len() as u8 - 1),
+            Form::Number(least, most) => (1, least, most.min(least + 8)),
+            Form::List { len, .. } => (len, 0, 6),
+        };
+        let values: Values =
+            (0..len).map(|_| least + case.below((most - least + 1).into()) as u8).collect();
+        if case.below(3) == 0 {
+            _ = rule.set(&mut rules, &values);
+        }
+    }
+    rules
+}
+
 /// A position with `pieces` in its queue.
 pub(crate) fn position(case: &mut Case, pieces: u32) -> Position {
     let mut position = Position::new(board(case), Queue::EMPTY);
@@ -84,13 +105,15 @@ pub(crate) fn position(case: &mut Case, pieces: u32) -> Position {
     position.combo = case.below(26).saturating_sub(12);
     position.back_to_back = case.below(2) == 0;
     position.incoming = case.below(24).saturating_sub(12);
+    (position.charge, position.garbage_rows) = (case.below(9), case.below(6) as u8);
+    position.rules = rules(case);
     position
 }
 
 /// Rows of garbage that bring the spawn columns of `board` close to blocking a piece.
 pub(super) fn tight_garbage(case: &mut Case, board: &Board) -> u32 {
     let spawn_columns = board.columns[3..7].iter().fold(0, |rows, column| rows | column);
-    (18 + case.below(5)).saturating_sub(u64::BITS - spawn_columns.leading_zeros())
+    (18 + case.below(6)).saturating_sub(u64::BITS - spawn_columns.leading_zeros())
 }
 
 /// The shipped weights, each moved so that none is zero for long.

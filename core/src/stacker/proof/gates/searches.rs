@@ -7,19 +7,28 @@ use crate::Budget;
 use crate::gate::Case;
 use crate::simd::Instructions;
 use crate::stacker::proof::reference::beam::{Node, Problem, WIDTH, safe_placements};
+use crate::stacker::proof::reference::rules::Turn;
 use crate::stacker::rules::{PieceSet, Placement};
 use crate::stacker::search::{self, Bot, Plan, Refinement, Settings, Thinker, Variant};
-use crate::stacker::session::{Seat, Versus};
+use crate::stacker::session::{Player, Seat, Versus};
 
 pub(super) fn evaluation(subject: &Subject, case: &mut Case, storage: &mut Storage) {
     let (mut position, theta) = (positions::position(case, 2), positions::theta(case));
     position.hold = position.hold.or(Some(position.queue[0]));
+    // These are the children of a later depth, where either piece may be played.
+    (position.rules.hold, position.rules.hold_saves) = (true, true);
+    let turn = Turn { rules: &position.rules, follows_clear: false };
     let (root, next, later) = (Node::root(&position), position.queue[0], &position.queue[1..]);
     let mut plain = heapless::Vec::<(Placement, i32), 256>::new();
     for piece in position.playable() {
-        safe_placements(&mut storage.plain.walk, root.grid(), piece, &mut |placement| {
+        safe_placements(&mut storage.plain.walk, turn, root.grid(), piece, &mut |placement| {
             // A child past the capacity would be missed below, and fail the case.
-            plain.push((placement, root.child(&theta, placement, Some(next), later).status)).ok();
+            plain
+                .push((
+                    placement,
+                    root.child((turn.rules, &theta), placement, Some(next), later).status,
+                ))
+                .ok();
         });
     }
     // Equal children are merged, so the kernels name a subset, which must be the same for all.
@@ -67,6 +76,7 @@ fn problem(case: &mut Case) -> (Problem, Bot) {
         refinement: refines.then_some(refinement),
         max_depth: case.scale.pick([3, 4, 2 + case.below(6)]),
         whole_line: case.below(3) > 0,
+        ranks_moves: true,
         ..Settings::LIVE
     };
     let mut bot = Bot::new(positions::theta(case), settings);
@@ -128,10 +138,11 @@ fn line(line: &[Placement], status: i32) -> u64 {
 }
 
 pub(super) fn determinism(subject: &Subject, case: &mut Case, storage: &mut Storage) {
-    let mut versus = Versus::new([case.rng.next_u64(), case.rng.next_u64()]);
+    let rules = positions::rules(case);
+    let mut versus = Versus::between([(); 2].map(|()| Player::under(rules, case.rng.next_u64())));
     let (turns, work) = case.scale.pick([(2, 500), (16, 1000), (100, 2000)]);
     let zero = Some(Refinement { variant: Variant::MeanIncludeDead, percent: 0 });
-    let mut bots = [Bot::default(), Bot::default()];
+    let mut bots = [Bot::under(&rules), Bot::under(&rules)];
     let sign = |plan: &Plan| line(plan.line(), plan.status) ^ plan.nodes << 40;
     for turn in 0..turns {
         let moves = Seat::ALL.map(|seat| {

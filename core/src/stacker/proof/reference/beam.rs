@@ -2,12 +2,13 @@
 
 use core::cmp::Reverse;
 
+use super::attack::{Outcome, Streak};
 use super::evaluate::{evaluate, spawn_height};
-use super::rules::{Grid, Streak, Walk, cells_of};
+use super::rules::{Grid, Turn, Walk, cells_of};
 use super::top_out::escapes;
-use crate::stacker::rules::{Piece, Placement, Position, Spin};
+use crate::stacker::rules::{Piece, Placement, Position, Rules, Spin};
 use crate::stacker::search::{
-    DEATH, LEAVES, Refinement, Schedule, Settings, Theta, Variant, Weight,
+    DEATH, LEAVES, Refinement, Schedule, Settings, Theta, Variant, Weight, caution,
 };
 
 /// The widest beam.
@@ -27,6 +28,7 @@ pub(in crate::stacker) struct Node {
     reward: i32,
     /// Added to `reward` once the node has been ranked.
     exposure: i32,
+    caution: u32,
     pub(in crate::stacker) status: i32,
     parent: usize,
     line: Line,
@@ -36,12 +38,19 @@ impl Node {
     pub(in crate::stacker) fn root(position: &Position) -> Self {
         Self {
             grid: Grid::of(&position.board, 23),
-            hold: position.hold.or(position.queue.first().copied()),
-            streak: Streak { combo: position.combo, flag: position.back_to_back },
+            hold: position.hold.or(position.queue.first().copied()).filter(|_| position.rules.hold),
+            streak: Streak {
+                garbage_rows: position
+                    .garbage_rows
+                    .min(if position.rules.garbage_bonus > 0 { 23 } else { 0 })
+                    .into(),
+                ..Streak::of(position)
+            },
             garbage: position.incoming.min(20),
             garbage_has_risen: false,
             reward: 0,
             exposure: 0,
+            caution: 0,
             status: 0,
             parent: 0,
             line: Line::new(),
@@ -52,52 +61,60 @@ impl Node {
     #[inline(never)]
     pub(in crate::stacker) fn child(
         &self,
-        theta: &Theta,
+        (rules, theta): (&Rules, &Theta),
         placement: Placement,
         next: Option<Piece>,
         later: &[Piece],
     ) -> Self {
         let (piece, spin, mut child) = (placement.piece(), placement.spin(), self.clone());
-        let lines = child.grid.lock(cells_of(placement));
-        let attack;
-        (child.streak, attack) = self.streak.after(&child.grid, lines, spin);
+        let Outcome { lines, attack, combo_bonus, is_back_to_back, perfect } = child.streak.lock(
+            rules,
+            &mut child.grid,
+            placement,
+            self.garbage_has_risen && self.garbage > 0,
+        );
+        let (attack, combo_bonus) = (attack.min(100), combo_bonus.min(100));
         if Some(piece) != next {
             child.hold = next;
         }
-        child.garbage_has_risen |= lines == 0;
-        if !child.garbage_has_risen {
+        if rules.cancelling && !self.garbage_has_risen {
             child.garbage = child.garbage.saturating_sub(attack);
         }
+        let lets_rise = lines == 0 || rules.rises_in_combo;
+        child.garbage_has_risen |= lets_rise;
 
         child.reward += self.exposure;
         let mut earn = |weight: Weight, amount: u32| child.reward += theta[weight] * amount as i32;
-        let hard = lines > 0 && child.streak.flag;
+        let hard = lines > 0 && child.streak.chain > 0;
         if lines > 0 {
             let kinds: &[Weight] = match spin {
                 Spin::None => &[Weight::Clear1, Weight::Clear2, Weight::Clear3, Weight::Clear4],
-                Spin::Mini => &[Weight::Mini1, Weight::Mini2, Weight::Mini2],
+                Spin::Mini => &[Weight::Mini1, Weight::Mini2, Weight::Mini2, Weight::Mini2],
                 Spin::Full => &[Weight::Spin1, Weight::Spin2, Weight::Spin3],
             };
             earn(kinds[lines as usize - 1], 1);
             earn(Weight::Attack, attack);
             earn(Weight::AttackDelay, attack * self.line.len() as u32);
-            earn(Weight::ComboAttack, self.streak.combo_bonus());
-            earn(Weight::BackToBackClear, (hard && self.streak.flag).into());
-            earn(Weight::PerfectClear, (child.grid == Grid::EMPTY).into());
+            earn(Weight::ComboAttack, combo_bonus);
+            earn(Weight::BackToBackClear, is_back_to_back.into());
+            earn(Weight::AllSpin, (spin != Spin::None && piece != Piece::T).into());
+            earn(Weight::PerfectClear, perfect.into());
         }
         earn(Weight::WastedT, (piece == Piece::T && !hard && next.is_some()).into());
         earn(Weight::WastedI, (piece == Piece::I && !hard && next.is_some()).into());
 
         let garbage = child.garbage as i32;
-        let height = spawn_height(&child.grid) + garbage;
-        let (over, doomed) = (height.clamp(8, 20) - 8, garbage > 0 && height > 20);
-        let exposure = (3 * over.pow(2) * theta[Weight::SpawnOver12]).div_euclid(8)
-            + if doomed { theta[Weight::BlockedSpawn] } else { 0 };
-        child.exposure = if lines == 0 { exposure } else { 0 };
+        let (height, death) = (spawn_height(&child.grid), theta[Weight::BlockedSpawn]);
+        let risk = (height - 12).max(0).pow(2) * self.caution as i32;
+        let doomed = garbage > 0 && height + garbage > 20;
+        let exposure = (risk * death).div_euclid(512) + if doomed { death } else { 0 };
+        child.exposure = if lets_rise { exposure } else { 0 };
         let t_known = child.hold == Some(Piece::T) || later.contains(&Piece::T);
         child.status = child.reward
             + evaluate(theta, &child.grid, garbage, t_known)
-            + theta[Weight::BackToBack] * i32::from(child.streak.flag)
+            + theta[Weight::BackToBack] * i32::from(child.streak.chain > 0)
+            + theta[Weight::Charge] * (child.streak.chain as i32 - 1).clamp(0, 4)
+            + theta[Weight::ChargeExtra] * (child.streak.chain as i32 - 5).max(0)
             + theta[Weight::ComboKept] * child.streak.combo.min(4) as i32
             + theta[Weight::HoldT] * i32::from(child.hold == Some(Piece::T))
             + theta[Weight::HoldI] * i32::from(child.hold == Some(Piece::I));
@@ -121,14 +138,15 @@ impl Node {
     }
 }
 
-/// Shows `visit` the placements of `piece` that do not lock out.
+/// Shows `visit` the placements of `piece` that reach down into the visible rows.
 pub(in crate::stacker) fn safe_placements(
     walk: &mut Walk,
+    turn: Turn<'_>,
     grid: &Grid,
     piece: Piece,
     visit: &mut dyn FnMut(Placement),
 ) {
-    walk.placements(grid, piece, &mut |placement| {
+    walk.placements(turn, grid, piece, &mut |placement| {
         if cells_of(placement).iter().any(|&(_, y)| y < 20) {
             visit(placement);
         }
@@ -182,14 +200,15 @@ impl Beam {
     #[inline(never)]
     pub(in crate::stacker) fn search(&mut self, problem: &Problem) -> Answer {
         let Problem { position, theta, settings, .. } = problem;
-        let visible = &position.queue[usize::from(position.hold.is_none())..];
+        let rules = &position.rules;
+        let visible = &position.queue[usize::from(rules.hold && position.hold.is_none())..];
         let pieces: heapless::Vec<Piece, 33> =
             visible.iter().copied().chain(problem.deduced).collect();
-        let horizon = (pieces.len() + 1).min(settings.max_depth as usize);
+        let horizon = (pieces.len() + usize::from(rules.hold)).min(settings.max_depth as usize);
         let schedule = Schedule::new(theta, &pieces, horizon);
         let mut answer = Answer::default();
         self.parents.clear();
-        self.parents.push(Node::root(position)).ok();
+        self.parents.push(Node { caution: caution(problem.work), ..Node::root(position) }).ok();
         let most_escapes = self.most_escapes(problem);
 
         for depth in 0..horizon {
@@ -205,24 +224,27 @@ impl Beam {
             for (index, parent) in self.parents.iter().enumerate() {
                 // The first move is found on the whole field.
                 let grid = if depth == 0 { Grid::of(&position.board, 40) } else { parent.grid };
-                let choices =
-                    Piece::ALL.into_iter().filter(|&p| [next, parent.hold].contains(&Some(p)));
+                let turn = Turn { rules, follows_clear: depth == 0 && position.combo > 0 };
+                let choices = Piece::ALL.into_iter().filter(|&piece| {
+                    [next, parent.hold].contains(&Some(piece))
+                        && (depth > 0 || is_playable(position, piece))
+                });
                 if let Some(left) = left.filter(|_| depth > 0) {
                     for piece in choices.clone() {
-                        safe_placements(&mut self.walk, &grid, piece, &mut |_| work += 1);
+                        safe_placements(&mut self.walk, turn, &grid, piece, &mut |_| work += 1);
                     }
                     if work > left {
                         break;
                     }
                 }
                 for piece in choices {
-                    safe_placements(&mut self.walk, &grid, piece, &mut |placement| {
+                    safe_placements(&mut self.walk, turn, &grid, piece, &mut |placement| {
                         if depth == 0
                             && escapes(position, problem.deduced, placement) < most_escapes
                         {
                             return;
                         }
-                        let child = parent.child(theta, placement, next, later);
+                        let child = parent.child((rules, theta), placement, next, later);
                         keep(&mut self.children, Node { parent: index, ..child }, cap);
                         answer.nodes += 1;
                     });
@@ -237,7 +259,7 @@ impl Beam {
             self.parents.clear();
             self.parents.extend(self.children.iter().cloned());
             let best = match settings.refinement {
-                Some(refinement) if is_last => self.refine(theta, refinement, later),
+                Some(refinement) if is_last => self.refine((rules, theta), refinement, later),
                 _ => 0,
             };
             let best = &self.parents[best];
@@ -256,8 +278,9 @@ impl Beam {
     #[inline(never)]
     fn most_escapes(&mut self, Problem { position, deduced, .. }: &Problem) -> u32 {
         let (grid, mut most) = (Grid::of(&position.board, 40), 0);
-        for &piece in position.hold.iter().chain(position.queue.iter()).take(2) {
-            self.walk.placements(&grid, piece, &mut |placement| {
+        let turn = Turn { rules: &position.rules, follows_clear: position.combo > 0 };
+        for piece in Piece::ALL.into_iter().filter(|&piece| is_playable(position, piece)) {
+            self.walk.placements(turn, &grid, piece, &mut |placement| {
                 most = most.max(escapes(position, *deduced, placement));
             });
         }
@@ -265,13 +288,20 @@ impl Beam {
     }
 
     #[inline(never)]
-    fn refine(&mut self, theta: &Theta, refinement: Refinement, later: &[Piece]) -> usize {
-        let mut values = [None; LEAVES];
+    fn refine(
+        &mut self,
+        (rules, theta): (&Rules, &Theta),
+        refinement: Refinement,
+        later: &[Piece],
+    ) -> usize {
+        let (mut values, turn) = ([None; LEAVES], Turn { rules, follows_clear: false });
         for (value, leaf) in values.iter_mut().zip(&self.parents) {
             let best = Piece::ALL.map(|piece| {
                 let mut best = None;
-                safe_placements(&mut self.walk, &leaf.grid, piece, &mut |placement| {
-                    best = best.max(Some(leaf.child(theta, placement, Some(piece), later).status));
+                safe_placements(&mut self.walk, turn, &leaf.grid, piece, &mut |placement| {
+                    best = best.max(Some(
+                        leaf.child((rules, theta), placement, Some(piece), later).status,
+                    ));
                 });
                 best
             });
@@ -282,6 +312,15 @@ impl Beam {
         }
         (0..self.parents.len()).min_by_key(|&index| Reverse(values[index])).unwrap_or(0)
     }
+}
+
+#[inline(never)]
+fn is_playable(position: &Position, piece: Piece) -> bool {
+    let (rules, active) = (&position.rules, position.queue[0]);
+    let turn = Turn { rules, follows_clear: position.combo > 0 };
+    let may_hold =
+        rules.hold && (rules.hold_saves || turn.can_spawn(&Grid::of(&position.board, 40), active));
+    piece == active || may_hold && position.hold.or(position.queue.get(1).copied()) == Some(piece)
 }
 
 /// The new value of a leaf, in 100 * 5040ths; `None` is minus infinity.

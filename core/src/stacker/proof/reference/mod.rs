@@ -1,8 +1,9 @@
 //! The rules, the evaluation and the beam written plainly, a cell at a time.
 //!
 //! They share no move or evaluation code with the fast paths, not even the tables of shapes and
-//! kicks. Only the policy that divides a budget among the depths is common to both beams.
+//! kicks. Only the policy that turns a budget into shares and caution is common to both beams.
 
+pub(crate) mod attack;
 pub(crate) mod beam;
 pub(crate) mod evaluate;
 pub(crate) mod rules;

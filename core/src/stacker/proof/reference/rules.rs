@@ -1,6 +1,8 @@
-//! Movement, locking and attack.
+//! Movement and locking.
 
-use crate::stacker::rules::{Board, Facing, Piece, Placement, Spin};
+use crate::stacker::rules::{
+    Board, Drops, Facing, HalfTurns, Kicks, Piece, Placement, Rules, Spin, TSpins,
+};
 
 /// `rows[y][x]` is whether that cell is filled.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,13 +52,37 @@ impl Grid {
         (!lost.as_flattened().contains(&true)).then_some(grid)
     }
 
-    pub(in crate::stacker) fn can_spawn(&self, piece: Piece) -> bool {
-        SPAWNS.iter().any(|&at| cells(piece, at).iter().all(|&(x, y)| !self.solid(x, y)))
+    /// How many of the lowest `rows` rows would be full with `cells`.
+    pub(in crate::stacker) fn full_among(&self, rows: u32, cells: [(i32, i32); 4]) -> u32 {
+        let is_full = |&y: &i32| (0..10).all(|x| self.solid(x, y) || cells.contains(&(x, y)));
+        (0..rows.min(40) as i32).filter(is_full).count() as u32
+    }
+
+    fn fits(&self, piece: Piece, at: At) -> bool {
+        cells(piece, at).iter().all(|&(x, y)| !self.solid(x, y))
     }
 }
 
-/// A piece takes the first of these that fits.
-const SPAWNS: [At; 2] = [At { x: 4, y: 19, turns: 0 }, At { x: 4, y: 20, turns: 0 }];
+/// The rules, and whether the last placement cleared a row.
+#[derive(Clone, Copy)]
+pub(in crate::stacker) struct Turn<'a> {
+    pub(in crate::stacker) rules: &'a Rules,
+    pub(in crate::stacker) follows_clear: bool,
+}
+
+impl Turn<'_> {
+    fn spawn(self, grid: &Grid, piece: Piece) -> Option<At> {
+        let lift = if self.rules.rescue && self.follows_clear { 40 } else { self.rules.spawn_lift };
+        let row = i32::from(self.rules.spawn_row.clamp(19, 21));
+        (row..=row + i32::from(lift))
+            .map(|y| At { x: 4, y, turns: 0 })
+            .find(|&at| grid.fits(piece, at))
+    }
+
+    pub(in crate::stacker) fn can_spawn(self, grid: &Grid, piece: Piece) -> bool {
+        self.spawn(grid, piece).is_some()
+    }
+}
 
 /// A piece's centre, and its clockwise quarter turns from north.
 #[derive(Clone, Copy)]
@@ -105,18 +131,71 @@ fn kicks(piece: Piece, turns: usize) -> [(i32, i32); 5] {
     }
 }
 
-fn spin_of_turn(grid: &Grid, piece: Piece, at: At, kick: usize) -> Spin {
+/// The shifts of a turn by `quarters` clockwise from `turns`, in order.
+fn shifts(
+    rules: &Rules,
+    piece: Piece,
+    turns: usize,
+    quarters: usize,
+) -> heapless::Vec<(i32, i32), 6> {
+    let is_plus = piece == Piece::I && rules.kicks == Kicks::SrsPlus;
+    let srs = match quarters {
+        1 => kicks(piece, turns),
+        _ => kicks(piece, (turns + 3) % 4).map(|(dx, dy)| (-dx, -dy)),
+    };
+    let plus = match (turns, quarters) {
+        (0, 1) => [(1, 0), (2, 0), (-1, 0), (-1, -1), (2, 2)],
+        (_, 1) => srs,
+        (0, _) => [(0, -1), (-1, -1), (2, -1), (2, -2), (-1, 1)],
+        (1, _) => [(-1, 0), (-2, 0), (1, 0), (-2, -2), (1, 1)],
+        (2, _) => [(0, 1), (-2, 1), (1, 1), (-2, 2), (1, -1)],
+        (_, _) => [(1, 0), (2, 0), (-1, 0), (2, 2), (-1, -1)],
+    };
+    match quarters {
+        _ if piece == Piece::O => heapless::Vec::new(),
+        2 => half_turn(rules.half_turns, piece, turns).iter().copied().collect(),
+        _ if is_plus => plus.into(),
+        _ => srs.into(),
+    }
+}
+
+fn half_turn(kind: HalfTurns, piece: Piece, turns: usize) -> &'static [(i32, i32)] {
+    match (kind, piece, turns) {
+        (HalfTurns::Off, ..) => &[],
+        (_, Piece::I, 0) => &[(1, -1), (1, 0)],
+        (_, Piece::I, 1) => &[(-1, -1), (0, -1)],
+        (_, Piece::I, 2) => &[(-1, 1), (-1, 0)],
+        (_, Piece::I, _) => &[(1, 1), (0, 1)],
+        (HalfTurns::Jstris, _, 0) => &[(0, 0), (0, 1)],
+        (HalfTurns::Jstris, _, 1) => &[(0, 0), (1, 0)],
+        (HalfTurns::Jstris, _, 2) => &[(0, 0), (0, -1)],
+        (HalfTurns::Jstris, ..) => &[(0, 0), (-1, 0)],
+        (HalfTurns::Tetrio, _, 0) => &[(0, 0), (0, 1), (1, 1), (-1, 1), (1, 0), (-1, 0)],
+        (HalfTurns::Tetrio, _, 1) => &[(0, 0), (1, 0), (1, 2), (1, 1), (0, 2), (0, 1)],
+        (HalfTurns::Tetrio, _, 2) => &[(0, 0), (0, -1), (-1, -1), (1, -1), (-1, 0), (1, 0)],
+        (HalfTurns::Tetrio, ..) => &[(0, 0), (-1, 0), (-1, 2), (-1, 1), (0, 2), (0, 1)],
+    }
+}
+
+/// The spin of a piece that came to `at` by the fifth shift of a quarter turn, or by any other turn.
+fn spin_of_turn(rules: &Rules, grid: &Grid, piece: Piece, at: At, by_fifth: bool) -> Spin {
     let solid = |offset| {
         let (dx, dy) = rotated(offset, at.turns);
         u32::from(grid.solid(at.x + dx, at.y + dy))
     };
     let (front, back) = (solid((-1, 1)) + solid((1, 1)), solid((-1, -1)) + solid((1, -1)));
-    if piece != Piece::T || front + back < 3 {
-        Spin::None
-    } else if front == 2 || kick == 4 {
-        Spin::Full
-    } else {
+    let is_promoted = match rules.t_spins {
+        TSpins::FifthKick => by_fifth,
+        TSpins::FlatFifthKick => by_fifth && at.turns % 2 == 1,
+        TSpins::Off | TSpins::Corners => false,
+    };
+    let can_step = |(dx, dy)| grid.fits(piece, At { x: at.x + dx, y: at.y + dy, ..at });
+    if piece == Piece::T && rules.t_spins != TSpins::Off && front + back >= 3 {
+        if front == 2 || is_promoted { Spin::Full } else { Spin::Mini }
+    } else if rules.all_spins && ![(-1, 0), (1, 0), (0, -1), (0, 1)].into_iter().any(can_step) {
         Spin::Mini
+    } else {
+        Spin::None
     }
 }
 
@@ -135,38 +214,51 @@ impl Walk {
     /// Tries every step from every position reached, and shows `visit` each placement once.
     pub(in crate::stacker) fn placements(
         &mut self,
+        turn: Turn<'_>,
         grid: &Grid,
         piece: Piece,
         visit: &mut dyn FnMut(Placement),
     ) {
-        let fits = |at: At| cells(piece, at).iter().all(|&(x, y)| !grid.solid(x, y));
+        let (rules, fits) = (turn.rules, |at: At| grid.fits(piece, at));
+        let floor =
+            |at: At| (0..at.y).rev().map(|y| At { y, ..at }).take_while(|&to| fits(to)).last();
         self.spins.as_flattened_mut().as_flattened_mut().fill(0);
         self.order.clear();
-        if let Some(spawn) = SPAWNS.into_iter().find(|&at| fits(at)) {
+        if let Some(spawn) = turn.spawn(grid, piece) {
             self.reach(spawn, Spin::None);
         }
         let mut next = 0;
         while let Some(at) = self.position(next) {
             next += 1;
-            for (dx, dy) in [(-1, 0), (1, 0), (0, -1)] {
-                let to = At { x: at.x + dx, y: at.y + dy, ..at };
+            let down = match rules.drops {
+                Drops::Any => Some(At { y: at.y - 1, ..at }),
+                Drops::Floor => floor(at),
+                Drops::Hard => None,
+            };
+            for to in [At { x: at.x - 1, ..at }, At { x: at.x + 1, ..at }].into_iter().chain(down) {
                 if fits(to) {
                     self.reach(to, Spin::None);
                 }
             }
-            let (right, left) = ((at.turns + 1) % 4, (at.turns + 3) % 4);
-            let back = kicks(piece, left).map(|(dx, dy)| (-dx, -dy));
-            for (turns, shifts) in [(right, kicks(piece, at.turns)), (left, back)] {
-                let tries = shifts.map(|(dx, dy)| At { x: at.x + dx, y: at.y + dy, turns });
-                if piece != Piece::O
-                    && let Some(kick) = tries.iter().position(|&to| fits(to))
-                {
-                    self.reach(tries[kick], spin_of_turn(grid, piece, tries[kick], kick));
+            for quarters in 1..4 {
+                let turns = (at.turns + quarters) % 4;
+                let tries = shifts(rules, piece, at.turns, quarters).into_iter();
+                let tries = tries.map(|(dx, dy)| At { x: at.x + dx, y: at.y + dy, turns });
+                if let Some((kick, to)) = tries.enumerate().find(|&(_, to)| fits(to)) {
+                    self.reach(
+                        to,
+                        spin_of_turn(rules, grid, piece, to, kick == 4 && quarters != 2),
+                    );
                 }
             }
         }
+        for index in 0..if rules.drops == Drops::Hard { next } else { 0 } {
+            if let Some(landing) = self.position(index).and_then(floor) {
+                self.reach(landing, Spin::None);
+            }
+        }
 
-        for at in (0..next).filter_map(|index| self.position(index)) {
+        for at in (0..self.order.len()).filter_map(|index| self.position(index)) {
             if fits(At { y: at.y - 1, ..at }) {
                 continue;
             }
@@ -202,39 +294,5 @@ impl Walk {
             self.order.push(position).expect("there is room for every position");
         }
         *spins |= 1 << spin as u8;
-    }
-}
-
-/// The combo and the back-to-back flag.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::stacker) struct Streak {
-    pub(in crate::stacker) combo: u32,
-    pub(in crate::stacker) flag: bool,
-}
-
-impl Streak {
-    pub(in crate::stacker) fn combo_bonus(self) -> u32 {
-        match self.combo {
-            0..=1 => 0,
-            2..=3 => 1,
-            4..=5 => 2,
-            6..=7 => 3,
-            8..=10 => 4,
-            _ => 5,
-        }
-    }
-
-    /// The streak after a placement that cleared `lines` and left `grid`, and its attack.
-    pub(in crate::stacker) fn after(self, grid: &Grid, lines: u32, spin: Spin) -> (Self, u32) {
-        if lines == 0 {
-            return (Self { combo: 0, ..self }, 0);
-        }
-        let hard = lines == 4 || spin != Spin::None;
-        let base = match spin {
-            Spin::None | Spin::Mini => [0, 1, 2, 4][lines as usize - 1],
-            Spin::Full => [2, 4, 6][lines as usize - 1],
-        };
-        let attack = base + u32::from(hard && self.flag) + self.combo_bonus();
-        (Self { combo: self.combo + 1, flag: hard }, if *grid == Grid::EMPTY { 10 } else { attack })
     }
 }

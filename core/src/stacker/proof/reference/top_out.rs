@@ -1,6 +1,7 @@
 //! Surviving a turn: every hole and every unseen piece is tried.
 
-use super::rules::{Grid, cells_of};
+use super::attack::Streak;
+use super::rules::{Grid, Turn, cells_of};
 use crate::stacker::rules::{Piece, Placement, Position};
 
 /// For how many of the seven types of the first unseen piece `placement` survives the turn,
@@ -11,19 +12,32 @@ pub(in crate::stacker) fn escapes(
     deduced: Option<Piece>,
     placement: Placement,
 ) -> u32 {
-    if cells_of(placement).iter().all(|&(_, y)| y >= 20) {
+    let rules = &position.rules;
+    if rules.lock_out && cells_of(placement).iter().all(|&(_, y)| y >= 20) {
         return 0;
     }
     let mut grid = Grid::of(&position.board, 40);
-    let lines = grid.lock(cells_of(placement));
-    let rising = if lines == 0 { position.incoming as usize } else { 0 };
+    let outcome = Streak::of(position).lock(rules, &mut grid, placement, false);
+    let mut rising = position.incoming as usize;
+    if rules.cancelling {
+        rising = rising.saturating_sub(outcome.attack as usize);
+    }
+    if rules.garbage_cap > 0 {
+        rising = rising.min(rules.garbage_cap.into());
+    }
+    if outcome.lines > 0 && !rules.rises_in_combo {
+        rising = 0;
+    }
 
-    // The first two pieces that are left can be played next, one of them by way of the hold.
-    let known = position.hold.iter().chain(position.queue.iter()).chain(&deduced);
-    let placed = known.clone().position(|&piece| piece == placement.piece());
-    let left = known.enumerate().filter(|&(at, _)| Some(at) != placed).map(|(_, &piece)| piece);
+    let held = placement.piece() != position.queue[0];
+    let hold = if held { Some(position.queue[0]) } else { position.hold };
+    let used = 1 + usize::from(held && position.hold.is_none());
+    let turn = Turn { rules, follows_clear: outcome.lines > 0 };
     let survives = |grid: &Grid, unseen: Piece| {
-        left.clone().chain([unseen]).take(2).any(|piece| grid.can_spawn(piece))
+        let mut queue = position.queue[used..].iter().copied().chain(deduced).chain([unseen]);
+        let (active, other) = (queue.next(), hold.or(queue.next()));
+        let other = other.filter(|_| rules.hold && rules.hold_saves);
+        active.into_iter().chain(other).any(|piece| turn.can_spawn(grid, piece))
     };
     let with_hole = |hole| match grid.raised(rising, hole) {
         Some(grid) => Piece::ALL.iter().filter(|&&unseen| survives(&grid, unseen)).count() as u32,

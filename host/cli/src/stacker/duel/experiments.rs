@@ -20,6 +20,7 @@ use crate::kit::stats::{ERROR_RATE, Estimate};
 use crate::kit::units;
 use crate::stacker::deal::Deal;
 use crate::stacker::engine::{Clock, Engine, Limit, SearchArgs, Setup, refinement_text};
+use crate::stacker::rules::RuleArgs;
 use crate::stacker::seat::{Seated, Usage, identify_engine};
 use crate::stacker::theta;
 
@@ -39,7 +40,7 @@ const WEIGHTS: [(Variant, [u16; 3]); 3] = [
   pocketply stacker experiments --out experiments.jsonl
   pocketply stacker experiments --games 2500 --nodes 20000 --shard 3/8 --out part-3.jsonl")]
 #[command(mut_arg("merge", |merge| merge.conflicts_with_all(
-    ["games", "nodes", "Deal", "theta"]
+    ["games", "nodes", "Deal", "RuleArgs", "theta"]
 )))]
 #[command(mut_arg("seed", |seed| seed.default_value("testing")))]
 pub(crate) struct Args {
@@ -51,6 +52,8 @@ pub(crate) struct Args {
     nodes: u64,
     #[command(flatten)]
     deal: Deal,
+    #[command(flatten)]
+    rules: RuleArgs,
     /// A theta file of weights for both seats [default: the shipped ones]
     #[arg(long, value_name = "FILE")]
     theta: Option<PathBuf>,
@@ -123,6 +126,7 @@ impl Experiments {
             players.extend(identify_engine(
                 &self.setup(change),
                 &format!("the row {}", change.name()),
+                &self.deal.rules,
             )?);
         }
         Ok(players)
@@ -154,7 +158,7 @@ impl Experiments {
         let (game, row) = (index / self.rows.len() as u64, index as usize % self.rows.len());
         let game = if row == 0 { SEAT_CHECK_OFFSET + game } else { game };
 
-        Game::play([&mut changed[row], plain], self.deal, game, stop)
+        Game::play([&mut changed[row], plain], self.deal, game, None, stop)
     }
 
     fn results(&self, outcome: &Outcome<Game>) -> Vec<Row> {
@@ -216,10 +220,12 @@ impl Args {
 
     fn play(&self) -> Result<(Experiments, Outcome<Game>)> {
         let search = SearchArgs::default().or_limit(Limit { nodes: Some(self.nodes), time: None });
+        let deal = self.deal.under(&self.rules)?;
         let experiments = Experiments {
-            plain: search.setup(&theta::read(self.theta.as_deref())?, Settings::BATTLE),
+            plain: search
+                .setup(&theta::read(self.theta.as_deref(), &deal.rules)?, Settings::BATTLE),
             rows: Change::all(),
-            deal: self.deal,
+            deal,
         };
         let games = self.games * experiments.rows.len() as u64;
         let players = &|| experiments.players();

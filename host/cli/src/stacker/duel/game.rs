@@ -7,6 +7,7 @@ use crate::kit::error::{Error, Result};
 use crate::kit::run::Stop;
 use crate::stacker::deal::Deal;
 use crate::stacker::notation::seed_text;
+use crate::stacker::record::Record;
 use crate::stacker::seat::{Seated, Side};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +21,7 @@ impl Game {
         seats: [&mut Seated; 2],
         deal: Deal,
         number: u64,
+        mut record: Option<&mut Record>,
         stop: &Stop,
     ) -> Result<Self> {
         let (seeds, players) = deal.game(number);
@@ -36,6 +38,10 @@ impl Game {
                 )?;
             }
             let [Some(first), Some(second)] = moves else { break };
+            if let Some(record) = &mut record {
+                record.add(number, "first", versus.player(Seat::First).position(), first);
+                record.add(number, "second", versus.player(Seat::Second).position(), second);
+            }
             let turns = versus.play([first, second]).map_err(|(seat, cause)| {
                 Error::check(format_args!("{seat:?} seat: the engine's move is illegal: {cause}"))
             })?;

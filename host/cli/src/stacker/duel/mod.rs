@@ -17,6 +17,8 @@ use serde_json::json;
 
 use super::deal::Deal;
 use super::engine::{Limit, SearchArgs};
+use super::record::{Record, RecordArgs};
+use super::rules::RuleArgs;
 use super::seat::{Entrant, Patience, Seated, Words};
 use crate::kit::error::{Error, Result};
 use crate::kit::output::json_line;
@@ -43,7 +45,7 @@ const PROGRAM_TIME: Duration = Duration::from_millis(30);
   pocketply stacker duel 'default --refine worst-blend:0.25' default
   pocketply stacker duel 'default --deduction on' './their-bot --config fast.json' --time 30ms")]
 #[command(mut_arg("merge", |merge| merge.conflicts_with_all(
-    ["first", "games", "seat_games", "Deal", "hide_garbage", "SearchArgs"]
+    ["first", "games", "seat_games", "Deal", "RuleArgs", "hide_garbage", "SearchArgs"]
 )))]
 pub(crate) struct Args {
     /// The seat that is scored
@@ -60,6 +62,10 @@ pub(crate) struct Args {
     seat_games: Option<u64>,
     #[command(flatten)]
     deal: Deal,
+    #[command(flatten)]
+    rules: RuleArgs,
+    #[command(flatten)]
+    record: RecordArgs,
     /// Hide pending garbage from our engine; it always is if a seat is a command, which cannot see it
     #[arg(long)]
     hide_garbage: bool,
@@ -122,18 +128,25 @@ impl Duel {
         self.first.repeats_exactly() && self.second.repeats_exactly()
     }
 
-    fn play(&self, seats: &mut Seats, index: u64, timeout: Duration, stop: &Stop) -> Result<Round> {
+    fn play(
+        &self,
+        seats: &mut Seats,
+        index: u64,
+        record: Option<&mut Record>,
+        timeout: Duration,
+        stop: &Stop,
+    ) -> Result<Round> {
         let [first, second, twin] = seats;
         let first = self.seated(first, &self.first, timeout, stop)?;
-        let mut play = |opponent, entrant, number| {
+        let mut play = |opponent, entrant, number, record| {
             let seats = [&mut *first, self.seated(opponent, entrant, timeout, stop)?];
-            Game::play(seats, self.deal, number, stop)
+            Game::play(seats, self.deal, number, record, stop)
         };
-        let game = play(second, &self.second, index)?;
+        let game = play(second, &self.second, index, record)?;
         // A seat that has just forfeited would do so twice over against itself.
         let checks =
             self.seat_games.is_none_or(|games| index < games) && game.sides[0].forfeit.is_none();
-        let seat_check = checks.then(|| play(twin, &self.first, SEAT_CHECK_OFFSET + index));
+        let seat_check = checks.then(|| play(twin, &self.first, SEAT_CHECK_OFFSET + index, None));
         let seat_check = seat_check.transpose().map_err(|error| match error {
             Error::Check(cause) => {
                 Error::check(format_args!("the first seat against itself: {cause}"))
@@ -152,7 +165,12 @@ impl Duel {
     ) -> Result<&'a mut Seated> {
         match seat {
             Some(seated) => Ok(seated),
-            None => Ok(seat.insert(entrant.seat(self.garbage_shown, timeout, stop)?)),
+            None => Ok(seat.insert(entrant.seat(
+                &self.deal.rules,
+                self.garbage_shown,
+                timeout,
+                stop,
+            )?)),
         }
     }
 
@@ -177,7 +195,7 @@ impl Args {
             None => {
                 let (duel, outcome) = self.run.merge(KIND, |duel: &Duel, index| {
                     let (seats, stop) = (&mut Seats::default(), &Stop::default());
-                    let replay = || duel.play(seats, index, self.patience.timeout, stop);
+                    let replay = || duel.play(seats, index, None, self.patience.timeout, stop);
                     duel.repeats_exactly().then(replay).transpose()
                 })?;
                 let plot = self.plot(&duel, outcome.planned)?;
@@ -209,11 +227,13 @@ impl Args {
         let (first, second) = (Words::of(first)?, Words::of(&self.second)?);
         let has_program = first.is_command() || second.is_command();
         let shared = self.search.clone().or_limit(usual_limit(has_program));
+        let deal = self.deal.under(&self.rules)?;
+        let rules = &deal.rules;
         let duel = Duel {
-            first: first.entrant(&shared, Settings::BATTLE)?,
-            second: second.entrant(&shared, Settings::BATTLE)?,
+            first: first.entrant(&shared, Settings::BATTLE, rules)?,
+            second: second.entrant(&shared, Settings::BATTLE, rules)?,
             seat_games: self.seat_games,
-            deal: self.deal,
+            deal,
             garbage_shown: !has_program && !self.hide_garbage,
         };
 
@@ -222,17 +242,21 @@ impl Args {
             settings: &duel,
             games: self.games,
             players: &|| {
-                let mut players = duel.first.identify(SEATS[0], self.patience.timeout)?;
-                players.extend(duel.second.identify(SEATS[1], self.patience.timeout)?);
+                let mut players = duel.first.identify(SEATS[0], rules, self.patience.timeout)?;
+                players.extend(duel.second.identify(SEATS[1], rules, self.patience.timeout)?);
                 Ok(players)
             },
             repeats_exactly: duel.repeats_exactly(),
         })?;
         let plot = self.plot(&duel, self.games)?;
+        self.record.prepare()?;
         let outcome = run.play(
             || Ok(Seats::default()),
             |seats, index, stop| {
-                duel.play(seats, index, self.patience.timeout, stop).map_err(in_game(index))
+                let play = |record: Option<&mut Record>| {
+                    duel.play(seats, index, record, self.patience.timeout, stop)
+                };
+                self.record.around((index, rules, self.run.force), play).map_err(in_game(index))
             },
             |index, game| if self.json { duel.print_game(index, game) } else { Ok(()) },
         )?;

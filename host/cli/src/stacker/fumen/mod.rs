@@ -3,14 +3,17 @@
 //! The `fumen` crate writes them. Reading is done here, because that crate panics on damaged
 //! strings and does not follow a quiz from page to page.
 
+mod game;
 mod pages;
 mod quiz;
 mod text;
 
 use fumen::{CellColor, Fumen, PieceType, RotationState};
-use pocketply_core::stacker::{Piece, Placement, Position, Queue};
+use pocketply_core::stacker::{Board, Piece, Placement, Position, Queue};
 
+pub(super) use self::game::game;
 use self::pages::{CUT_SHORT, Reader};
+use super::line::Stage;
 
 /// The rows of a page of version 115. One more, which can rise into it, lies under the floor.
 const ROWS: usize = 23;
@@ -26,48 +29,79 @@ pub(super) fn is_meant(text: &str) -> bool {
 /// own piece is the queue.
 pub(super) fn decode(text: &str, page: usize) -> Result<Position, String> {
     let found = text::find(text)?;
-    let end = found.next.map(|next| format!(", at {next:?}")).unwrap_or_default();
     let mut reader = Reader::new(&found.digits, found.rows);
     for read in 0..page {
         if read > 0 && reader.is_done(found.doubtful) {
+            let end = ending(&found);
             return Err(format!("there is no page {page}; the fumen ends with page {read}{end}"));
         }
-        reader.turn_page().map_err(|cause| match cause {
-            CUT_SHORT => format!("{cause}{end}"),
-            _ => cause.into(),
-        })?;
+        turn_page(&mut reader, &found)?;
     }
     let (hold, queue) = reader.pieces();
     // The search looks no further than this anyway.
     let queue = Queue::from_slice(&queue[..queue.len().min(Queue::CAPACITY)]).unwrap_or_default();
     let mut position = Position::new(reader.board(), queue);
-    position.hold = hold;
+    (position.hold, position.garbage_rows) = (hold, reader.garbage_rows());
     Ok(position)
 }
 
-/// A quiz that starts at `position` and has a page for each placement of `line`. `None` if any of
-/// that is above a page's rows.
-pub(super) fn encode(position: &Position, line: &[Placement]) -> Option<String> {
-    let cells = line.iter().flat_map(|placement| placement.cells());
-    if cells.map(|(_, y)| y + 1).fold(position.board.roof(), i32::max) > ROWS as i32 {
+fn turn_page(reader: &mut Reader<'_>, found: &text::Found) -> Result<(), String> {
+    reader.turn_page().map_err(|cause| match cause {
+        CUT_SHORT => format!("{cause}{}", ending(found)),
+        _ => cause.into(),
+    })
+}
+
+fn ending(found: &text::Found) -> String {
+    found.next.map(|next| format!(", at {next:?}")).unwrap_or_default()
+}
+
+/// A quiz that starts at `position` and has a page for each stage of a planned `line`. `None` if any
+/// of that is above a page's rows.
+pub(super) fn of_line(
+    position: &Position,
+    deduced: Option<Piece>,
+    line: &[Stage],
+) -> Option<String> {
+    let mut shown = position.clone();
+    // A full queue is longer than any line.
+    let _ = deduced.map(|piece| shown.queue.push(piece));
+    encode(&shown, &Vec::from_iter(line.iter().map(|stage| (stage.before, stage.lock.placement))))
+}
+
+/// `line` has each placement with the board before it.
+fn encode(position: &Position, line: &[(Board, Placement)]) -> Option<String> {
+    let tops = line.iter().flat_map(|(board, it)| it.cells().map(|(_, y)| board.roof().max(y + 1)));
+    if tops.fold(position.board.roof(), i32::max) > ROWS as i32 {
         return None;
     }
     let mut diagram = Fumen::default();
     let first = diagram.add_page();
-    for (row, y) in first.field.iter_mut().zip(0..) {
-        for (cell, x) in row.iter_mut().zip(0..) {
-            *cell = if position.board.is_solid(x, y) { CellColor::Grey } else { CellColor::Empty };
-        }
-    }
+    paint(first, &position.board);
     let (hold, queue) = (position.hold.map(Piece::letter), position.queue.to_string());
     first.comment = queue.split_at_checked(1).map(|(active, previews)| {
         format!("#Q=[{}]({active}){previews}", hold.map(String::from).unwrap_or_default())
     });
-    first.piece = line.first().copied().map(page_piece);
-    for &placement in line.iter().skip(1) {
-        diagram.add_page().piece = Some(page_piece(placement));
+    first.piece = line.first().map(|&(_, placement)| page_piece(placement));
+    for (board, placement) in line.iter().skip(1) {
+        let page = diagram.add_page();
+        paint(page, board);
+        page.piece = Some(page_piece(*placement));
     }
     Some(diagram.encode())
+}
+
+/// Makes `page` show `board`, which is what it has with perhaps some garbage beneath.
+fn paint(page: &mut fumen::Page, board: &Board) {
+    let is_used = |row: &[CellColor; 10]| row.iter().any(|&cell| cell != CellColor::Empty);
+    let roof = page.field.iter().rposition(is_used).map_or(0, |top| top + 1);
+    let new_rows = (board.roof() as usize).saturating_sub(roof);
+    page.field.rotate_right(new_rows);
+    for (row, y) in page.field[..new_rows].iter_mut().zip(0..) {
+        for (cell, x) in row.iter_mut().zip(0..) {
+            *cell = if board.is_solid(x, y) { CellColor::Grey } else { CellColor::Empty };
+        }
+    }
 }
 
 fn page_piece(placement: Placement) -> fumen::Piece {
@@ -83,7 +117,7 @@ fn page_piece(placement: Placement) -> fumen::Piece {
 
 #[cfg(test)]
 mod tests {
-    use pocketply_core::stacker::{Board, Player};
+    use pocketply_core::stacker::Player;
     use proptest::prelude::*;
 
     use super::*;
@@ -174,10 +208,13 @@ mod tests {
             let (mut pages, mut line) = (Vec::new(), Vec::new());
             for pick in picks {
                 pages.push(position.clone());
-                line.push(*pick.get(&position.moves().collect::<Vec<_>>()));
-                position.play(line[line.len() - 1]).unwrap();
+                line.push((position.board, *pick.get(&position.moves().collect::<Vec<_>>())));
+                position.play(line[line.len() - 1].1).unwrap();
+                position.raise((seed % 3 == 0 && line.len() == 1).into(), 4);
             }
             let text = encode(&pages[0], &line).unwrap();
+            let moves = game(&text, &position.rules).unwrap();
+            prop_assert!(moves.iter().map(|it| it.placement.cells()).eq(line.iter().map(|it| it.1.cells())));
             for (page, expected) in (1..).zip(pages) {
                 let read = decode(&text, page).unwrap();
                 prop_assert_eq!((read.board, read.hold, read.queue), (expected.board, expected.hold, expected.queue));

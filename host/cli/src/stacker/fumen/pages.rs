@@ -7,7 +7,8 @@ use super::ROWS;
 use super::quiz::Quiz;
 use super::text::unescape;
 
-/// Colours 1 to 7; 0 is empty and 8 is garbage.
+const GREY: u32 = 8;
+/// Colours 1 to 7; 0 is empty.
 const PIECES: [Piece; 7] = [Piece::I, Piece::L, Piece::O, Piece::Z, Piece::T, Piece::J, Piece::S];
 const FACINGS: [Facing; 4] = [Facing::South, Facing::East, Facing::North, Facing::West];
 const DAMAGED: &str = "the fumen string is damaged";
@@ -56,7 +57,24 @@ impl<'a> Reader<'a> {
     /// The hold and the queue: the quiz's, or else the page's own piece alone.
     pub(super) fn pieces(&self) -> (Option<Piece>, Vec<Piece>) {
         let own = || (None, self.action.piece.iter().map(|&(piece, _)| piece).collect());
-        self.quiz.as_ref().and_then(Quiz::pieces).unwrap_or_else(own)
+        self.offer().unwrap_or_else(own)
+    }
+
+    /// The quiz's hold and queue.
+    pub(super) fn offer(&self) -> Option<(Option<Piece>, Vec<Piece>)> {
+        self.quiz.as_ref().and_then(Quiz::pieces)
+    }
+
+    /// The piece that this page locks, and its cells.
+    pub(super) fn locked(&self) -> Option<(Piece, [(i32, i32); 4])> {
+        self.action.piece.filter(|_| self.action.locks)
+    }
+
+    /// How many of the lowest rows are grey but for one cell.
+    pub(super) fn garbage_rows(&self) -> u8 {
+        let is_garbage =
+            |row: &&[u32; 10]| row.iter().filter(|&&colour| colour == GREY).count() == 9;
+        self.field[1..].iter().take_while(is_garbage).count() as u8
     }
 
     /// With the row under the floor.

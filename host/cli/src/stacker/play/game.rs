@@ -3,13 +3,14 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use pocketply_core::stacker::Session;
 use pocketply_core::stacker::movegen::{Key, Keys};
 use pocketply_core::stacker::rules::Step;
-use pocketply_core::stacker::session::{Input, Request, Well};
+use pocketply_core::stacker::session::{Event, Input, Request, Well};
+use pocketply_core::stacker::{Rules, Session};
 use ratatui::crossterm::event::KeyCode;
 
 use super::Args;
+use super::recorder::Recorder;
 use crate::kit::error::Result;
 use crate::kit::thinker::Thinker;
 use crate::stacker::deal::Deal;
@@ -42,6 +43,8 @@ pub(super) struct Game {
     /// Whether the search uses a deduced piece.
     pub(super) deduces: bool,
     pub(super) latest: Option<Thought>,
+    pub(super) rules: Rules,
+    pub(super) recorder: Option<Recorder>,
     seed: u64,
     /// Games begun. Each has its own seed pair.
     rounds: u64,
@@ -59,18 +62,35 @@ fn thinker(mut engine: Engine) -> Result<Searcher> {
 }
 
 impl Game {
-    pub(super) fn new(args: Args, seed: u64) -> Result<Self> {
-        let (adviser, opponent) = (args.engine.engine()?, args.engine.engine()?);
+    pub(super) fn new(
+        args: Args,
+        seed: u64,
+        rules: Rules,
+        recorder: Option<Recorder>,
+    ) -> Result<Self> {
+        let (adviser, opponent) = (args.engine.engine(&rules)?, args.engine.engine(&rules)?);
         let (session, deduces) = (Session::new(None, None), opponent.bot.settings.deduction);
         let thinkers = [(thinker(adviser)?, None), (thinker(opponent)?, None)];
-        let mut game = Self { session, args, deduces, latest: None, seed, rounds: 0, thinkers };
+        let mut game = Self {
+            session,
+            args,
+            deduces,
+            latest: None,
+            rules,
+            recorder,
+            seed,
+            rounds: 0,
+            thinkers,
+        };
         game.start(game.args.mode);
         Ok(game)
     }
 
     fn start(&mut self, mode: Mode) {
         let Args { previews, pace, gravity, lock_delay, .. } = self.args;
-        let (_, [first, second]) = Deal { seed: self.seed, previews }.game(self.rounds);
+        let (_, [first, second]) =
+            Deal { seed: self.seed, previews, rules: self.rules }.game(self.rounds);
+        self.recorder.iter_mut().for_each(Recorder::start_game);
         let hints = Input::Hints(self.session.gives_hints());
         self.session = match mode {
             Mode::Solo => Session::new(Some(first), None),
@@ -99,6 +119,13 @@ impl Game {
         yours.into_iter().chain(self.session.bot().map(|well| ("bot", well)))
     }
 
+    fn act(&mut self, act: impl FnOnce(&mut Session, &mut dyn FnMut(Event))) {
+        match &mut self.recorder {
+            Some(recorder) => recorder.watch(self.rounds - 1, &mut self.session, act),
+            None => act(&mut self.session, &mut drop),
+        }
+    }
+
     pub(super) fn advance(&mut self, millis: u32) {
         for (thinker, ticket) in &mut self.thinkers {
             if let Some((thought, keys)) = thinker.news()
@@ -108,7 +135,7 @@ impl Game {
                 self.latest = Some(thought);
             }
         }
-        self.session.advance(millis, &mut drop);
+        (0..millis).for_each(|_| self.act(|session, events| session.advance(1, events)));
         for ((thinker, ticket), request) in self.thinkers.iter_mut().zip(self.session.requests()) {
             let wanted = request.as_ref().map(|request| request.ticket);
             if std::mem::replace(ticket, wanted) != wanted {
@@ -126,6 +153,7 @@ impl Game {
             KeyCode::Down => step(Step::Down),
             KeyCode::Up | KeyCode::Char('x') => step(Step::Clockwise),
             KeyCode::Char('z' | 'y') => step(Step::Anticlockwise),
+            KeyCode::Char('a') => step(Step::HalfTurn),
             KeyCode::Char(' ') => Some(Input::Tap(Key::HardDrop)),
             KeyCode::Char('c') => Some(Input::Tap(Key::Hold)),
             KeyCode::Char('p') => Some(Input::Pause(!self.session.is_paused())),
@@ -138,6 +166,8 @@ impl Game {
             }
             _ => None,
         };
-        input.into_iter().for_each(|input| self.session.press(input, &mut drop));
+        input
+            .into_iter()
+            .for_each(|input| self.act(|session, events| session.press(input, events)));
     }
 }

@@ -4,20 +4,25 @@
 //! threads of their own, so keys and gravity never wait for one.
 
 mod game;
+mod recorder;
 mod view;
 
 use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use game::{Game, Mode};
-use pocketply_core::stacker::Player;
+use pocketply_core::stacker::{Player, Rules};
 use ratatui::crossterm::event::KeyCode;
+use recorder::Recorder;
 
 use super::deal::{self, Deal};
 use super::engine::EngineArgs;
 use super::notation;
 use super::picture::{self, Frame};
+use super::rules::RuleArgs;
 use crate::kit::error::{Error, Result};
+use crate::kit::files::{self, Force};
 use crate::kit::output::{note, outln};
 use crate::kit::terminal::{self, Input, Screen};
 use crate::kit::units;
@@ -29,7 +34,7 @@ const LONGEST_FRAME_MILLIS: u128 = 250;
 /// Play in the terminal, watch the bot, or face it
 ///
 /// Left and right move, down is a soft drop and space a hard one; up or x turns clockwise and z the
-/// other way; c holds. h shows the bot's move as a hint. p pauses, r starts again, m changes mode,
+/// other way, and a makes a half turn if the rules have them; c holds. h shows the bot's move as a hint. p pauses, r starts again, m changes mode,
 /// + and - change the bot's pace, and q quits.
 ///
 /// With no terminal, the bot plays one game and prints it.
@@ -37,7 +42,7 @@ const LONGEST_FRAME_MILLIS: u128 = 250;
 #[command(after_help = "Examples:
   pocketply stacker play
   pocketply stacker play --mode watch --pace 4
-  pocketply stacker play --mode versus --pace 0.5 --preset handheld")]
+  pocketply stacker play --mode versus --pace 0.5 --rules tetrio --record mine.jsonl")]
 pub(crate) struct Args {
     /// Who plays
     #[arg(long, value_enum, default_value_t = Mode::Solo)]
@@ -61,6 +66,13 @@ pub(crate) struct Args {
     /// With no terminal, stop after this many pieces
     #[arg(long, value_name = "N", default_value = "100", value_parser = units::count)]
     pieces: u64,
+    /// Record every move, for `stacker review`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
+    rules: RuleArgs,
     #[command(flatten)]
     engine: EngineArgs,
 }
@@ -74,11 +86,18 @@ impl Args {
     pub(super) fn run(self) -> Result {
         // Short enough to copy down.
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000);
-        if terminal::is_interactive() { self.play(seed) } else { self.print_game(seed) }
+        let rules = self.rules.read()?;
+        files::check_names(&[("--record", self.record.as_deref())])?;
+        let recorder = self.record.as_deref().map(|path| Recorder::open(path, self.force, &rules));
+        let recorder = recorder.transpose()?;
+        if terminal::is_interactive() {
+            Self::play(Game::new(self, seed, rules, recorder)?, seed)
+        } else {
+            self.print_game(seed, rules, recorder)
+        }
     }
 
-    fn play(self, seed: u64) -> Result {
-        let mut game = Game::new(self, seed)?;
+    fn play(mut game: Game, seed: u64) -> Result {
         let mut screen = Screen::open()?;
         let (began, mut last) = (Instant::now(), 0);
         loop {
@@ -90,6 +109,7 @@ impl Args {
             if visible {
                 game.advance(passed.min(LONGEST_FRAME_MILLIS) as u32);
             }
+            game.recorder.as_mut().map_or(Ok(()), Recorder::save_if_due)?;
             match input {
                 Some(Input::Quit | Input::Key(KeyCode::Char('q') | KeyCode::Esc)) => break,
                 Some(Input::Key(key)) => game.press(key),
@@ -97,15 +117,16 @@ impl Args {
             }
         }
         drop(screen);
+        game.recorder.take().map_or(Ok(()), Recorder::close)?;
         outln!("seed {seed}")?;
         game.wells().try_for_each(|(name, well)| outln!("{name}: {}", totals(well.player())))
     }
 
-    fn print_game(&self, seed: u64) -> Result {
-        let mut engine = self.engine.engine()?;
+    fn print_game(&self, seed: u64, rules: Rules, mut recorder: Option<Recorder>) -> Result {
+        let mut engine = self.engine.engine(&rules)?;
         note!("there is no terminal, so the bot plays one game alone");
         outln!("seed {seed}")?;
-        let (_, [mut player, _]) = Deal { seed, previews: self.previews }.game(0);
+        let (_, [mut player, _]) = Deal { seed, previews: self.previews, rules }.game(0);
         engine.bot.bag.start_game(player.position());
         for number in 1..=self.pieces {
             let position = player.position().clone();
@@ -113,6 +134,7 @@ impl Args {
             let plan = engine.think(&position, || false).plan;
             let Some(best) = plan.best().filter(|_| player.top_out().is_none()) else { break };
             let lock = player.play(best).map_err(Error::check)?.lock;
+            recorder.iter_mut().for_each(|it| it.record.add(0, "bot", &position, best));
             let hold = position.hold.map_or('-', |piece| piece.letter());
             let deduced = plan.deduced.map_or("   ".into(), |piece| format!("({piece})"));
             let attack =
@@ -124,12 +146,9 @@ impl Args {
             );
             outln!("{}", line.trim_end())?;
         }
+        recorder.map_or(Ok(()), Recorder::close)?;
         outln!()?;
-        picture::print(&[Frame {
-            title: "board".into(),
-            board: player.position().board,
-            placement: None,
-        }])?;
+        picture::print(&[Frame::of("board", player.position().board)])?;
         outln!("{}", totals(&player))
     }
 }

@@ -13,7 +13,13 @@ struct Command {
 }
 
 fn game_on(seed: u64, flags: &str) -> Game {
-    Game::new(Command::parse_from(format!("play {flags}").split_whitespace()).args, seed).unwrap()
+    Game::new(
+        Command::parse_from(format!("play {flags}").split_whitespace()).args,
+        seed,
+        Rules::GUIDELINE,
+        None,
+    )
+    .unwrap()
 }
 
 /// Seed 1 deals STIZLJO first.

@@ -1,6 +1,6 @@
 //! Drawing a game. Everything fits 80 by 24, and shapes tell apart whatever colours do.
 
-use pocketply_core::stacker::rules::Facing;
+use pocketply_core::stacker::rules::{Facing, HalfTurns};
 use pocketply_core::stacker::session::{Tile, Well};
 use pocketply_core::stacker::{Board, Piece};
 use ratatui::buffer::Buffer;
@@ -120,10 +120,16 @@ pub(super) fn draw(game: &Game, area: Rect, buffer: &mut Buffer) -> bool {
                 ]),
                 _ => "h hint  + - bot's pace  p pause  r again  m mode  q quit",
             },
-            fitting(&[
-                "← → move  ↓ soft drop  space hard drop  ↑ x z turn  c hold",
-                "←↓→ move space drop ↑xz turn c hold",
-            ]),
+            fitting(match game.rules.half_turns {
+                HalfTurns::Off => &[
+                    "← → move  ↓ soft drop  space hard drop  ↑ x z turn  c hold",
+                    "←↓→ move space drop ↑xz turn c hold",
+                ],
+                _ => &[
+                    "← → move  ↓ soft drop  space hard drop  ↑ x z turn  a half turn  c hold",
+                    "←↓→ move space drop ↑xza turn c hold",
+                ],
+            }),
         ),
     };
     let mut canvas = Canvas { buffer, left, top };
@@ -162,7 +168,7 @@ fn draw_field(canvas: &mut Canvas<'_>, name: &str, well: &Well) {
     canvas.put(PANEL, ROWS, &format!("└{}┘", "─".repeat(FIELD as usize - 2)), FAINT);
     canvas.centred(WELL / 2, ROWS, &format!(" {name} "), BOLD);
 
-    let (Some(falling), Some(ghost)) = (well.falling(), well.ghost()) else { return };
+    let (Some(falling), Some(ghost)) = (well.shown(), well.ghost()) else { return };
     canvas.cells(ghost.cells(), GHOST, colour(falling.piece()));
     if let Some(advice) = well.target() {
         canvas.cells(advice.cells(), OUTLINE, colour(advice.piece()));
@@ -216,10 +222,14 @@ fn draw_panels(canvas: &mut Canvas<'_>, game: &Game, well: &Well) {
     let mut words = Vec::new();
     if let Some(lock) = well.recent_clear() {
         words.extend(clear_name(lock.placement, lock.lines).split(' ').map(String::from));
+        words.extend((lock.surge > 0).then(|| format!("surge{:>2}", lock.surge)));
         words.extend(lock.perfect_clear.then(|| "perfect".into()));
     }
     words.extend((position.combo > 1).then(|| format!("combo{:>2}", position.combo - 1)));
-    words.extend(position.back_to_back.then(|| "B2B".into()));
+    words.extend(position.back_to_back.then(|| match position.charge {
+        0 => "B2B".into(),
+        charge => format!("B2B x{charge}"),
+    }));
     for (word, y) in words.iter().zip(15..) {
         canvas.put(0, y, &format!("{word:>7}"), BOLD.fg(colour(Piece::L)));
     }

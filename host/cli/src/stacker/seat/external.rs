@@ -9,7 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use pocketply_core::stacker::session::Turn;
-use pocketply_core::stacker::{Placement, Player};
+use pocketply_core::stacker::{Placement, Player, Rules};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -20,7 +20,9 @@ use crate::kit::output::{note, quoted};
 use crate::kit::program::Link;
 use crate::kit::run::Stop;
 use crate::stacker::engine::Limit;
-use crate::stacker::tbp::{Letter, Move, Order, Start};
+use crate::stacker::notation::Cells;
+use crate::stacker::rules;
+use crate::stacker::tbp::{Letter, Move, Order, Start, lowest_rows};
 
 /// The pause between two looks at a bot is at least this, and at most ten times this.
 const POLL: Duration = Duration::from_micros(200);
@@ -38,6 +40,7 @@ pub(crate) struct External {
     link: Link,
     limit: Limit,
     timeout: Duration,
+    takes_garbage: bool,
     has_played: bool,
     /// Its CPU time up to here is paid for.
     charged: Duration,
@@ -58,13 +61,23 @@ struct Answer {
 impl External {
     pub(super) fn start(
         command: &[String],
+        rules: &Rules,
         limit: Limit,
         timeout: Duration,
         stop: &Stop,
     ) -> Result<Self> {
         let mut link = messages::open(command, timeout + limit.time.unwrap_or_default())?;
-        link.receive("info", stop)?;
-        link.send(&[json!(Order::Rules { randomizer: "seven_bag".into() })], stop)?;
+        let info = link.receive("info", stop)?;
+        let has = |feature: &str| {
+            info["features"].as_array().is_some_and(|all| all.contains(&feature.into()))
+        };
+        let (takes_garbage, rule_set) =
+            (has("garbage"), has("rule_set").then(|| rules::to_json(rules)));
+        let garbage = takes_garbage.then(|| "general".into());
+        link.send(
+            &[json!(Order::Rules { randomizer: "seven_bag".into(), garbage, rule_set })],
+            stop,
+        )?;
         link.receive("ready", stop)?;
         if !cfg!(target_os = "linux") {
             static NOTED: Once = Once::new();
@@ -78,6 +91,7 @@ impl External {
             link,
             limit,
             timeout,
+            takes_garbage,
             has_played: false,
             charged,
             time_debt,
@@ -142,14 +156,17 @@ impl External {
         let start = || json!(Order::Start(Start::of(player)));
         match last.zip(self.played) {
             None => vec![start()],
-            // Garbage has no message.
-            Some((turn, _)) if turn.risen > 0 => vec![json!(Order::Stop), start()],
+            Some((turn, _)) if turn.risen > 0 && !self.takes_garbage => {
+                vec![json!(Order::Stop), start()]
+            }
             Some((turn, (played, hold_was_empty))) => {
                 let queue = &player.position().queue;
                 let dealt = 1 + usize::from(hold_was_empty && turn.lock.used_hold);
                 let dealt = queue[queue.len().saturating_sub(dealt)..].iter();
                 let dealt = dealt.map(|&piece| json!(Order::NewPiece { piece: Letter(piece) }));
-                [json!(Order::Play { played })].into_iter().chain(dealt).collect()
+                let rows = lowest_rows(&player.position().board, turn.risen);
+                let risen = (turn.risen > 0).then(|| json!(Order::Garbage { rows }));
+                [json!(Order::Play { played })].into_iter().chain(dealt).chain(risen).collect()
             }
         }
     }
@@ -230,8 +247,16 @@ impl External {
     fn referee(&mut self, player: &Player, moves: &[Value]) -> (Result<Placement, Forfeit>, u64) {
         let check = |written: &Value| {
             let read = Move::deserialize(written).map_err(|cause| quoted(&cause.to_string()))?;
-            let placement = read.placement()?;
-            player.check(placement).map(|()| (read, placement)).map_err(|cause| cause.to_string())
+            let checked = read.placement().and_then(|claimed| {
+                player.check(claimed).map(|()| claimed).map_err(|cause| cause.to_string())
+            });
+            // The protocol has no word for other rules' spins, so under them the cells decide.
+            let has_own_spins = player.position().movement() != Rules::GUIDELINE.movement();
+            let by_cells =
+                || Cells::at(read.cells()?).among(player.position()).ok().filter(|_| has_own_spins);
+            checked
+                .or_else(|cause| by_cells().ok_or(cause))
+                .map(|placement| (read.with_spin_of(placement), placement))
         };
         let mut objection = None;
         for (refused, written) in (0..).zip(moves) {

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use pocketply_core::stacker::Player;
 use pocketply_core::stacker::session::{Seat, Versus};
+use pocketply_core::stacker::{Player, Rules};
 
 use super::Entrant;
 use super::messages::{self, Messages};
@@ -15,22 +15,23 @@ use crate::stacker::engine::{Clock, Engine, Limit, Setup};
 
 impl Entrant {
     /// `who` is what messages call the seat.
-    pub(crate) fn identify(&self, who: &str, timeout: Duration) -> Result<Players> {
+    pub(crate) fn identify(&self, who: &str, rules: &Rules, timeout: Duration) -> Result<Players> {
         match self {
-            Self::Engine { setup, .. } => identify_engine(setup, who),
+            Self::Engine { setup, .. } => identify_engine(setup, who, rules),
             Self::Program { command, .. } => identify_program(command, who, timeout),
         }
     }
 }
 
 /// Its moves and their values in a short battle against itself. No clock has a say in them.
-pub(crate) fn identify_engine(setup: &Setup, who: &str) -> Result<Players> {
+pub(crate) fn identify_engine(setup: &Setup, who: &str, rules: &Rules) -> Result<Players> {
     const NODES: u64 = 2_000;
     const TURNS: u64 = 150;
     let mut setup = setup.clone();
     setup.limit = Limit { nodes: Some(setup.limit.nodes.unwrap_or(NODES).min(NODES)), time: None };
     let mut engines = [Engine::new(&setup, Clock::Wall)?, Engine::new(&setup, Clock::Wall)?];
-    let (mut versus, mut answers) = (Versus::between([1, 2].map(Player::new)), String::new());
+    let (mut versus, mut answers) =
+        (Versus::between([1, 2].map(|seed| Player::under(*rules, seed))), String::new());
     while versus.outcome().is_none() && versus.turns() < TURNS {
         let moves = Seat::ALL.map(|seat| {
             let (engine, position) = (&mut engines[seat as usize], versus.player(seat).position());

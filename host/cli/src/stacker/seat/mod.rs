@@ -12,7 +12,7 @@ use clap::Parser;
 use external::External;
 pub(super) use identity::identify_engine;
 use pocketply_core::stacker::session::Turn;
-use pocketply_core::stacker::{Placement, Player, Settings};
+use pocketply_core::stacker::{Placement, Player, Rules, Settings};
 use serde::{Deserialize, Serialize};
 pub(super) use side::{Loss, Side, Usage};
 
@@ -72,7 +72,12 @@ impl Words {
     }
 
     /// `shared` holds the command's own flags, and `usual` the switches that no flag sets.
-    pub(super) fn entrant(self, shared: &SearchArgs, usual: Settings) -> Result<Entrant> {
+    pub(super) fn entrant(
+        self,
+        shared: &SearchArgs,
+        usual: Settings,
+        rules: &Rules,
+    ) -> Result<Entrant> {
         if self.is_command() {
             program::protect_files(&self.words)?;
             return Ok(Entrant::Program { command: self.words, limit: shared.limit() });
@@ -87,7 +92,7 @@ impl Words {
             ))
         })?;
         let file = (self.words[0] != "default").then(|| Path::new(&self.words[0]));
-        let theta = theta::read(file).map_err(|error| match file {
+        let theta = theta::read(file, rules).map_err(|error| match file {
             Some(file)
                 if file.is_file() && file.extension().is_none_or(|suffix| suffix != "toml") =>
             {
@@ -131,6 +136,7 @@ impl Entrant {
     /// Unless it `sees_garbage`, our engine knows no more than the protocol tells another program.
     pub(super) fn seat(
         &self,
+        rules: &Rules,
         sees_garbage: bool,
         timeout: Duration,
         stop: &Stop,
@@ -140,7 +146,7 @@ impl Entrant {
                 Seated::Engine { engine: Box::new(Engine::new(setup, Clock::Cpu)?), sees_garbage }
             }
             Self::Program { command, limit } => {
-                Seated::Program(Box::new(External::start(command, *limit, timeout, stop)?))
+                Seated::Program(Box::new(External::start(command, rules, *limit, timeout, stop)?))
             }
         })
     }
@@ -207,7 +213,7 @@ mod tests {
     use super::*;
 
     fn entrant(text: &str) -> Result<Entrant> {
-        Words::of(text)?.entrant(&SearchArgs::default(), Settings::BATTLE)
+        Words::of(text)?.entrant(&SearchArgs::default(), Settings::BATTLE, &Rules::GUIDELINE)
     }
 
     #[test]

@@ -27,6 +27,8 @@ struct Shared {
     changed: Condvar,
     /// Waiting entries that end a search. It is outside the lock because a search asks so often.
     endings: AtomicUsize,
+    /// Those that may change the position, which is all but `suggest`.
+    news: AtomicUsize,
 }
 
 #[derive(Default)]
@@ -39,6 +41,7 @@ struct Entry {
     /// `None` is the end of input.
     line: Option<io::Result<Line>>,
     ends_search: bool,
+    is_news: bool,
 }
 
 impl Entry {
@@ -61,12 +64,18 @@ impl Inbox {
         self.0.endings.load(Ordering::Relaxed) > 0
     }
 
+    /// Whether anything but `suggest` is waiting.
+    pub(super) fn has_news(&self) -> bool {
+        self.0.news.load(Ordering::Relaxed) > 0
+    }
+
     /// Waits for a line. `None` is the end of input, after which there is nothing to wait for.
     pub(super) fn next_line(&self) -> Option<io::Result<Line>> {
         let mut waiting = self.0.wait_while(|waiting| waiting.entries.is_empty());
         let entry = waiting.entries.pop_front()?;
         waiting.bytes -= entry.bytes();
         self.0.endings.fetch_sub(entry.ends_search.into(), Ordering::Relaxed);
+        self.0.news.fetch_sub(entry.is_news.into(), Ordering::Relaxed);
         self.0.changed.notify_one();
         entry.line
     }
@@ -78,18 +87,20 @@ impl Shared {
         loop {
             let asked = Instant::now();
             let line = lines.next();
+            let message: Value = match &line {
+                Some(Ok(Line::Text(text))) => serde_json::from_str(text).unwrap_or_default(),
+                _ => Value::Null,
+            };
+            let kind = message["type"].as_str();
             let (ends_search, is_last) = match &line {
-                Some(Ok(Line::Text(text))) => {
-                    match serde_json::from_str::<Value>(text).unwrap_or_default()["type"].as_str() {
-                        Some("quit") => (true, true),
-                        kind => (kind == Some("stop"), false),
-                    }
+                Some(Ok(Line::Text(_))) => {
+                    (matches!(kind, Some("stop" | "quit")), kind == Some("quit"))
                 }
                 Some(Ok(Line::TooLong)) => (false, false),
                 Some(Err(_)) => (true, true),
                 None => (asked.elapsed() >= HANG_UP, true),
             };
-            self.push(Entry { line, ends_search });
+            self.push(Entry { line, ends_search, is_news: kind != Some("suggest") });
             if is_last {
                 return;
             }
@@ -100,6 +111,7 @@ impl Shared {
         let mut waiting = self.wait_while(|waiting| waiting.bytes >= MAX_WAITING_BYTES);
         waiting.bytes += entry.bytes();
         self.endings.fetch_add(entry.ends_search.into(), Ordering::Relaxed);
+        self.news.fetch_add(entry.is_news.into(), Ordering::Relaxed);
         waiting.entries.push_back(entry);
         self.changed.notify_one();
     }

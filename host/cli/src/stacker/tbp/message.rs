@@ -72,6 +72,15 @@ impl Move {
     pub(crate) fn placement(self) -> Result<Placement, String> {
         tbp::Move::from(self).placement().map_err(|cause| cause.to_string())
     }
+
+    /// `None` if one is outside the field.
+    pub(crate) fn cells(self) -> Option<[(i32, i32); 4]> {
+        Self { spin: Spin::None, ..self }.placement().ok().map(Placement::cells)
+    }
+
+    pub(crate) fn with_spin_of(self, placement: Placement) -> Self {
+        Self { spin: placement.spin(), ..self }
+    }
 }
 
 impl From<Move> for tbp::Move {
@@ -96,8 +105,21 @@ pub(crate) enum Order {
     Rules {
         #[serde(default)]
         randomizer: Value,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        garbage: Option<Value>,
+        /// Our own: a name, or an object with the entries of a rule file.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        rule_set: Option<Value>,
     },
     Start(Start),
+    /// Rows that have risen, the highest first.
+    Garbage {
+        rows: Vec<Row>,
+    },
+    /// Our own: the rows that now wait to rise.
+    Incoming {
+        rows: u32,
+    },
     Suggest,
     Play {
         #[serde(rename = "move")]
@@ -121,47 +143,85 @@ pub(crate) struct Start {
     pub(super) combo: i64,
     #[serde(default)]
     pub(super) back_to_back: bool,
-    board: Vec<Vec<Option<String>>>,
+    /// Our own, as is `incoming`.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(super) charge: u32,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(super) incoming: u32,
+    board: Vec<Row>,
     #[serde(default)]
     pub(super) randomizer: Value,
+}
+
+fn is_zero(count: &u32) -> bool {
+    *count == 0
+}
+
+/// `null` is an empty cell, and any name fills one.
+type Row = Vec<Option<String>>;
+
+fn row(board: &Board, y: i32, name: &str) -> Row {
+    (0..Board::WIDTH).map(|x| board.is_solid(x, y).then(|| name.into())).collect()
+}
+
+/// For a `garbage` message.
+pub(crate) fn lowest_rows(board: &Board, rows: u32) -> Vec<Row> {
+    (0..rows.min(Board::HEIGHT as u32) as i32).rev().map(|y| row(board, y, "G")).collect()
+}
+
+/// Bit x of each is its cell in column x. `field` is what messages call the list.
+pub(super) fn bits(field: &str, rows: &[Row]) -> Result<Vec<u16>, String> {
+    let read = |(y, row): (usize, &Row)| {
+        if row.len() != Board::WIDTH as usize {
+            return Err(format!("{field}[{y}] has {} cells, not {}", row.len(), Board::WIDTH));
+        }
+        if row.iter().flatten().any(|name| !name.starts_with(char::is_alphabetic)) {
+            return Err(format!("{field}[{y}] has a cell that is neither null nor a letter"));
+        }
+        Ok(row.iter().rfold(0, |bits, cell| bits << 1 | u16::from(cell.is_some())))
+    };
+    rows.iter().enumerate().map(read).collect()
 }
 
 impl Start {
     /// What `player` sees, and the state of its bag.
     pub(crate) fn of(player: &Player) -> Self {
         let position = player.position();
-        let cell = |x, y| position.board.is_solid(x, y).then(|| "G".into());
+        // Where the rules tell garbage apart, other cells need some other letter.
+        let is_stacked = |y| position.rules.garbage_bonus > 0 && y >= position.garbage_rows.into();
         let bag: Vec<Letter> = player.bag_remaining().iter().map(Letter).collect();
         Self {
             hold: position.hold.map(Letter),
             queue: position.queue.iter().copied().map(Letter).collect(),
             combo: position.combo.into(),
             back_to_back: position.back_to_back,
+            charge: position.charge,
+            incoming: 0,
             board: (0..Board::HEIGHT)
-                .map(|y| (0..Board::WIDTH).map(|x| cell(x, y)).collect())
+                .map(|y| row(&position.board, y, if is_stacked(y) { "O" } else { "G" }))
                 .collect(),
             randomizer: json!({"type": "seven_bag", "bag_state": bag}),
         }
     }
 
-    /// Rows left out at the top are empty, and any name for a cell fills it.
+    /// Rows left out at the top are empty.
     pub(super) fn board(&self) -> Result<Board, String> {
-        for (y, row) in self.board.iter().enumerate() {
-            if row.len() != Board::WIDTH as usize {
-                return Err(format!("board[{y}] has {} cells, not {}", row.len(), Board::WIDTH));
-            }
-            if row.iter().flatten().any(|name| !name.starts_with(char::is_alphabetic)) {
-                return Err(format!("board[{y}] has a cell that is neither null nor a letter"));
-            }
-            if y >= Board::HEIGHT as usize && row.iter().any(Option::is_some) {
-                return Err(format!(
-                    "board[{y}] is not empty, but the field has {} rows",
-                    Board::HEIGHT
-                ));
-            }
+        let rows = bits("board", &self.board)?;
+        if let Some(y) =
+            rows.iter().rposition(|&row| row != 0).filter(|&y| y >= Board::HEIGHT as usize)
+        {
+            return Err(format!(
+                "board[{y}] is not empty, but the field has {} rows",
+                Board::HEIGHT
+            ));
         }
-        let row = |y: i32| self.board.get(y as usize);
-        Ok(Board::from_fn(|x, y| row(y).is_some_and(|row| row[x as usize].is_some())))
+        Ok(Board::from_fn(|x, y| rows.get(y as usize).is_some_and(|row| row >> x & 1 != 0)))
+    }
+
+    /// How many of the lowest rows are `G` but for their hole.
+    pub(super) fn garbage_rows(&self) -> u8 {
+        let is_garbage = |row: &&Row| row.iter().flatten().filter(|name| *name == "G").count() == 9;
+        self.board.iter().take_while(is_garbage).count() as u8
     }
 }
 

@@ -4,15 +4,16 @@ mod inbox;
 mod message;
 mod session;
 
-use std::{io, iter};
+use std::io;
 
 use inbox::Inbox;
 use message::MAX_LINE_BYTES;
-pub(super) use message::{Letter, Move, Order, Start};
+pub(super) use message::{Letter, Move, Order, Start, lowest_rows};
 use serde_json::json;
 use session::{Reply, Session};
 
 use super::engine::EngineArgs;
+use super::rules::RuleArgs;
 use crate::kit::error::{Context, Result, bail};
 use crate::kit::input::{Line, is_standard_stream};
 use crate::kit::output::{json_line, note, printable};
@@ -20,7 +21,7 @@ use crate::kit::units::size_text;
 
 /// Speak the Tetris Bot Protocol on standard input and output
 ///
-/// The bot searches when it is asked to suggest, and is idle otherwise. A line that it cannot use
+/// The bot searches as soon as it has a position, so that its answer is ready for `suggest`. A line that it cannot use
 /// is explained on standard error and skipped. `stop` and `quit` cut a search short once it has
 /// passed a million nodes; every `suggest` is still answered.
 #[derive(Debug, clap::Args)]
@@ -30,24 +31,32 @@ use crate::kit::units::size_text;
     pocketply stacker tbp --preset handheld"#)]
 pub(crate) struct Args {
     #[command(flatten)]
+    rules: RuleArgs,
+    #[command(flatten)]
     engine: EngineArgs,
 }
 
 impl Args {
     pub(super) fn run(self) -> Result {
-        if self.engine.theta.as_deref().is_some_and(is_standard_stream) {
-            bail!("--theta needs a file here, because standard input carries the protocol");
+        for (flag, file) in [("--theta", &self.engine.theta), ("--rules", &self.rules.rules)] {
+            if file.as_deref().is_some_and(is_standard_stream) {
+                bail!("{flag} needs a file here, because standard input carries the protocol");
+            }
         }
-        let mut session = Session::new(self.engine.engine()?);
+        let rules = self.rules.read()?;
+        let mut session = Session::new(self.engine.engine(&rules)?, rules);
+        (session.limits, session.has_own_weights) = (self.rules, self.engine.theta.is_some());
         json_line(&json!({
             "type": "info",
             "name": "pocketply",
             "version": env!("CARGO_PKG_VERSION"),
             "author": "the pocketply project",
-            "features": [],
+            "features": ["randomizer", "move_info", "garbage", "incoming", "rule_set"],
         }))?;
         let inbox = Inbox::open(io::stdin()).context("cannot read standard input")?;
-        for (number, line) in (1u64..).zip(iter::from_fn(|| inbox.next_line())) {
+        for number in 1u64.. {
+            session.think_ahead(&|| inbox.has_news());
+            let Some(line) = inbox.next_line() else { break };
             let Reply { message, remark, quits } =
                 match line.context("cannot read standard input")? {
                     Line::Text(text) => session.hear(&text, &|| inbox.has_ending()),

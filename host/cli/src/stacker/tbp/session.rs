@@ -3,14 +3,17 @@
 use std::cell::Cell;
 
 use pocketply_core::Budget;
+use pocketply_core::stacker::search::Theta;
 use pocketply_core::stacker::session::tbp::{Error, Follower};
-use pocketply_core::stacker::{Position, Queue};
+use pocketply_core::stacker::{BagTracker, Position, Queue, Rules};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::message::{Move, Order, Start, dealer};
+use super::message::{Move, Order, Start, bits, dealer};
 use crate::kit::output::quoted;
 use crate::stacker::engine::Engine;
+use crate::stacker::line;
+use crate::stacker::rules::{self, RuleArgs};
 
 /// Bounds the memory of a front end that deals for ever and never plays.
 const MAX_WAITING_PIECES: usize = 1 << 16;
@@ -42,13 +45,35 @@ impl Reply {
 pub(super) struct Session {
     engine: Engine,
     game: Box<Follower<MAX_WAITING_PIECES>>,
-    /// The last suggestion.
-    answer: Option<Value>,
+    /// Those of the next `start`.
+    rules: Rules,
+    /// The command's limits on moves, which hold whatever rules a front end names.
+    pub(super) limits: RuleArgs,
+    /// Unless set, the weights follow the rules.
+    pub(super) has_own_weights: bool,
+    /// The last suggestion, and what it answers.
+    answer: Option<(Question, Value)>,
 }
 
+type Question = (Position, BagTracker);
+
 impl Session {
-    pub(super) fn new(engine: Engine) -> Self {
-        Self { engine, game: Box::default(), answer: None }
+    pub(super) fn new(mut engine: Engine, rules: Rules) -> Self {
+        (engine.bot.settings.whole_line, engine.bot.settings.ranks_moves) = (true, true);
+        let (game, limits) = Default::default();
+        Self { engine, game, rules, limits, has_own_weights: false, answer: None }
+    }
+
+    /// Finds the answer that a `suggest` would get now, unless `news` comes first.
+    pub(super) fn think_ahead(&mut self, news: &dyn Fn() -> bool) {
+        if let (false, Ok(question)) = (news(), self.game.question()) {
+            let interrupted = Cell::new(false);
+            self.answer(question, &|| {
+                interrupted.set(news());
+                interrupted.get()
+            });
+            self.answer.take_if(|_| interrupted.get());
+        }
     }
 
     /// `ending` says whether a later line asks a search to end.
@@ -84,10 +109,12 @@ impl Session {
     fn obey(&mut self, order: Order, ending: &dyn Fn() -> bool) -> Result<Reply, String> {
         let refused = |cause: Error| cause.to_string();
         match order {
-            Order::Rules { randomizer } => {
+            Order::Rules { randomizer, rule_set, .. } => {
                 self.game.declare(dealer(&randomizer));
-                return Ok(Reply::message(json!({"type": "ready"})));
+                return Ok(self.adopt(rule_set.as_ref()));
             }
+            Order::Garbage { rows } => self.game.raise(&bits("rows", &rows)?).map_err(refused)?,
+            Order::Incoming { rows } => self.game.expect(rows).map_err(refused)?,
             Order::Suggest => return Ok(self.suggest(ending)),
             Order::Play { played } => {
                 if let (placement, Some(cause)) = self.game.play(played.into()).map_err(refused)? {
@@ -99,7 +126,9 @@ impl Session {
                 let mut position = Position::new(start.board()?, Queue::EMPTY);
                 position.hold = start.hold.map(|letter| letter.0);
                 position.combo = start.combo.clamp(0, u32::MAX.into()) as u32;
-                position.back_to_back = start.back_to_back;
+                (position.back_to_back, position.charge) = (start.back_to_back, start.charge);
+                (position.incoming, position.garbage_rows) = (start.incoming, start.garbage_rows());
+                position.rules = self.rules;
                 let queue = start.queue.iter().map(|letter| letter.0);
                 self.game.start(position, queue, dealer(&start.randomizer)).map_err(refused)?;
             }
@@ -110,43 +139,72 @@ impl Session {
         Ok(Reply::default())
     }
 
-    /// Always answers, because a front end would wait for ever otherwise.
-    fn suggest(&mut self, ending: &dyn Fn() -> bool) -> Reply {
-        self.answer.take_if(|_| !self.game.was_asked());
-        let position;
-        (position, self.engine.bot.bag) = match self.game.ask() {
-            Ok(asked) => asked,
-            Err(cause) => {
-                let remark = Some(format!("`suggest` has no move: {cause}"));
+    fn adopt(&mut self, rule_set: Option<&Value>) -> Reply {
+        match rule_set.map(rules::from_json) {
+            Some(Err(cause)) => {
+                let refusal = json!({"type": "error", "reason": "unsupported_rules"});
                 return Reply {
-                    remark,
-                    ..Reply::message(json!({"type": "suggestion", "moves": []}))
+                    message: Some(refusal),
+                    ..Reply::remark(format!("`rule_set`: {cause}"))
                 };
             }
-        };
+            Some(Ok(rules)) => self.rules = self.limits.limit(rules),
+            None => {}
+        }
+        if !self.has_own_weights {
+            self.engine.bot.theta = Theta::under(&self.rules);
+        }
+        Reply::message(json!({"type": "ready"}))
+    }
+
+    /// Always answers, because a front end would wait for ever otherwise.
+    fn suggest(&mut self, ending: &dyn Fn() -> bool) -> Reply {
         let (polls, cut_short) = (Cell::new(0), Cell::new(false));
-        let answer = self.answer.get_or_insert_with(|| {
-            let thought = self.engine.think(&position, || {
-                polls.set(polls.get() + 1);
-                cut_short.set(polls.get() > SURE_POLLS && ending());
-                cut_short.get()
-            });
+        let cancelled = || {
+            polls.set(polls.get() + 1);
+            cut_short.set(polls.get() > SURE_POLLS && ending());
+            cut_short.get()
+        };
+        let (message, remark) = match self.game.ask() {
+            Ok(question) => {
+                let remark = "`suggest` was cut short by `stop`, `quit` or the end of input";
+                (self.answer(question, &cancelled).clone(), cut_short.get().then(|| remark.into()))
+            }
+            Err(cause) => (
+                json!({"type": "suggestion", "moves": []}),
+                Some(format!("`suggest` has no move: {cause}")),
+            ),
+        };
+        Reply { remark, ..Reply::message(message) }
+    }
+
+    /// Searches, unless the last answer was to the same question.
+    fn answer(&mut self, question: Question, cancelled: &dyn Fn() -> bool) -> &Value {
+        self.answer.take_if(|(answered, _)| *answered != question);
+        let search = || {
+            let (position, bag) = &question;
+            self.engine.bot.bag = bag.clone();
+            let thought = self.engine.think(position, cancelled);
             let plan = &thought.plan;
             let deduced =
                 plan.deduced.map(|piece| format!(", deduced {piece}")).unwrap_or_default();
-            json!({
+            let keys = plan.best().and_then(|best| position.keys(best)).unwrap_or_default();
+            let line = line::stages(position, plan);
+            let suggestion = json!({
                 "type": "suggestion",
-                "moves": Vec::from_iter(plan.best().map(Move::from)),
+                "moves": Vec::from_iter(plan.moves().map(Move::from)),
                 "move_info": {
                     "nodes": thought.nodes(),
                     "nps": thought.nodes_per_second().round(),
                     "depth": plan.depth(),
                     "extra": format!("status {}, horizon {}{deduced}", plan.status, plan.horizon),
+                    "keys": Vec::from_iter(keys.iter().map(|key| key.name())),
+                    "plan": Vec::from_iter(line.iter().map(|stage| Move::from(stage.lock.placement))),
                 },
-            })
-        });
-        let remark = "`suggest` was cut short by `stop`, `quit` or the end of input";
-        Reply { remark: cut_short.get().then(|| remark.into()), ..Reply::message(answer.clone()) }
+            });
+            (question, suggestion)
+        };
+        &self.answer.get_or_insert_with(search).1
     }
 }
 

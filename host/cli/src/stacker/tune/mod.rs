@@ -20,6 +20,7 @@ use spsa::Spsa;
 use super::deal::Deal;
 use super::duel::figure;
 use super::engine::{Clock, Engine, Limit, SearchArgs, Setup};
+use super::rules::RuleArgs;
 use super::seat::{Seated, identify_engine};
 use super::theta;
 use crate::kit::error::{Result, bail};
@@ -68,6 +69,8 @@ pub(crate) struct Args {
     rate: f64,
     #[command(flatten)]
     deal: Deal,
+    #[command(flatten)]
+    rules: RuleArgs,
     /// Hide pending garbage from both sides, as the Tetris Bot Protocol does
     #[arg(long)]
     hide_garbage: bool,
@@ -121,8 +124,10 @@ impl Tuning {
         saved: &BTreeMap<u64, Battle>,
         games: u64,
     ) -> Result<bool> {
-        let weights = str::from_utf8(file).ok().and_then(|text| theta::parse("", text).ok());
-        let Some(weights) = weights.filter(|weights| theta::text(weights).as_bytes() == file)
+        let rules = &self.deal.rules;
+        let weights = str::from_utf8(file).ok().and_then(|text| theta::parse("", text, rules).ok());
+        let Some(weights) =
+            weights.filter(|weights| theta::text(weights, rules).as_bytes() == file)
         else {
             return Ok(false);
         };
@@ -179,7 +184,7 @@ impl Args {
             kind: KIND,
             settings: &tuning,
             games: self.games,
-            players: &|| identify_engine(&tuning.start, "both seats"),
+            players: &|| identify_engine(&tuning.start, "both seats", &tuning.deal.rules),
             repeats_exactly: true,
         })?;
         // The rivals of later games are not known until the earlier ones are learned from.
@@ -197,7 +202,7 @@ impl Args {
             if course.games == 0 {
                 return Ok(());
             }
-            out.write(theta::text(&course.best()).as_bytes())?;
+            out.write(theta::text(&course.best(), &tuning.deal.rules).as_bytes())?;
             plot.draw(course.games, || course.panels().into())
         };
 
@@ -234,18 +239,21 @@ impl Args {
     }
 
     fn prepare(&self) -> Result<(Tuning, Course)> {
-        let start = theta::read(self.start.as_deref())?;
+        let deal = self.deal.under(&self.rules)?;
+        let start = theta::read(self.start.as_deref(), &deal.rules)?;
         let setup = self.search.clone().or_limit(USUAL_LIMIT).setup(&start, Settings::LIVE);
         if setup.limit.time.is_some() {
             bail!("tune takes --nodes and not --time, so that a run can be repeated and resumed");
         }
         let mut tuned = Weight::ALL.to_vec();
-        tuned.retain(|weight| self.only.is_empty() || self.only.contains(weight));
+        tuned.retain(|weight| {
+            self.only.contains(weight) || self.only.is_empty() && weight.matters_under(&deal.rules)
+        });
         let tuning = Tuning {
             start: setup,
             tuned: tuned.iter().map(|weight| weight.name()).collect(),
             rate: self.rate,
-            deal: self.deal,
+            deal,
             garbage_shown: !self.hide_garbage,
         };
         Ok((tuning, Course::new(Spsa::new(start, &tuned, self.rate), self.deal.seed)))

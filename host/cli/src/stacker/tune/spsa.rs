@@ -18,7 +18,8 @@ pub(super) fn stride(weight: Weight) -> f64 {
         AttackDelay | TotalHeight => 3.0,
         SideHeight | Step => 5.0,
         Roof | Cover | RowChange | WellDepth | WellExtra | BeamPeak | BeamSpread => 12.0,
-        Hole | OpenHole | HoleRow | HoleRowUnderWell | Ceiling | ComboKept | Attack => 20.0,
+        Hole | OpenHole | HoleRow | HoleRowUnderWell | Ceiling | ComboKept | Attack | Charge
+        | ChargeExtra => 20.0,
         RoofOver15 | Slot2 | Slot3 | Spin3 => 80.0,
         PerfectClear | BlockedSpawn => 300.0,
         _ => 45.0,

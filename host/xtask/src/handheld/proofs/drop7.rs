@@ -24,7 +24,7 @@ const MEAN_SEARCH_MS: u64 = 600;
 const HINT_LIMIT_MS: u64 = 4_000;
 const LONGEST_HINT_MS: u64 = 2_000;
 /// Auto plays a game's first moves, and hints are asked for the next, so none is searched twice.
-const AUTO_MOVES: usize = 20;
+const AUTO_MOVES: usize = 12;
 const HINT_MOVES: usize = 10;
 
 pub const PLAYER: Learned<'static> =

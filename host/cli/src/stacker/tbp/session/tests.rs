@@ -8,7 +8,10 @@ use crate::stacker::tbp::Letter;
 
 fn session() -> Session {
     let search = SearchArgs::default().or_limit(Limit { nodes: Some(1500), time: None });
-    Session::new(Engine::new(&search.setup(&Theta::DEFAULT, Settings::LIVE), Clock::Wall).unwrap())
+    Session::new(
+        Engine::new(&search.setup(&Theta::DEFAULT, Settings::LIVE), Clock::Wall).unwrap(),
+        Rules::GUIDELINE,
+    )
 }
 
 fn letters(pieces: &str) -> Vec<char> {
@@ -229,4 +232,70 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn garbage_rises_in_order_and_keeps_the_bag() {
+    let row = |hole: usize| Vec::from_iter((0..10).map(|x| (x != hole).then_some("G")));
+    let mut bot = session();
+    bot.begin("TIOLJS", json!({"type": "seven_bag", "bag_state": ["Z"]}));
+    bot.tell(json!({"type": "incoming", "rows": 5}));
+    bot.tell(json!({"type": "garbage", "rows": [row(0), row(9)]}));
+    let after = bot.position();
+    assert_eq!((&*after.board.to_string(), after.incoming), ("#########./.#########", 3));
+    assert_eq!(bot.ask().1, Some(Piece::Z));
+    for rows in [json!([row(3), row(10)]), json!([["G"]])] {
+        assert!(bot.read(&json!({"type": "garbage", "rows": rows}).to_string()).remark.is_some());
+        assert_eq!(bot.position(), after);
+    }
+}
+
+#[test]
+fn a_suggestion_has_several_legal_moves_with_the_firsts_plan_and_keys() {
+    let mut bot = session();
+    bot.begin("TIOLJS", json!(null));
+    let answer = bot.tell(json!({"type": "suggest"})).unwrap();
+    let read = |moves: &Value| {
+        Vec::<Move>::deserialize(moves).unwrap().into_iter().map(|it| it.placement().unwrap())
+    };
+    let mut moves = Vec::from_iter(read(&answer["moves"]));
+    assert!(moves.iter().all(|&it| bot.position().check(it).is_ok()));
+    let plan = Vec::from_iter(read(&answer["move_info"]["plan"]));
+    assert_eq!((plan.len(), plan[0]), (6, moves[0]));
+    let keys = bot.position().keys(moves[0]).unwrap();
+    assert_eq!(
+        answer["move_info"]["keys"],
+        json!(Vec::from_iter(keys.iter().map(|key| key.name())))
+    );
+    moves.sort();
+    moves.dedup();
+    assert_eq!(moves.len(), 8);
+}
+
+#[test]
+fn thinking_ahead_leaves_nothing_for_suggest_and_changes_no_move() {
+    let (mut early, mut late) = (session(), session());
+    [&mut early, &mut late].into_iter().for_each(|bot| bot.begin("TIOLJS", json!(null)));
+    let polls = Cell::new(0);
+    early.think_ahead(&|| polls.replace(polls.get() + 1) > 0);
+    assert!(early.answer.is_none(), "a search that news cut short is no answer");
+    early.think_ahead(&|| false);
+    let ready = early.answer.clone().unwrap().1;
+    assert_eq!(early.tell(json!({"type": "suggest"})), Some(ready), "down to its speed");
+    assert_eq!(early.ask(), late.ask());
+    early.tell(json!({"type": "incoming", "rows": 18}));
+    late.tell(json!({"type": "incoming", "rows": 18}));
+    early.think_ahead(&|| false);
+    assert_eq!(early.ask(), late.ask());
+}
+
+#[test]
+fn a_front_end_may_name_the_rules() {
+    let mut bot = session();
+    let refusal = bot.read(r#"{"type":"rules","rule_set":{"kicks":"ars"}}"#);
+    assert_eq!(refusal.message.unwrap()["reason"], "unsupported_rules");
+    bot.tell(json!({"type": "rules", "rule_set": {"base": "tetrio", "hold": false}}));
+    bot.begin("TI", json!(null));
+    assert_eq!((bot.position().rules.name(), bot.position().rules.hold), (Some("tetrio"), false));
+    assert_eq!((bot.ask().0.piece(), &bot.engine.bot.theta), (Piece::T, &Theta::TETRIO));
 }

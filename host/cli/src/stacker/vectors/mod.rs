@@ -1,9 +1,11 @@
-//! The move generator against outside vectors, for `pocketply gate --vectors`.
+//! The move generator and the rules against outside vectors, for `pocketply gate --vectors`.
+
+mod tetrio;
 
 use std::collections::BTreeSet;
 
 use pocketply_core::stacker::movegen::{Keys, Placements, Spins};
-use pocketply_core::stacker::{Board, Piece, Queue};
+use pocketply_core::stacker::{Board, Piece, Queue, Rules};
 
 use super::{count, notation};
 use crate::kit::check::{Case, Check, Setup, Tally, Vectors};
@@ -27,6 +29,16 @@ pub(crate) const VECTORS: Vectors = Vectors {
             perft(setup, |nodes| nodes > QUICK_NODES)
         })
         .long(),
+        Check::new(
+            "vectors/stacker/tetrio-kicks",
+            "single turns under SRS+, and their spins",
+            tetrio::kicks,
+        ),
+        Check::new(
+            "vectors/stacker/tetrio-attack",
+            "attack, surge, cancelling and the cap",
+            tetrio::attack,
+        ),
     ],
 };
 
@@ -72,7 +84,7 @@ fn perft(setup: &Setup<'_>, wanted: fn(u64) -> bool) -> Result<Tally> {
         })?;
         let expected = row.get("nodes", units::count)?;
         if wanted(expected) {
-            let counts = count::divide(&board, &queue, spins, setup.threads)
+            let counts = count::divide(&Rules::GUIDELINE, &board, &queue, spins, setup.threads)
                 .map_err(|cause| row.error(cause))?;
             let mut case = Case::at(row.place());
             case.compare("the count", counts.iter().map(|(_, nodes)| nodes).sum::<u64>(), expected);
