@@ -199,7 +199,7 @@ fn sight(well: &Well) -> impl Value {
     record! {
         tiles: Text(tiles),
         cleared: List((0..Board::HEIGHT).filter(move |y| cleared >> y & 1 != 0)),
-        active: well.falling().map(|it| record! { piece: Text(it.piece()), cells: List(it.cells()) }),
+        active: well.shown().map(|it| record! { piece: Text(it.piece()), cells: List(it.cells()) }),
         previews: List(well.previews().iter().map(Text)),
         hold: well.player().position().hold.map(Text),
         deduced: well.deduced().map(Text),

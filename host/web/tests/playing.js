@@ -80,14 +80,14 @@ describe('playing Drop7', () => {
     const page = await open(t, { choices: { depth: '1' } });
     const blitz = await boardAfter(page, 0);
     assert.match(blitz.replaceAll('0', ''), /^[1-7]{10}$/);
-    await page.getByLabel('Rules').selectOption('normal');
+    await page.locator('#rules').selectOption('normal');
     await page.waitForURL(/#mode=normal&seed=/);
     assert.equal(await boardAfter(page, 0), board('8888888'));
     assert.equal(await page.locator('#pips > *').count(), 30);
 
     await page.getByRole('button', { name: 'Undo' }).click();
     await page.waitForURL(/#mode=blitz&seed=/);
-    assert.deepEqual([await boardAfter(page, 0), await page.getByLabel('Rules').inputValue()], [blitz, 'blitz']);
+    assert.deepEqual([await boardAfter(page, 0), await page.locator('#rules').inputValue()], [blitz, 'blitz']);
   });
 
   test('a tap plays on a phone, and a full column takes no disc', async (t) => {

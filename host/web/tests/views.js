@@ -63,6 +63,21 @@ describe('the other views', () => {
     await page.locator('#stacker-over').waitFor({ state: 'hidden' });
   });
 
+  test('the stacker’s bot plays under the rules that are chosen, which are remembered', async (t) => {
+    const choices = { 'stacker-preset': 'handheld' };
+    const page = await open(t, { address: 'stacker', choices, device: { reducedMotion: 'reduce' } });
+    await page.locator('#stacker-rules').selectOption('tetrio');
+    await page.reload();
+    await until(page, '.planned');
+    assert.equal(await page.locator('#stacker-rules').inputValue(), 'tetrio');
+    for (let sent = 0; sent < 3; sent++) await page.keyboard.press('g');
+    for (let pieces = 1; (await figure(page, 'incoming')) === 12; pieces++) {
+      await page.keyboard.press('ArrowRight');
+      await until(page, `#stacker-view:has(#pieces:text-is("${pieces}")) .planned`);
+    }
+    assert.equal(await figure(page, 'incoming'), 4, 'at most eight rows rise at once');
+  });
+
   test('the stacker’s session plays the game that every front end plays', async (t) => {
     const rows = (await readFile(new URL('../../../tests/stacker-game.txt', import.meta.url), 'utf8')).split('\n');
     const fields = (/** @type {string} */ name) =>

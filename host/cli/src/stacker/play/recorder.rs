@@ -42,8 +42,12 @@ impl Recorder {
     ) {
         for (turn, well) in self.turns.iter_mut().zip([session.person(), session.bot()]) {
             let Some(player) = well.map(Well::player) else { continue };
+            // With no previews, a hold gives a piece that the turn's start did not show.
+            let active = player.position().queue[0];
             match turn {
-                Some(turn) if !player.can_hold() => {
+                Some(turn)
+                    if !player.can_hold() && turn.playable().any(|piece| piece == active) =>
+                {
                     turn.incoming = player.position().incoming;
                 }
                 _ => *turn = Some(player.position().clone()),

@@ -190,3 +190,20 @@ proptest! {
         prop_assert_eq!(screen(&game, width, height).0.contains('└'), fits);
     }
 }
+
+#[test]
+fn a_recorded_move_starts_before_its_hold_if_the_piece_was_in_sight() {
+    for (previews, hold) in [(5, None), (0, Some('S'))] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("mine.jsonl");
+        let mut game = game(&format!("--previews {previews}"));
+        game.recorder = Some(Recorder::open(&path, Force::default(), &game.rules).unwrap());
+        "c  r ".chars().for_each(|key| game.press(KeyCode::Char(key)));
+        game.recorder.take().unwrap().close().unwrap();
+        let moves =
+            crate::stacker::record::parse("", &std::fs::read_to_string(path).unwrap()).unwrap();
+        assert!(moves.iter().map(|played| played.game).eq([0, 0, 1]));
+        assert_eq!(moves[0].position.hold.map(|piece| piece.letter()), hold);
+        assert_eq!(moves[0].placement.piece().letter(), 'T');
+    }
+}
