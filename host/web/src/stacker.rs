@@ -102,7 +102,7 @@ pub extern "C" fn stacker_decide() {
         })?;
         let asked = session.request().ok_or_else(|| refuse("no search is wanted"))?;
         let mut bot = Bot::under(&asked.position.rules);
-        (bot.bag, bot.settings.whole_line) = (asked.bag, true);
+        (bot.bag, bot.settings.whole_line, bot.settings.sees_garbage) = (asked.bag, true, true);
         let (mut large, mut small) = (STORAGE.borrow_mut(), HANDHELD_STORAGE.borrow_mut());
         let storage = if preset == Preset::Handheld { small.storage() } else { large.storage() };
         let start = host::now();

@@ -94,7 +94,7 @@ impl<'a> Question<'a> {
             }
             work = work.map(|work| work.saturating_mul(3));
             let limit = work.map(|work| meter.work().saturating_add(work));
-            beam.known.caution = caution(work);
+            beam.known.caution = caution(&self.bot.settings, work);
             beam.pass = Pass { limit, is_later: true, ..Pass::default() };
         }
         Plan { nodes: meter.work(), ..beam.plan }
@@ -130,7 +130,13 @@ impl Beam {
         let pieces = heapless::Vec::from_iter(visible.iter().copied().chain(deduced));
         let horizon = max_depth.min(pieces.len() + usize::from(position.rules.hold));
         Some(Self {
-            known: Known { spare, pieces, deduced, horizon, caution: caution(limit) },
+            known: Known {
+                spare,
+                pieces,
+                deduced,
+                horizon,
+                caution: caution(&bot.settings, limit),
+            },
             pass: Pass { limit, ..Pass::default() },
             depth: Depth::default(),
             plan: Plan { horizon: horizon as u32, deduced, ..Plan::default() },

@@ -103,7 +103,7 @@ impl Step<'_, '_> {
                 self.meter.poll()?;
             }
             let rank = Rank(candidates[index].entry().rank);
-            next[index] = parents[rank.parent()].child(layer, rank.placement());
+            next[index] = parents[rank.parent()].child(layer, rank.placement(), rank.status());
             Ok(())
         })?;
         Ok(&next[..top.kept()])

@@ -62,8 +62,9 @@ impl<'a> Schedule<'a> {
     }
 }
 
-/// How much a pass of `work` pays for height along its lines. A narrow beam seldom finds the tall ones
-/// that this guards against, and would only be made timid.
-pub(in crate::stacker) fn caution(work: Option<u64>) -> u32 {
-    work.map_or(6, |work| (work.max(1).ilog2()).clamp(11, 17) - 11)
+/// How much a pass of `work` guards against garbage that it cannot see, from 0 to 6. A narrow beam
+/// seldom finds the reckless lines that a wide one does, and would only be made timid.
+pub(in crate::stacker) fn caution(settings: &Settings, work: Option<u64>) -> u32 {
+    let doublings = work.map_or(u64::BITS, |work| work.max(1).ilog2());
+    if settings.sees_garbage { 0 } else { 2 * (doublings.clamp(13, 16) - 13) }
 }

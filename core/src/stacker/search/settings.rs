@@ -16,6 +16,8 @@ pub struct Settings {
     pub max_depth: u32,
     /// Searches on to the horizon even when all survivors share one first move, to show the line.
     pub whole_line: bool,
+    /// Positions show all pending garbage. Otherwise a wide search keeps lower, in case some is on its way.
+    pub sees_garbage: bool,
     /// Keeps the runners-up, for [`Plan::moves`](super::Plan::moves).
     pub ranks_moves: bool,
 }
@@ -29,6 +31,7 @@ impl Settings {
         refinement: None,
         max_depth: Self::MAX_DEPTH as u32,
         whole_line: false,
+        sees_garbage: false,
         ranks_moves: false,
     };
     /// For simulated battles: deduction is off.

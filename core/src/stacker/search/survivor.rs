@@ -10,6 +10,8 @@ use crate::stacker::rules::{Board, Piece, Placement, Position, Rules, Spin};
 const MAX_GARBAGE: u32 = 20;
 /// A greater attack earns no more, so that a status stays within its word under any rules.
 const MAX_ATTACK: u32 = 100;
+/// Nor is more of a status carried along a line.
+const MAX_CARRIED: i32 = 1 << 20;
 
 /// Room for one state of the beam. Fill a slice with [`Self::EMPTY`].
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +67,7 @@ pub(super) struct Layer<'a> {
     pub(super) rules: &'a Rules,
     /// Takes the place of the weights' evaluation of a board.
     pub(super) own: Option<Evaluation<'a>>,
-    /// What height costs on the way, from 0 to 6.
+    /// How much the boards on the way count, from 0 to 6.
     pub(super) caution: u32,
     /// Placements already made.
     pub(super) depth: usize,
@@ -101,14 +103,18 @@ impl Survivor {
         }
     }
 
+    /// The survivor after `placement`, which was ranked by `status`.
     #[inline(always)]
-    pub(super) fn child(&self, layer: &Layer<'_>, placement: Placement) -> Self {
+    pub(super) fn child(&self, layer: &Layer<'_>, placement: Placement, status: i32) -> Self {
         let (columns, full) = lock(&self.columns, placement);
         let mut state = self.state.after(layer, placement, full, &columns);
         if full == 0 || layer.rules.rises_in_combo {
             let spawn_columns = columns[3] | columns[4] | columns[5] | columns[6];
             state.reward += exposure(layer, spawn_columns.bit_length(), state.counts.garbage());
         }
+        // A plan may be given up at any step, so each counts: up to an eighth. Else a wide beam puts off
+        // its digging to the last step, and does so again at every move.
+        state.reward += (status.clamp(-MAX_CARRIED, MAX_CARRIED) * 11 * layer.caution as i32) >> 9;
         let mut line = self.line;
         line[layer.depth] = placement;
         Self { columns, state, line }

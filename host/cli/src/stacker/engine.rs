@@ -263,9 +263,11 @@ impl Engine {
         Ok(Self { bot, limit: setup.limit, clock, survivors, candidates, speed: None })
     }
 
-    /// For someone who waits for it.
+    /// For someone who waits for it, and shows it any pending garbage.
     pub(super) fn live(setup: &Setup) -> Result<Self> {
-        Self::new(setup, Clock::Wall)
+        let mut engine = Self::new(setup, Clock::Wall)?;
+        engine.bot.settings.sees_garbage = true;
+        Ok(engine)
     }
 
     /// The best line that starts with `first`, to compare with others after the search that gave `plan`.

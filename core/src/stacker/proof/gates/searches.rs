@@ -76,6 +76,7 @@ fn problem(case: &mut Case) -> (Problem, Bot) {
         refinement: refines.then_some(refinement),
         max_depth: case.scale.pick([3, 4, 2 + case.below(6)]),
         whole_line: case.below(3) > 0,
+        sees_garbage: case.index % 7 == 6,
         ranks_moves: true,
         ..Settings::LIVE
     };

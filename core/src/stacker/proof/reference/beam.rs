@@ -118,6 +118,8 @@ impl Node {
             + theta[Weight::ComboKept] * child.streak.combo.min(4) as i32
             + theta[Weight::HoldT] * i32::from(child.hold == Some(Piece::T))
             + theta[Weight::HoldI] * i32::from(child.hold == Some(Piece::I));
+        let carried = child.status.clamp(-(1 << 20), 1 << 20) * self.caution as i32;
+        child.exposure += (11 * carried).div_euclid(512);
         // A line that is already as long as any can be is only extended by refinement.
         child.line.push(placement).ok();
         child
@@ -208,7 +210,9 @@ impl Beam {
         let schedule = Schedule::new(theta, &pieces, horizon);
         let mut answer = Answer::default();
         self.parents.clear();
-        self.parents.push(Node { caution: caution(problem.work), ..Node::root(position) }).ok();
+        self.parents
+            .push(Node { caution: caution(settings, problem.work), ..Node::root(position) })
+            .ok();
         let most_escapes = self.most_escapes(problem);
 
         for depth in 0..horizon {

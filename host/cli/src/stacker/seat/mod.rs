@@ -187,6 +187,7 @@ impl Seated {
             Self::Program(program) => program.choose(player, last, stop)?,
             Self::Engine { engine, sees_garbage } => {
                 let mut position = player.position().clone();
+                engine.bot.settings.sees_garbage = *sees_garbage;
                 position.incoming *= u32::from(*sees_garbage);
                 match last {
                     None => engine.bot.bag.start_game(&position),

@@ -60,6 +60,7 @@ type Question = (Position, BagTracker);
 impl Session {
     pub(super) fn new(mut engine: Engine, rules: Rules) -> Self {
         (engine.bot.settings.whole_line, engine.bot.settings.ranks_moves) = (true, true);
+        engine.bot.settings.sees_garbage = false;
         let (game, limits) = Default::default();
         Self { engine, game, rules, limits, has_own_weights: false, answer: None }
     }
@@ -114,7 +115,11 @@ impl Session {
                 return Ok(self.adopt(rule_set.as_ref()));
             }
             Order::Garbage { rows } => self.game.raise(&bits("rows", &rows)?).map_err(refused)?,
-            Order::Incoming { rows } => self.game.expect(rows).map_err(refused)?,
+            Order::Incoming { rows } => {
+                self.game.expect(rows).map_err(refused)?;
+                let saw = std::mem::replace(&mut self.engine.bot.settings.sees_garbage, true);
+                self.answer.take_if(|_| !saw);
+            }
             Order::Suggest => return Ok(self.suggest(ending)),
             Order::Play { played } => {
                 if let (placement, Some(cause)) = self.game.play(played.into()).map_err(refused)? {
@@ -151,6 +156,7 @@ impl Session {
             Some(Ok(rules)) => self.rules = self.limits.limit(rules),
             None => {}
         }
+        self.answer = None;
         if !self.has_own_weights {
             self.engine.bot.theta = Theta::under(&self.rules);
         }
