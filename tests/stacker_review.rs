@@ -55,6 +55,7 @@ fn a_fumen_is_reviewed_page_by_page() {
     let placements = plan["line"].as_array().unwrap().iter().map(|stage| &stage["placement"]);
     assert!(lines[..lines.len() - 1].iter().map(|line| &line["placement"]).eq(placements));
     run(&format!("{REVIEW} v115@vhAAgH")).fails(2, "no page of the fumen locks a piece");
+    Folder::new().feed(&format!("{REVIEW} -"), "").fails(2, "neither a recorded game");
     Folder::new()
         .feed(&format!("{REVIEW} -"), "{\"format\":\"pocketply-run\"}")
         .fails(2, "not a recorded game");

@@ -21,7 +21,7 @@ const CHIP_CRATES: [&str; 4] = ["firmware/embassy", "firmware/gates", "firmware/
 /// What to test.
 #[derive(clap::Args)]
 pub struct Options {
-    /// Add what is too slow for every commit: ignored tests and whole emulated games
+    /// Add what is too slow for every commit: ignored tests, whole emulated games, the Cortex-M4F and `install`
     #[arg(long)]
     long: bool,
     /// Run only these steps
@@ -95,7 +95,7 @@ impl Step {
                 .run(),
             Self::Tests => tests(long),
             Self::CrossClippy => cross_clippy(),
-            Self::Gates => gates::run(&gates::Options::in_job()),
+            Self::Gates => gates::run(&gates::Options::in_job(!long)),
             Self::Web => web::test().and_then(|()| play::test()),
             Self::Handheld => proofs::run(&proofs::Options { long, ..Default::default() }),
             Self::Embedding => embedding::check(),
@@ -118,7 +118,10 @@ pub fn run(options: &Options) -> Result<()> {
     let folder = tempfile::tempdir_in(project::target())?;
     let xtask = folder.path().join("xtask").with_extension(env::consts::EXE_EXTENSION);
     fs::copy(env::current_exe()?, &xtask)?;
-    let is_chosen = |step: &&Step| options.only.is_empty() || options.only.contains(step);
+    let is_chosen = |step: &&Step| match options.only[..] {
+        [] => options.long || **step != Step::Install,
+        _ => options.only.contains(step),
+    };
     let lane = |desktop: bool| -> Result<Vec<_>> {
         let steps = Step::value_variants().iter().filter(is_chosen);
         let timed = |step: &Step| {
@@ -178,7 +181,8 @@ fn tests(long: bool) -> Result<()> {
 
 fn cross_clippy() -> Result<()> {
     // Side by side, because a missing target's library builds on one core.
-    let triples = [&CHIPS.map(|chip| chip.triple)[..], &[AARCH64, WASM]].concat();
+    let triples =
+        Vec::from_iter(gates::chips(true).iter().map(|chip| chip.triple).chain([AARCH64, WASM]));
     side_by_side(&triples, |triple| tools::sysroot::find(triple.0))?;
     // The gates' programs differ only between Arm and RISC-V.
     for chip in [&CORTEX_M0, &CHIPS[3]] {

@@ -164,6 +164,11 @@ impl Args {
             _ => (input::name(source), input::read_text(source, record::MAX_BYTES)?),
         };
         if !record::is_meant(&text) {
+            if !fumen::is_meant(&text) {
+                bail!(
+                    "{name}: neither a recorded game, which is JSON lines and nothing else, nor a fumen"
+                );
+            }
             return fumen::game(&text, &self.rules.read()?).context(name);
         }
         let mut moves = record::parse(&name, &text)?;

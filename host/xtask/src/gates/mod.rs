@@ -37,12 +37,16 @@ pub struct Options {
     /// Also add the tables to this Markdown file, such as $GITHUB_STEP_SUMMARY
     #[arg(long, value_name = "FILE")]
     summary: Option<PathBuf>,
+    /// Leave out the Cortex-M4F, which runs the same code as the M33
+    #[arg(long)]
+    quick: bool,
 }
 
 impl Options {
     /// The tables go to the job's page, if this is one of GitHub's.
-    pub fn in_job() -> Self {
+    pub fn in_job(quick: bool) -> Self {
         Self {
+            quick,
             summary: std::env::var_os("GITHUB_STEP_SUMMARY").map(PathBuf::from),
             ..Self::default()
         }
@@ -52,22 +56,31 @@ impl Options {
 /// Builds, runs, prints and compares.
 pub fn run(options: &Options) -> Result<()> {
     let mut report = Report::new(options.json, options.summary.as_deref())?;
-    let verdict = if options.edge_pass { edge::pass(&mut report) } else { run_all(&mut report) };
+    let verdict = if options.edge_pass {
+        edge::pass(&mut report)
+    } else {
+        run_all(&chips(options.quick), &mut report)
+    };
     report.finish(verdict)
 }
 
-fn run_all(report: &mut Report) -> Result<()> {
+/// The chips to run.
+pub fn chips(quick: bool) -> Vec<Chip> {
+    CHIPS.into_iter().filter(|chip| !(quick && chip.name == "Cortex-M4F")).collect()
+}
+
+fn run_all(chips: &[Chip], report: &mut Report) -> Result<()> {
     // Once, before the threads would each set it up.
     tools::qemu::command("arm")?;
     // Cargo builds one at a time, so each chip runs while the next one is being built.
     let (chip_logs, arm) = rayon::join(
-        || side_by_side(&CHIPS, |chip| run_program(chip, "gates")),
+        || side_by_side(chips, |chip| run_program(chip, "gates")),
         || cfg!(target_os = "linux").then(aarch64::run).transpose(),
     );
     let (chip_logs, arm) = (chip_logs?, arm?);
 
     let mut runs = vec![native()];
-    let mut logs = Vec::from_iter(CHIPS.iter().map(|chip| chip.name).zip(&chip_logs));
+    let mut logs = Vec::from_iter(chips.iter().map(|chip| chip.name).zip(&chip_logs));
     logs.extend(arm.as_ref().map(|(log, _)| ("aarch64, NEON", log)));
     runs.extend(logs.iter().map(|(name, log)| Run::from_log(name, log)));
     runs.push(Run::from_log("wasm", &wasm()?));
@@ -89,8 +102,8 @@ fn run_all(report: &mut Report) -> Result<()> {
     }
     verdict::check(&runs)?;
 
-    report.text(costs(&chip_logs)?)?;
-    for (chip, log) in CHIPS.iter().zip(&chip_logs) {
+    report.text(costs(chips, &chip_logs)?)?;
+    for (chip, log) in chips.iter().zip(&chip_logs) {
         for (cost, count) in figures(log, "instructions") {
             report.json(json!({"target": chip.name, "cost": cost, "instructions": count}))?;
         }
@@ -153,8 +166,9 @@ pub fn figures<'a>(log: &'a [String], kind: &'a str) -> impl Iterator<Item = (&'
     })
 }
 
-fn costs(chip_logs: &[Vec<String>]) -> Result<Table> {
-    let mut table = Table::new(["Instructions"].into_iter().chain(CHIPS.map(|chip| chip.name)));
+fn costs(chips: &[Chip], chip_logs: &[Vec<String>]) -> Result<Table> {
+    let mut table =
+        Table::new(["Instructions"].into_iter().chain(chips.iter().map(|chip| chip.name)));
     for (what, _) in figures(&chip_logs[0], "instructions") {
         let mut row = vec![what.to_owned()];
         for log in chip_logs {

@@ -25,7 +25,7 @@ const HINT_LIMIT_MS: u64 = 4_000;
 const LONGEST_HINT_MS: u64 = 2_000;
 /// Auto plays a game's first moves, and hints are asked for the next, so none is searched twice.
 const AUTO_MOVES: usize = 12;
-const HINT_MOVES: usize = 10;
+const HINT_MOVES: usize = 4;
 
 pub const PLAYER: Learned<'static> =
     Preset::HANDHELD.learned(Model::handheld()).also(Model::tiny_normal());
