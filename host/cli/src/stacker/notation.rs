@@ -121,7 +121,7 @@ impl Cells {
             };
             let cells = cells.trim().trim_start_matches(|it| Piece::from_letter(it).is_some());
             let words = cells.split([',', ' ']).filter(|word| !word.is_empty());
-            let numbers: Option<Vec<u16>> = words.map(|word| word.parse().ok()).collect();
+            let numbers: Option<Vec<u16>> = words.map(|word| word.parse::<u16>().ok()).collect();
             let numbers: [u16; 4] = numbers?.try_into().ok()?;
             Some(Self { spin, ..Self::at(numbers.map(|number| (number.into(), 0))) })
         };
