@@ -2,7 +2,7 @@
 
 use super::movement::Rotation;
 use super::placement::cells;
-use super::{Board, Facing, Movement, Piece, Placement, Spin, TSpins};
+use super::{Board, Facing, Movement, Piece, Placement, Spin};
 
 pub(crate) const SPAWN_X: usize = 4;
 
@@ -137,8 +137,7 @@ impl Falling {
         }
         let solid =
             CORNERS.map(|(dx, dy)| board.is_solid((self.x + dx).into(), (self.y + dy).into()));
-        let is_cornered = self.piece == Piece::T
-            && self.movement.t_spins != TSpins::Off
+        let is_cornered = self.movement.counts_corners(self.piece)
             && solid.iter().filter(|&&corner| corner).count() >= 3;
         let front = solid[self.facing as usize] && solid[(self.facing as usize + 1) & 3];
         let is_stuck = |shift| self.shifted(board, shift).is_none();

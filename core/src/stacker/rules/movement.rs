@@ -104,7 +104,13 @@ impl Movement {
     /// Whether `piece` can spin at all.
     #[inline(always)]
     pub(crate) fn spins(self, piece: Piece) -> bool {
-        self.all_spins && piece != Piece::O || piece == Piece::T && self.t_spins != TSpins::Off
+        self.all_spins && piece != Piece::O || self.counts_corners(piece)
+    }
+
+    /// Whether three solid corners make a spin of `piece`.
+    #[inline(always)]
+    pub(crate) fn counts_corners(self, piece: Piece) -> bool {
+        piece == Piece::T && self.t_spins != TSpins::Off
     }
 }
 

@@ -80,15 +80,11 @@ impl Position {
     /// at most 9. They are no longer incoming. Returns whether a cell left the field.
     pub fn raise(&mut self, rows: u32, hole: usize) -> bool {
         self.incoming = self.incoming.saturating_sub(rows);
-        self.count_garbage(rows);
-        self.board.raise(rows.min(2 * Board::HEIGHT as u32), hole.min(Board::WIDTH as usize - 1))
-    }
-
-    pub(crate) fn count_garbage(&mut self, risen: u32) {
         if self.rules.garbage_bonus > 0 {
-            let rows = risen.saturating_add(self.garbage_rows.into());
-            self.garbage_rows = rows.min(Board::HEIGHT as u32) as u8;
+            let counted = rows.saturating_add(self.garbage_rows.into());
+            self.garbage_rows = counted.min(Board::HEIGHT as u32) as u8;
         }
+        self.board.raise(rows.min(2 * Board::HEIGHT as u32), hole.min(Board::WIDTH as usize - 1))
     }
 
     /// The hard clears since the last other clear, as far as the rules count them.

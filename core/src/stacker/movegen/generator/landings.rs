@@ -4,7 +4,7 @@ use super::Word;
 use super::flood::{Flood, WALL, beside};
 use crate::simd::Bits;
 use crate::stacker::rules::board::COLUMNS;
-use crate::stacker::rules::{Facing, Movement, Piece, Placement, Spin, TSpins};
+use crate::stacker::rules::{Facing, Movement, Piece, Placement, Spin};
 
 /// Bit y of `rows[spin][facing][x]` is a centre, in canonical facings only.
 #[derive(Clone, Debug)]
@@ -43,7 +43,7 @@ impl<W: Word> Landings<W> {
             let (left, right) = (flood.empty[at - 1], flood.empty[at + 1]);
             let corners = [!left.raised(-1), !right.raised(-1), !right.raised(1), !left.raised(1)];
             let [a, b, c, d] = corners;
-            let has_corners = piece == Piece::T && movement.t_spins != TSpins::Off;
+            let has_corners = movement.counts_corners(piece);
             let cornered = if has_corners { a & b & (c | d) | c & d & (a | b) } else { W::ZERO };
             for &facing in &Facing::ALL[..piece.shapes()] {
                 let f = facing as usize;

@@ -8,7 +8,7 @@ use crate::stacker::movegen::generator::{KERNEL_FIELD, LOW_ROOF};
 use crate::stacker::rules::board::COLUMNS;
 use crate::stacker::rules::falling::SPAWN_X;
 use crate::stacker::rules::movement::Rotation;
-use crate::stacker::rules::{Facing, HalfTurns, Kicks, Movement, Piece, TSpins};
+use crate::stacker::rules::{Facing, HalfTurns, Kicks, Movement, Piece};
 
 /// The landings of a piece, by spin and canonical facing.
 pub(super) struct Planes<W> {
@@ -83,7 +83,7 @@ fn flood<W: Row>(board: W, planes: &mut Planes<W>) {
     let (left, right) = (empty.beside(-1), empty.beside(1));
     let corners = [!left.down(1), !right.down(1), !right.up(1), !left.up(1)];
     let [a, b, c, d] = corners;
-    let has_corners = piece == Piece::T && movement.t_spins != TSpins::Off;
+    let has_corners = movement.counts_corners(piece);
     let cornered = if has_corners { a & b & (c | d) | c & d & (a | b) } else { W::zero() };
     // Under a low roof, a piece that is stuck fast is in a hidden place.
     let too_high = board.down(LOW_ROOF);
