@@ -4,6 +4,7 @@ pub(super) mod attack;
 pub(super) mod board;
 mod entry;
 pub(super) mod falling;
+pub mod fumen;
 pub(super) mod garbage;
 pub(super) mod movement;
 pub(super) mod piece;

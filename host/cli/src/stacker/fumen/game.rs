@@ -1,9 +1,8 @@
 //! A fumen as a game: each page that locks a piece is a move.
 
+use pocketply_core::stacker::rules::fumen::{Error, Fumen, unescaped};
 use pocketply_core::stacker::{Position, Queue, Rules};
 
-use super::pages::Reader;
-use super::{text, turn_page};
 use crate::stacker::notation::Cells;
 use crate::stacker::record::{MAX_MOVES, Played};
 
@@ -15,20 +14,19 @@ const SEEN: usize = 6;
 /// A page says nothing of spins, so a move counts as the best that it could have been. With no quiz, the
 /// queue is the pieces as they were placed.
 pub(crate) fn game(text: &str, rules: &Rules) -> Result<Vec<Played>, String> {
-    let found = text::find(text)?;
-    let (mut reader, mut pages) = (Reader::new(&found.digits, found.rows), Vec::new());
+    let (text, explain) = (String::from_iter(unescaped(text)), |cause: Error| cause.to_string());
+    let (mut reader, mut pages) = (Fumen::find(&text).map_err(explain)?.pages(), Vec::new());
     for page in 1.. {
-        if page > 1 && reader.is_done(found.doubtful) {
+        if !reader.turn().map_err(explain)? {
             break;
         } else if page > MAX_MOVES {
             return Err(format!("the fumen has more than {MAX_MOVES} pages"));
         }
-        turn_page(&mut reader, &found)?;
         if let Some((piece, cells)) = reader.locked() {
-            let offer = reader
-                .offer()
-                .map(|(hold, queue)| (hold, Vec::from_iter(queue.into_iter().take(SEEN))));
-            pages.push((page, piece, cells, offer, reader.board(), reader.garbage_rows()));
+            let Position { board, queue, hold, garbage_rows, .. } = reader.position();
+            let offer =
+                reader.has_quiz().then(|| (hold, Vec::from_iter(queue.iter().copied().take(SEEN))));
+            pages.push((page, piece, cells, offer, board, garbage_rows));
         }
     }
 

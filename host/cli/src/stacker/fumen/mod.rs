@@ -1,22 +1,16 @@
-//! Fumen strings, in which players share diagrams. We write version 115, and read 110 too.
+//! Fumen strings, in which players share diagrams.
 //!
-//! The `fumen` crate writes them. Reading is done here, because that crate panics on damaged
-//! strings and does not follow a quiz from page to page.
+//! The `fumen` crate writes them, as version 115. The core reads them, because that crate panics on
+//! damaged strings and does not follow a quiz from page to page.
 
 mod game;
-mod pages;
-mod quiz;
-mod text;
 
 use fumen::{CellColor, Fumen, PieceType, RotationState};
-use pocketply_core::stacker::{Board, Piece, Placement, Position, Queue};
+use pocketply_core::stacker::rules::fumen::{self as reader, ROWS};
+use pocketply_core::stacker::{Board, Piece, Placement, Position};
 
 pub(super) use self::game::game;
-use self::pages::{CUT_SHORT, Reader};
 use super::line::Stage;
-
-/// The rows of a page of version 115. One more, which can rise into it, lies under the floor.
-const ROWS: usize = 23;
 
 /// Whether `text` is meant as a fumen or a link, rather than as rows of cells.
 pub(super) fn is_meant(text: &str) -> bool {
@@ -24,36 +18,9 @@ pub(super) fn is_meant(text: &str) -> bool {
 }
 
 /// The position on page `page`, from 1, of the fumen string that `text` holds.
-///
-/// A quiz comment (`#Q=[hold](active)previews`) gives the queue and hold. Without one, the page's
-/// own piece is the queue.
 pub(super) fn decode(text: &str, page: usize) -> Result<Position, String> {
-    let found = text::find(text)?;
-    let mut reader = Reader::new(&found.digits, found.rows);
-    for read in 0..page {
-        if read > 0 && reader.is_done(found.doubtful) {
-            let end = ending(&found);
-            return Err(format!("there is no page {page}; the fumen ends with page {read}{end}"));
-        }
-        turn_page(&mut reader, &found)?;
-    }
-    let (hold, queue) = reader.pieces();
-    // The search looks no further than this anyway.
-    let queue = Queue::from_slice(&queue[..queue.len().min(Queue::CAPACITY)]).unwrap_or_default();
-    let mut position = Position::new(reader.board(), queue);
-    (position.hold, position.garbage_rows) = (hold, reader.garbage_rows());
-    Ok(position)
-}
-
-fn turn_page(reader: &mut Reader<'_>, found: &text::Found) -> Result<(), String> {
-    reader.turn_page().map_err(|cause| match cause {
-        CUT_SHORT => format!("{cause}{}", ending(found)),
-        _ => cause.into(),
-    })
-}
-
-fn ending(found: &text::Found) -> String {
-    found.next.map(|next| format!(", at {next:?}")).unwrap_or_default()
+    let text = String::from_iter(reader::unescaped(text));
+    reader::Fumen::find(&text).and_then(|it| it.position(page)).map_err(|cause| cause.to_string())
 }
 
 /// A quiz that starts at `position` and has a page for each stage of a planned `line`. `None` if any

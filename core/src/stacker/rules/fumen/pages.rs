@@ -1,21 +1,17 @@
 //! The pages of a fumen, read one after another from its digits.
 
-use pocketply_core::stacker::rules::Facing;
-use pocketply_core::stacker::{Board, Piece};
-
-use super::ROWS;
-use super::quiz::Quiz;
-use super::text::unescape;
+use super::quiz::{Comment, Quiz};
+use super::text::{count_digits, digit, unescaped};
+use super::{Error, Fumen, ROWS};
+use crate::stacker::rules::{Board, Facing, Piece, Position, Queue};
 
 const GREY: u32 = 8;
 /// Colours 1 to 7; 0 is empty.
 const PIECES: [Piece; 7] = [Piece::I, Piece::L, Piece::O, Piece::Z, Piece::T, Piece::J, Piece::S];
 const FACINGS: [Facing; 4] = [Facing::South, Facing::East, Facing::North, Facing::West];
-const DAMAGED: &str = "the fumen string is damaged";
-pub(super) const CUT_SHORT: &str = "the fumen string is cut short";
 
 /// What happens between a page and the next.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Action {
     /// With its cells as (x, y).
     piece: Option<(Piece, [(i32, i32); 4])>,
@@ -24,10 +20,14 @@ struct Action {
     mirrors: bool,
 }
 
-/// The page last turned to.
-#[derive(Default)]
-pub(super) struct Reader<'a> {
-    digits: &'a [u32],
+/// A fumen, open at the page last turned to. It takes 9 KB, for the longest comment.
+#[derive(Debug)]
+pub struct Pages<'a> {
+    fumen: Fumen<'a>,
+    unread: core::str::Chars<'a>,
+    /// The digits in that.
+    left: usize,
+    is_open: bool,
     /// The rows of a page, at most [`ROWS`].
     rows: usize,
     /// Colours by row, starting under the floor.
@@ -38,43 +38,49 @@ pub(super) struct Reader<'a> {
     quiz: Option<Quiz>,
 }
 
-impl<'a> Reader<'a> {
-    pub(super) fn new(digits: &'a [u32], rows: usize) -> Self {
-        Self { digits, rows, ..Self::default() }
+impl<'a> Fumen<'a> {
+    /// Its pages, before the first.
+    pub fn pages(&self) -> Pages<'a> {
+        let (unread, left, rows) = (self.text.chars(), count_digits(self.text), self.rows);
+        let (field, unedited, action, quiz) = Default::default();
+        Pages { fumen: *self, unread, left, is_open: false, rows, field, unedited, action, quiz }
+    }
+}
+
+impl Pages<'_> {
+    /// Turns to the next page, and says whether there was one.
+    ///
+    /// # Errors
+    /// If the string is cut short or damaged there.
+    pub fn turn(&mut self) -> Result<bool, Error> {
+        let is_done = self.left == 0 || (self.left == self.fumen.doubtful && self.unedited == 0);
+        if core::mem::replace(&mut self.is_open, true) && is_done {
+            return Ok(false);
+        }
+        self.read_page().map(|()| true)
     }
 
-    /// Whether no page follows, if the last `doubtful` digits may be no part of the string.
-    pub(super) fn is_done(&self, doubtful: usize) -> bool {
-        self.digits.is_empty() || (self.digits.len() == doubtful && self.unedited == 0)
+    /// The board, with the quiz's hold and queue, or else the page's own piece alone.
+    pub fn position(&self) -> Position {
+        let is_filled =
+            |x, y| self.field.get(y as usize + 1).is_some_and(|row| row[x as usize] != 0);
+        let own = Queue::from_slice(self.action.piece.map(|(piece, _)| piece).as_slice());
+        let (hold, queue) =
+            self.quiz.as_ref().and_then(Quiz::pieces).unwrap_or((None, own.unwrap_or_default()));
+        let is_garbage =
+            |row: &&[u32; 10]| row.iter().filter(|&&colour| colour == GREY).count() == 9;
+        let garbage_rows = self.field[1..].iter().take_while(is_garbage).count() as u8;
+        Position { hold, garbage_rows, ..Position::new(Board::from_fn(is_filled), queue) }
     }
 
-    pub(super) fn board(&self) -> Board {
-        Board::from_fn(|x, y| {
-            self.field.get(y as usize + 1).is_some_and(|row| row[x as usize] != 0)
-        })
-    }
-
-    /// The hold and the queue: the quiz's, or else the page's own piece alone.
-    pub(super) fn pieces(&self) -> (Option<Piece>, Vec<Piece>) {
-        let own = || (None, self.action.piece.iter().map(|&(piece, _)| piece).collect());
-        self.offer().unwrap_or_else(own)
-    }
-
-    /// The quiz's hold and queue.
-    pub(super) fn offer(&self) -> Option<(Option<Piece>, Vec<Piece>)> {
-        self.quiz.as_ref().and_then(Quiz::pieces)
+    /// Whether a quiz says which pieces are on offer.
+    pub fn has_quiz(&self) -> bool {
+        self.quiz.as_ref().and_then(Quiz::pieces).is_some()
     }
 
     /// The piece that this page locks, and its cells.
-    pub(super) fn locked(&self) -> Option<(Piece, [(i32, i32); 4])> {
+    pub fn locked(&self) -> Option<(Piece, [(i32, i32); 4])> {
         self.action.piece.filter(|_| self.action.locks)
-    }
-
-    /// How many of the lowest rows are grey but for one cell.
-    pub(super) fn garbage_rows(&self) -> u8 {
-        let is_garbage =
-            |row: &&[u32; 10]| row.iter().filter(|&&colour| colour == GREY).count() == 9;
-        self.field[1..].iter().take_while(is_garbage).count() as u8
     }
 
     /// With the row under the floor.
@@ -83,12 +89,13 @@ impl<'a> Reader<'a> {
     }
 
     /// A number of `len` digits, least first.
-    fn number(&mut self, len: usize) -> Result<u32, &'static str> {
-        let digits = self.digits.split_off(..len).ok_or(CUT_SHORT)?;
-        Ok(digits.iter().rev().fold(0, |number, digit| number * 64 + digit))
+    fn number(&mut self, len: usize) -> Result<u32, Error> {
+        self.left = self.left.checked_sub(len).ok_or(Error::CutShort(self.fumen.next))?;
+        let digits = self.unread.by_ref().filter_map(digit).take(len);
+        Ok((0..).zip(digits).map(|(place, digit)| digit << (6 * place)).sum())
     }
 
-    pub(super) fn turn_page(&mut self) -> Result<(), &'static str> {
+    fn read_page(&mut self) -> Result<(), Error> {
         self.act()?;
         match self.unedited.checked_sub(1) {
             Some(left) => self.unedited = left,
@@ -102,13 +109,13 @@ impl<'a> Reader<'a> {
         let piece = piece.map(|piece| (piece, cells(piece, facing, cell as i32, self.rows)));
         self.action = Action { piece, rises: flag(0), mirrors: flag(1), locks: !flag(4) };
         if flag(3) {
-            self.quiz = Quiz::parse(&self.read_comment()?);
+            self.quiz = Some(Quiz::parse(self.read_comment()?));
         }
         Ok(())
     }
 
     /// Runs of equal changes of colour, from the top left.
-    fn read_edits(&mut self) -> Result<(), &'static str> {
+    fn read_edits(&mut self) -> Result<(), Error> {
         let (mut cell, area) = (0, self.area());
         while cell < area {
             let run = self.number(2)?;
@@ -116,8 +123,10 @@ impl<'a> Reader<'a> {
             // Some editors write a last run that is too long, and viewers ignore the excess.
             for at in cell as usize..(cell + len).min(area) as usize {
                 let colour = &mut self.field[self.rows - at / 10][at % 10];
-                *colour =
-                    (*colour + change).checked_sub(8).filter(|&new| new <= 8).ok_or(DAMAGED)?;
+                *colour = (*colour + change)
+                    .checked_sub(8)
+                    .filter(|&new| new <= 8)
+                    .ok_or(Error::Damaged)?;
             }
             if (change, len) == (8, area) {
                 self.unedited = self.number(1)?;
@@ -128,24 +137,25 @@ impl<'a> Reader<'a> {
     }
 
     /// Four printable characters to five digits.
-    fn read_comment(&mut self) -> Result<String, &'static str> {
+    fn read_comment(&mut self) -> Result<Comment, Error> {
         let len = self.number(2)? as usize;
-        let mut text = String::new();
+        let mut text = Comment::new();
         while text.len() < len {
             let four = self.number(5)?;
-            text.extend(
-                (0..4).map(|place| char::from(b' ' + (four / 96u32.pow(place) % 96) as u8)),
-            );
+            for place in 0..4 {
+                let printable = char::from(b' ' + (four / 96u32.pow(place) % 96) as u8);
+                text.push(printable).map_err(|_| Error::Damaged)?;
+            }
         }
-        Ok(unescape(&text[..len]))
+        Ok(unescaped(&text[..len]).collect())
     }
 
-    fn act(&mut self) -> Result<(), &'static str> {
+    fn act(&mut self) -> Result<(), Error> {
         let Action { piece, locks: true, rises, mirrors } = self.action else { return Ok(()) };
         if let Some((piece, cells)) = piece {
             for (x, y) in cells {
                 if !(0..10).contains(&x) || !(0..self.rows as i32).contains(&y) {
-                    return Err(DAMAGED);
+                    return Err(Error::Damaged);
                 }
                 self.field[y as usize + 1][x as usize] = colour(piece);
             }
@@ -153,12 +163,12 @@ impl<'a> Reader<'a> {
                 quiz.place(piece);
             }
         }
-        let mut rows: Vec<_> =
+        let mut rows: heapless::Vec<_, { ROWS + 1 }> =
             self.field[1..=self.rows].iter().copied().filter(|row| row.contains(&0)).collect();
         if rises {
-            rows.insert(0, std::mem::take(&mut self.field[0]));
+            _ = rows.insert(0, core::mem::take(&mut self.field[0]));
         }
-        rows.resize(self.rows, [0; 10]);
+        _ = rows.resize(self.rows, [0; 10]);
         if mirrors {
             rows.iter_mut().for_each(|row| row.reverse());
         }
