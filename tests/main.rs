@@ -17,6 +17,7 @@ mod nothing_is_lost;
 mod outside_edge;
 mod readme;
 mod stacker_matches;
+mod stacker_network;
 mod stacker_positions;
 #[cfg(unix)]
 mod stacker_programs;

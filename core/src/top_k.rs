@@ -18,7 +18,7 @@ pub(crate) struct Entry<T> {
     /// Higher is better. Ranks must be distinct and above 0, so put the tie-break in the low bits.
     pub(crate) rank: u64,
     /// Entries with one identity are the same state. Its high bits must be well mixed.
-    identity: u64,
+    pub(crate) identity: u64,
     /// Two buckets of the open-addressed index over the buffer: a position plus one, or 0.
     buckets: [u32; 2],
     pub(crate) item: T,

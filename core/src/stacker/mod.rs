@@ -1,7 +1,8 @@
 //! A Tetris-style stacker: its [`Rules`], a move generator and a beam search.
 //!
 //! A [`Bot`] takes a [`Position`] and gives a [`Plan`]. A [`Player`] deals and plays a seeded game, and a
-//! [`Session`] runs one in real time. The layers below have the finer types.
+//! [`Session`] runs one in real time. A [`LearnedBot`] is stronger, where there is room for its [`Network`].
+//! The layers below have the finer types.
 //!
 //! ```
 //! use pocketply_core::stacker::{Bot, Player, Preset};
@@ -21,6 +22,7 @@
 //! # Ok::<(), pocketply_core::stacker::rules::IllegalMove>(())
 //! ```
 
+pub mod learned;
 pub mod movegen;
 #[cfg(any(test, feature = "gates"))]
 pub(crate) mod proof;
@@ -28,9 +30,12 @@ pub mod rules;
 pub mod search;
 pub mod session;
 
+pub use learned::Network;
 #[cfg(any(test, feature = "gates"))]
 #[doc(hidden)] // For our own benchmarks and vectors.
 pub use proof::inspect;
 pub use rules::{Board, Piece, Placement, Position, Queue, Rules};
-pub use search::{BagTracker, Bot, FixedStorage, Plan, Preset, Settings, Thinker, Weight};
+pub use search::{
+    BagTracker, Bot, FixedStorage, LearnedBot, Plan, Preset, Settings, Thinker, Weight,
+};
 pub use session::{Player, Session};

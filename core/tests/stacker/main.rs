@@ -2,6 +2,7 @@
 
 mod common;
 mod deduction;
+mod learned;
 mod play;
 mod rule_sets;
 mod rules;

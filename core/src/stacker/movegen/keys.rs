@@ -42,6 +42,18 @@ pub enum Key {
 }
 
 impl Key {
+    /// Those that a person has, who holds a key down to repeat it.
+    pub const PRESSED: [Self; 8] = [
+        Self::Step(Step::Left),
+        Self::Step(Step::Right),
+        Self::Step(Step::Down),
+        Self::Step(Step::Clockwise),
+        Self::Step(Step::Anticlockwise),
+        Self::Step(Step::HalfTurn),
+        Self::Hold,
+        Self::HardDrop,
+    ];
+
     /// The step that it repeats for as long as the piece moves, if it is such a key.
     pub const fn repeats(self) -> Option<Step> {
         match self {

@@ -40,6 +40,8 @@ pub fn reference_search(bot: &Bot, position: &Position) -> Option<(u64, i32)> {
     position.queue.get(1)?;
     let mut beam = Beam::EMPTY;
     let answer = beam.search(&Problem {
+        bag: crate::stacker::rules::PieceSet::EMPTY,
+        network: None,
         position: position.clone(),
         theta: bot.theta.clone(),
         settings: bot.settings,

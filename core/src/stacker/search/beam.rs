@@ -2,6 +2,7 @@
 
 use core::cmp::Reverse;
 
+use super::appraise::Appraise;
 use super::depth::{Depth, Step};
 use super::expand::{Children, Rank};
 use super::peril::Peril;
@@ -17,6 +18,7 @@ use crate::top_k::Slot;
 /// The work of the first of several passes. Each later one has three times as much.
 const FIRST_PASS: u64 = 2_000;
 
+#[cfg(any(test, feature = "gates"))]
 pub(in crate::stacker) fn search(
     instructions: Instructions,
     bot: &Bot,
@@ -25,7 +27,7 @@ pub(in crate::stacker) fn search(
     budget: Budget<'_>,
     report: &mut dyn FnMut(&Plan),
 ) -> Plan {
-    Question { instructions, bot, own: None, position, first: None }.answer(storage, budget, report)
+    Question { instructions, ..Question::new(bot, position) }.answer(storage, budget, report)
 }
 
 /// What a search is asked.
@@ -34,8 +36,9 @@ pub(super) struct Question<'a> {
     pub(super) instructions: Instructions,
     pub(super) bot: &'a Bot,
     pub(super) own: Option<Evaluation<'a>>,
+    pub(super) appraiser: Option<&'a dyn Appraise>,
     pub(super) position: &'a Position,
-    /// The only first move to try.
+    /// The only first move to try. Its line then goes on to the horizon.
     pub(super) first: Option<Placement>,
 }
 
@@ -73,6 +76,11 @@ struct Pass {
 }
 
 impl<'a> Question<'a> {
+    pub(super) fn new(bot: &'a Bot, position: &'a Position) -> Self {
+        let instructions = Instructions::Detected;
+        Self { instructions, bot, own: None, appraiser: None, position, first: None }
+    }
+
     pub(super) fn answer(
         self,
         storage: Storage<'_>,
@@ -171,6 +179,9 @@ impl Beam {
             let share = |work| {
                 let left = pass.limit.map(|limit| limit.saturating_sub(work));
                 let schedule = Schedule::new(layer.theta, &known.pieces, known.horizon);
+                if question.appraiser.is_some() {
+                    return schedule.share_with_network(left, layer.depth, parents.len());
+                }
                 let mut share = schedule.share(left, layer.depth, parents.len());
                 if is_last {
                     share.wanted = refinement.map_or(1, |_| super::refine::LEAVES as u64);
@@ -178,12 +189,17 @@ impl Beam {
                 (share, left)
             };
             let room = (&mut *next, &mut *storage.candidates, storage.partner.as_mut());
-            let leaves = step.descend(depth, share, parents, room)?;
+            let kept = step.descend(depth, share, parents, room)?;
+            if let Some(appraiser) = question.appraiser {
+                appraiser.appraise(&mut step, parents, &mut storage.candidates[..kept], next)?;
+            }
+            let leaves = &next[..kept];
             pass.is_narrowed |= depth.is_narrowed(width, is_last);
             let Some(leader) = leaves.first() else { break };
 
-            let decided =
-                !settings.whole_line && leaves.iter().all(|leaf| leaf.line[0] == leader.line[0]);
+            let decided = !settings.whole_line
+                && question.first.is_none()
+                && leaves.iter().all(|leaf| leaf.line[0] == leader.line[0]);
             let status = |index: usize| Rank(storage.candidates[index].entry().rank).status();
             let choice = match refinement.filter(|_| !decided) {
                 Some(refinement) => {

@@ -97,19 +97,30 @@ impl BagTracker {
 
     /// The piece that must follow the queue last observed.
     pub fn deduced(&self) -> Option<Piece> {
-        match self.hypotheses {
-            [None, None, None, None, None, None, Some(seen)]
-                if self.settled == SETTLED && self.refutations < GIVES_UP && seen.len() == 6 =>
-            {
-                seen.complement().iter().next()
-            }
-            _ => None,
-        }
+        self.remaining().filter(|left| left.len() == 1)?.iter().next()
     }
 
-    /// As [`Self::deduced`], but only if `position` is the one last observed.
+    /// What is left of the bag after that queue, if that is certain.
+    fn remaining(&self) -> Option<PieceSet> {
+        let mut possible =
+            self.hypotheses.iter().enumerate().filter_map(|(n, it)| Some((n, (*it)?)));
+        let (dealt, seen) = possible.next().filter(|_| possible.next().is_none())?;
+        let is_sure = self.settled == SETTLED && self.refutations < GIVES_UP && seen.len() == dealt;
+        is_sure.then(|| seen.complement())
+    }
+
+    /// As [`Self::remaining`], but only if `position` is the one last observed.
+    pub(crate) fn remaining_for(&self, position: &Position) -> Option<PieceSet> {
+        self.remaining().filter(|_| self.has_observed(position))
+    }
+
+    /// As [`Self::deduced`], likewise.
     pub(crate) fn deduced_for(&self, position: &Position) -> Option<Piece> {
-        self.deduced().filter(|_| (self.hold, self.queue) == (position.hold, position.queue))
+        self.deduced().filter(|_| self.has_observed(position))
+    }
+
+    fn has_observed(&self, position: &Position) -> bool {
+        (self.hold, self.queue) == (position.hold, position.queue)
     }
 
     /// Feeds pieces that are known to follow the last ones, and so are evidence about the dealer.

@@ -54,19 +54,15 @@ pub(super) struct Step<'a, 'm> {
 }
 
 impl Step<'_, '_> {
-    /// Builds the best children of `parents` in `next`, and leaves their ranks first in `candidates`.
+    /// Builds the best children of `parents` in `next`, counts them, and leaves their ranks first in `candidates`.
     /// `share` gives the depth's limits, and the work that is left, from the work so far.
-    pub(super) fn descend<'n>(
+    pub(super) fn descend(
         &mut self,
         depth: &mut Depth,
         share: impl FnOnce(u64) -> (Share, Option<u64>),
         parents: &[Survivor],
-        (next, candidates, partner): (
-            &'n mut [Survivor],
-            &mut [Candidate],
-            Option<&mut Partner<'_>>,
-        ),
-    ) -> Result<&'n [Survivor], Stopped> {
+        (next, candidates, partner): (&mut [Survivor], &mut [Candidate], Option<&mut Partner<'_>>),
+    ) -> Result<usize, Stopped> {
         let Depth { tasks, allowance, limit, work, is_cut_short, escapes, scored, top, .. } = depth;
         let (tasks, layer, work_so_far) = (tasks.reopen(), self.layer, self.meter.work());
         tasks.once(self.meter, STEP / 2, || {
@@ -106,7 +102,7 @@ impl Step<'_, '_> {
             next[index] = parents[rank.parent()].child(layer, rank.placement(), rank.status());
             Ok(())
         })?;
-        Ok(&next[..top.kept()])
+        Ok(top.kept())
     }
 
     /// Lists the moves of one `choice` of piece. The first depth sees the whole field, so its moves are

@@ -1,10 +1,12 @@
 //! The bot: a beam search over storage that the caller owns.
 
+mod appraise;
 mod beam;
 mod deduction;
 mod depth;
 mod evaluate;
 mod expand;
+mod learned;
 mod own;
 mod peril;
 mod refine;
@@ -23,10 +25,12 @@ pub(super) use {
     expand::each_child,
     peril::Peril,
     refine::{DEATH, LEAVES},
-    schedule::{Schedule, caution},
+    schedule::{APPRAISAL, Schedule, caution},
 };
 
+pub use appraise::Appraisal;
 pub use deduction::BagTracker;
+pub use learned::LearnedBot;
 pub use own::{Evaluation, Leaf};
 pub use settings::{Preset, Refinement, Settings, Variant};
 pub use skill::Skill;
@@ -35,9 +39,9 @@ pub use survivor::Survivor;
 pub use theta::{Theta, Weight, WeightOutOfRange};
 pub use thinker::Thinker;
 
+use self::beam::Question;
 use super::rules::{Piece, Placement, Position, Rules};
 use crate::Budget;
-use crate::simd::Instructions;
 
 /// Weights, settings and a picture of the bag. It keeps nothing else from one move to the next.
 ///
@@ -105,7 +109,7 @@ impl Bot {
         budget: Budget<'_>,
         report: &mut dyn FnMut(&Plan),
     ) -> Plan {
-        beam::search(Instructions::Detected, self, position, storage, budget, report)
+        Question::new(self, position).answer(storage, budget, report)
     }
 
     /// As [`Self::decide`], but the line starts with `first` and goes on to the horizon. The statuses of
@@ -117,14 +121,8 @@ impl Bot {
         storage: Storage<'_>,
         budget: Budget<'_>,
     ) -> Plan {
-        let bot =
-            &Self { settings: Settings { whole_line: true, ..self.settings }, ..self.clone() };
-        let (instructions, first) = (Instructions::Detected, Some(first));
-        beam::Question { instructions, bot, own: None, position, first }.answer(
-            storage,
-            budget,
-            &mut |_| {},
-        )
+        let question = Question { first: Some(first), ..Question::new(self, position) };
+        question.answer(storage, budget, &mut |_| {})
     }
 
     /// As [`Self::decide`], with an `evaluation` of your own for the boards. The weights still price
@@ -147,12 +145,8 @@ impl Bot {
         storage: Storage<'_>,
         budget: Budget<'_>,
     ) -> Plan {
-        let (instructions, own) = (Instructions::Detected, Some(evaluation));
-        beam::Question { instructions, bot: self, own, position, first: None }.answer(
-            storage,
-            budget,
-            &mut |_| {},
-        )
+        let question = Question { own: Some(evaluation), ..Question::new(self, position) };
+        question.answer(storage, budget, &mut |_| {})
     }
 }
 

@@ -10,6 +10,11 @@ const SPARE_PLACEMENTS: u64 = 18;
 /// The top of the bell. No depth gets less than a twentieth of it.
 const PEAK: i32 = 1000;
 
+/// The work of a network's look at one child.
+pub(in crate::stacker) const APPRAISAL: u64 = 10;
+/// A network looks at this many children for each that is expanded.
+const SHORTLIST: u64 = 4;
+
 /// A bell over the depths. Work that one depth cannot use is shared among the later ones.
 pub(in crate::stacker) struct Schedule<'a> {
     /// Zero past the horizon.
@@ -50,6 +55,25 @@ impl<'a> Schedule<'a> {
         let allowance = self.part(left, depth);
         let after = left - allowance.min(parents as u64 * self.branching(depth));
         Share { allowance, wanted: 1 + self.part(after, depth + 1) / self.branching(depth + 1) }
+    }
+
+    /// As [`Self::share`], where a network looks at each child that is kept. That takes about half of
+    /// the work. Also gives what is left for scoring children once this depth's looks are paid for.
+    #[inline(never)]
+    pub(in crate::stacker) fn share_with_network(
+        &self,
+        left: Option<u64>,
+        depth: usize,
+        parents: usize,
+    ) -> (Share, Option<u64>) {
+        let half = left.map(|left| left / 2);
+        let Share { allowance, mut wanted } = self.share(half, depth, parents);
+        if self.bell[depth + 1] == 0 {
+            let affordable = half.map_or(u64::MAX, |half| half / (SHORTLIST * APPRAISAL));
+            wanted = affordable.clamp(1, parents as u64 + 1);
+        }
+        let wanted = wanted.saturating_mul(SHORTLIST);
+        (Share { allowance, wanted }, left.map(|it| it.saturating_sub(wanted * APPRAISAL)))
     }
 
     fn part(&self, work: u64, depth: usize) -> u64 {

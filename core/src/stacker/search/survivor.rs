@@ -50,12 +50,12 @@ impl Counts {
     }
 
     #[inline(always)]
-    fn garbage_rows(self) -> u32 {
+    pub(super) fn garbage_rows(self) -> u32 {
         u32::from(self.0) >> 5 & 31
     }
 
     #[inline(always)]
-    fn chain(self) -> u32 {
+    pub(super) fn chain(self) -> u32 {
         u32::from(self.0) >> 10
     }
 }
@@ -167,12 +167,8 @@ impl State {
     ) -> Self {
         let (theta, piece, spin) = (layer.theta, placement.piece(), placement.spin());
         let (rules, counts, lines) = (layer.rules, self.counts, full.count());
-        let dug = (full & ((1 << counts.garbage_rows()) - 1)).count();
-        // Garbage waits at most for as long as every placement clears. Once it is in, no board is empty.
-        let is_waiting = layer.depth <= if rules.rises_in_combo { 0 } else { self.combo.into() };
-        let perfect = perfect && (is_waiting || counts.garbage() == 0);
-        let (combo, chain) = (self.combo.into(), counts.chain());
-        let strike = Clear { lines, spin, perfect, digs: dug > 0, combo, chain }.strike(rules);
+        let (clear, dug) = self.clear(layer, spin, full, perfect);
+        let (strike, perfect) = (clear.strike(rules), clear.perfect);
         let kind = match (spin, lines) {
             (Spin::Full, 1) => Weight::Spin1,
             (Spin::Full, 2) => Weight::Spin2,
@@ -194,7 +190,8 @@ impl State {
             + theta[Weight::PerfectClear] * i32::from(perfect)
             + theta[Weight::AllSpin] * i32::from(spin != Spin::None && piece != Piece::T)
             + if strike.chain > 0 { 0 } else { layer.waste(piece) };
-        let cancelled = if rules.cancelling && is_waiting { attack } else { 0 };
+        let cancelled =
+            if rules.cancelling && self.garbage_waits(rules, layer.depth) { attack } else { 0 };
         let garbage = counts.garbage().saturating_sub(cancelled);
         Self {
             reward,
@@ -202,6 +199,37 @@ impl State {
             combo: self.combo + 1,
             counts: Counts::new(garbage, counts.garbage_rows() - dug, strike.chain),
         }
+    }
+
+    /// What it is to clear the rows `full`, and how many of them are garbage.
+    #[inline(always)]
+    fn clear(self, layer: &Layer<'_>, spin: Spin, full: u32, perfect: bool) -> (Clear, u32) {
+        let (counts, lines) = (self.counts, full.count());
+        let dug = (full & ((1 << counts.garbage_rows()) - 1)).count();
+        // Once garbage is in, no board is empty.
+        let perfect =
+            perfect && (self.garbage_waits(layer.rules, layer.depth) || counts.garbage() == 0);
+        let (combo, chain) = (self.combo.into(), counts.chain());
+        (Clear { lines, spin, perfect, digs: dug > 0, combo, chain }, dug)
+    }
+
+    /// The attack of the clear that [`Self::after_clear`] makes.
+    pub(super) fn attack(
+        self,
+        layer: &Layer<'_>,
+        placement: Placement,
+        full: u32,
+        perfect: bool,
+    ) -> u32 {
+        let (clear, _) = self.clear(layer, placement.spin(), full, perfect);
+        clear.strike(layer.rules).attack().min(MAX_ATTACK)
+    }
+
+    /// Whether garbage is still pending after the `placed` placements that led here. It waits at most for
+    /// as long as every one clears.
+    #[inline(always)]
+    pub(super) fn garbage_waits(self, rules: &Rules, placed: usize) -> bool {
+        placed <= if rules.rises_in_combo { 0 } else { self.combo.into() }
     }
 
     /// The part of the status that does not depend on the cells.

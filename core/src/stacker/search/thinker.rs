@@ -7,7 +7,6 @@ use super::expand::Children;
 use super::{Bot, FixedStorage, Plan, Storage};
 use crate::Slice;
 use crate::budget::Meter;
-use crate::simd::Instructions;
 use crate::stacker::rules::Position;
 
 /// Runs a bot's search in slices, on one core. Its plan is that of [`Bot::decide`] under a work limit.
@@ -67,13 +66,7 @@ impl<'a> Thinker<'a> {
         if let Some(Thought { bot, position, beam, max_work, is_over: is_over @ false }) =
             &mut self.thought
         {
-            let question = Question {
-                instructions: Instructions::Detected,
-                bot,
-                own: None,
-                position,
-                first: None,
-            };
+            let question = Question::new(bot, position);
             let storage = &mut match self.storage.width() {
                 0 => self.least.storage(),
                 _ => Storage::new(self.storage.survivors, self.storage.candidates),

@@ -1,5 +1,6 @@
 //! What every command shares. It knows no game, and no command.
 
+pub(crate) mod adam;
 pub(crate) mod allocations;
 pub(crate) mod check;
 pub(crate) mod clock;

@@ -1,7 +1,7 @@
 //! Our bot on a desktop: its flags, its memory and its clock.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
@@ -9,13 +9,16 @@ use pocketply_core::Budget;
 use pocketply_core::stacker::search::{
     Candidate, Refinement, Storage, Survivor, Theta, Variant, Weight,
 };
-use pocketply_core::stacker::{Bot, Placement, Plan, Position, Preset, Rules, Settings};
+use pocketply_core::stacker::{
+    Bot, LearnedBot, Network, Placement, Plan, Position, Preset, Rules, Settings,
+};
 use serde::{Deserialize, Serialize};
 
+use super::network::{Chosen, Wish};
 use super::theta;
 pub(super) use crate::kit::clock::Clock;
 use crate::kit::clock::Stopwatch;
-use crate::kit::error::{Error, Result};
+use crate::kit::error::{Error, Result, bail};
 use crate::kit::output::grouped;
 use crate::kit::units;
 
@@ -28,6 +31,9 @@ const RESERVE_DIVISOR: u32 = 50;
 
 /// Enough for any line to reach the horizon, so that one which does not has topped out.
 const LEAST_JUDGING: u64 = 10_000;
+
+/// At this many nodes the network only draws level with the weights, because its looks take so many of them.
+const LEAST_FOR_NETWORK: u64 = 1_000;
 
 /// The flags that shape a search.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -57,6 +63,10 @@ pub(super) struct SearchArgs {
     /// Chance refinement: skip-dead, include-dead or worst-blend, and a weight; or off [default: off]
     #[arg(long, value_name = "VARIANT:W", value_parser = |text: &str| refinement(text).map(refinement_text))]
     refine: Option<String>,
+    /// The network that ranks what the weights pick out: on, off or a file [default: on if one ships for
+    /// the rules; off with a theta file, refinement, the handheld preset or under 1,000 nodes]
+    #[arg(long, value_name = "on|off|FILE")]
+    network: Option<Wish>,
 }
 
 fn preset_parser() -> impl TypedValueParser<Value = Preset> {
@@ -110,12 +120,18 @@ impl SearchArgs {
             depth: self.depth.or(shared.depth),
             deduction: self.deduction.or(shared.deduction),
             refine: self.refine.or_else(|| shared.refine.clone()),
+            network: self.network.or_else(|| shared.network.clone()),
         }
     }
 
     /// These flags, with `limit` if they set none.
     pub(super) fn or_limit(self, Limit { nodes, time }: Limit) -> Self {
         if self.sets_limit() { self } else { Self { nodes, time, ..self } }
+    }
+
+    /// These flags, with no network unless they name one.
+    pub(super) fn or_no_network(self) -> Self {
+        Self { network: self.network.or(Some(Wish::Off)), ..self }
     }
 
     fn sets_limit(&self) -> bool {
@@ -135,8 +151,46 @@ impl SearchArgs {
         Limit { nodes, time: self.time }
     }
 
-    /// `usual` gives the switches that no flag sets.
-    pub(super) fn setup(&self, theta: &Theta, usual: Settings) -> Setup {
+    /// Whether the network is the one that ships for whichever rules are played.
+    pub(super) fn wants_shipped_network(&self, has_own_weights: bool) -> bool {
+        let refines = self.refine.as_ref().is_some_and(|refine| refine != "off");
+        match &self.network {
+            Some(wish) => *wish == Wish::On,
+            None => {
+                !has_own_weights
+                    && !refines
+                    && self.preset() != Preset::Handheld
+                    && self.nodes.is_none_or(|nodes| nodes >= LEAST_FOR_NETWORK)
+            }
+        }
+    }
+
+    pub(super) fn network_file(&self) -> Option<&Path> {
+        if let Some(Wish::File(path)) = &self.network { Some(path) } else { None }
+    }
+
+    pub(super) fn wants_a_network(&self) -> bool {
+        self.network.as_ref().is_some_and(|wish| *wish != Wish::Off)
+    }
+
+    /// The bot with the weights of `file`, or the shipped ones. `usual` gives the switches that no flag sets.
+    pub(super) fn setup(
+        &self,
+        file: Option<&Path>,
+        usual: Settings,
+        rules: &Rules,
+    ) -> Result<Setup> {
+        let setup = self.without_network(&theta::read(file, rules)?, usual);
+        if self.wants_a_network() && setup.refine != "off" {
+            bail!("--refine is for the weights alone, and cannot go with --network");
+        }
+        if !self.wants_a_network() && !self.wants_shipped_network(file.is_some()) {
+            return Ok(setup);
+        }
+        Ok(Setup { network: Chosen::of(self.network.as_ref(), rules)?, ..setup })
+    }
+
+    pub(super) fn without_network(&self, theta: &Theta, usual: Settings) -> Setup {
         Setup {
             limit: self.limit(),
             width: self.width().unwrap_or(self.preset().width()),
@@ -148,6 +202,7 @@ impl SearchArgs {
                 .filter(|&&weight| weight.matters_under(&Rules::GUIDELINE) || theta[weight] != 0)
                 .map(|&weight| (weight.name().into(), theta[weight]))
                 .collect(),
+            network: None,
         }
     }
 }
@@ -159,12 +214,12 @@ pub(super) struct EngineArgs {
     #[arg(long, value_name = "FILE")]
     pub(super) theta: Option<PathBuf>,
     #[command(flatten)]
-    search: SearchArgs,
+    pub(super) search: SearchArgs,
 }
 
 impl EngineArgs {
     pub(super) fn setup(&self, rules: &Rules) -> Result<Setup> {
-        Ok(self.search.setup(&theta::read(self.theta.as_deref(), rules)?, Settings::LIVE))
+        self.search.setup(self.theta.as_deref(), Settings::LIVE, rules)
     }
 
     pub(super) fn engine(&self, rules: &Rules) -> Result<Engine> {
@@ -217,6 +272,8 @@ pub(super) struct Setup {
     pub(super) refine: String,
     /// A weight that only some rules use is left out if it is 0.
     theta: BTreeMap<String, i32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    network: Option<Chosen>,
 }
 
 /// A search's result, and how long it took on the engine's clock.
@@ -240,6 +297,7 @@ impl Thought {
 /// A bot with memory to search in and a limit to keep.
 pub(super) struct Engine {
     pub(super) bot: Bot,
+    pub(super) network: Option<Network<'static>>,
     limit: Limit,
     clock: Clock,
     survivors: Vec<Survivor>,
@@ -260,7 +318,8 @@ impl Engine {
         bot.settings.refinement = refinement(&setup.refine).map_err(Error::input)?;
         let len = Storage::len_for(setup.width);
         let (survivors, candidates) = (vec![Survivor::EMPTY; len], vec![Candidate::EMPTY; len]);
-        Ok(Self { bot, limit: setup.limit, clock, survivors, candidates, speed: None })
+        let network = setup.network.as_ref().map(Chosen::network).transpose()?;
+        Ok(Self { bot, network, limit: setup.limit, clock, survivors, candidates, speed: None })
     }
 
     /// For someone who waits for it, and shows it any pending garbage.
@@ -274,7 +333,18 @@ impl Engine {
     /// With one first move, a quarter of that search's nodes go about as far.
     pub(super) fn judge(&mut self, position: &Position, first: Placement, plan: &Plan) -> Plan {
         let storage = Storage::new(&mut self.survivors, &mut self.candidates);
-        self.bot.judge(position, first, storage, Budget::work((plan.nodes / 4).max(LEAST_JUDGING)))
+        let budget = Budget::work((plan.nodes / 4).max(LEAST_JUDGING));
+        match self.network {
+            Some(network) => {
+                LearnedBot::new(&self.bot, network).judge(position, first, storage, budget)
+            }
+            None => self.bot.judge(position, first, storage, budget),
+        }
+    }
+
+    /// What a row of attack adds to a plan's status.
+    pub(super) fn row_worth(&self) -> i32 {
+        self.network.map_or(self.bot.theta[Weight::Attack].max(1), |_| Network::ROW)
     }
 
     /// Searches within the limit, or until `cancelled`. The bag must have seen `position`.
@@ -293,7 +363,10 @@ impl Engine {
         };
         let budget = work.map_or(Budget::unlimited(), Budget::work).with_stop(&mut stop);
         let storage = Storage::new(&mut self.survivors, &mut self.candidates);
-        let plan = self.bot.decide(position, storage, budget);
+        let plan = match self.network {
+            Some(network) => LearnedBot::new(&self.bot, network).decide(position, storage, budget),
+            None => self.bot.decide(position, storage, budget),
+        };
 
         let thought = Thought { plan, time: watch.elapsed() };
         if was_cancelled {
@@ -326,7 +399,7 @@ mod tests {
     fn a_seats_own_limit_replaces_the_shared_one_whole() {
         let shared = SearchArgs { time: TIME, deduction: Some(true), ..Default::default() };
         let own = SearchArgs { preset: Some(Preset::Handheld), ..Default::default() };
-        let setup = own.or(&shared).setup(&Theta::DEFAULT, Settings::BATTLE);
+        let setup = own.or(&shared).without_network(&Theta::DEFAULT, Settings::BATTLE);
         assert_eq!(setup.limit, Limit { nodes: Some(Preset::Handheld.nodes()), time: None });
         assert_eq!((setup.width, setup.deduction), (Preset::Handheld.width(), true));
         assert_eq!(SearchArgs::default().or(&shared).limit(), Limit { nodes: None, time: TIME });
@@ -335,8 +408,8 @@ mod tests {
     #[test]
     fn any_time_gives_a_legal_move() {
         for time in [Some(Duration::from_micros(1)), TIME] {
-            let setup =
-                SearchArgs { time, ..Default::default() }.setup(&Theta::DEFAULT, Settings::LIVE);
+            let setup = SearchArgs { time, ..Default::default() }
+                .without_network(&Theta::DEFAULT, Settings::LIVE);
             let (mut engine, mut player) =
                 (Engine::new(&setup, Clock::Cpu).unwrap(), Player::new(1));
             for _ in 0..5 {

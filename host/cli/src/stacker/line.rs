@@ -1,7 +1,6 @@
 //! A planned line as it would be played, and what a move costs beside the best.
 
 use pocketply_core::stacker::rules::Lock;
-use pocketply_core::stacker::search::Weight;
 use pocketply_core::stacker::{Board, Placement, Plan, Position, Queue};
 use serde_json::{Value, json};
 
@@ -81,7 +80,7 @@ impl Stage {
 /// How much worse one first move is than another.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(super) enum Cost {
-    /// The status lost, in what the weights pay for a row of attack. It is 0 for a move that is no worse.
+    /// The status lost, in what the bot pays for a row of attack. It is 0 for a move that is no worse.
     Rows(f64),
     /// Its lines top out sooner.
     Fatal,
@@ -93,7 +92,7 @@ impl Cost {
     /// Both plans must be from [`Engine::judge`], with the same nodes.
     pub(super) fn of(judged: &Plan, best: &Plan, engine: &Engine) -> Self {
         let lasts = |plan: &Plan| if plan.status == i32::MIN { 0 } else { plan.depth() };
-        let row = engine.bot.theta[Weight::Attack].max(1);
+        let row = engine.row_worth();
         match lasts(judged).cmp(&lasts(best)) {
             std::cmp::Ordering::Less => Self::Fatal,
             std::cmp::Ordering::Greater => Self::NONE,

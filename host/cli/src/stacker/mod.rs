@@ -2,7 +2,7 @@
 //!
 //! | Layer | Modules |
 //! |---|---|
-//! | What users type and save | [`notation`], [`fumen`], [`rules`], [`theta`], [`record`], [`picture`] |
+//! | What users type and save | [`notation`], [`fumen`], [`rules`], [`theta`], [`network`], [`record`], [`picture`] |
 //! | Whoever chooses a move | [`engine`] is ours; a [`seat`] holds it or another program |
 //! | Commands | the rest |
 
@@ -14,6 +14,7 @@ mod duel;
 mod engine;
 mod fumen;
 mod line;
+mod network;
 mod notation;
 mod picture;
 mod play;
@@ -25,6 +26,7 @@ mod solo;
 mod table_file;
 mod tbp;
 mod theta;
+mod train;
 mod tune;
 mod vectors;
 
@@ -43,6 +45,7 @@ pub(crate) enum Command {
     Duel(duel::Args),
     Experiments(duel::experiments::Args),
     Tune(tune::Args),
+    Train(train::Args),
     Theta(theta::Args),
     Rules(rules::Args),
     Moves(count::MovesArgs),
@@ -60,6 +63,7 @@ impl Command {
             Self::Duel(args) => args.run(),
             Self::Experiments(args) => args.run(),
             Self::Tune(args) => args.run(),
+            Self::Train(args) => args.run(),
             Self::Theta(args) => args.run(),
             Self::Rules(args) => args.run(),
             Self::Moves(args) => args.run(),

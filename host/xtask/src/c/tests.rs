@@ -21,7 +21,7 @@ type Lines = fn() -> Result<Vec<String>>;
 /// The programs of `games.c`: what each must print, and the most KiB of flash that it may take.
 /// Any model that one of them does not name would take it past that.
 const PARTS: [(&str, Lines, u32); 3] =
-    [("DROP7", drop7_games, 480), ("STACKER", stacker_game, 100), ("SELF_TEST", self_test, 560)];
+    [("DROP7", drop7_games, 480), ("STACKER", stacker_game, 100), ("SELF_TEST", self_test, 620)];
 
 /// The other chips' libraries differ only in their target, so only `long` builds them.
 pub fn run(long: bool) -> Result<()> {

@@ -16,11 +16,12 @@ fn catches(check: Check, cases: u32, subject: &Subject) -> bool {
 
 #[test]
 fn the_shipped_code_passes() {
-    let checks: [(Check, u32); 5] = [
+    let checks: [(Check, u32); 6] = [
         (moves::placements, 600),
         (moves::locks, 300),
         (searches::evaluation, 600),
         (searches::beam, 60),
+        (searches::learned, 60),
         (searches::determinism, 1),
     ];
     for (gate, (check, cases)) in GATES.iter().zip(checks) {
@@ -166,6 +167,24 @@ fn a_beam_that_loses_a_survivor_is_caught() {
         ..SHIPPED
     };
     assert!(catches(searches::beam, 12, &subject));
+}
+
+#[test]
+fn a_learned_search_that_misjudges_its_peril_is_caught() {
+    let faults: [Learned; 2] = [
+        |kernel, bot, network, position, room, budget| {
+            let network = network.with_death_price(network.death_price() ^ 1);
+            (SHIPPED.learned)(kernel, bot, network, position, room, budget)
+        },
+        |kernel, bot, network, position, room, budget| {
+            let mut bot = bot.clone();
+            bot.settings.sees_garbage = true;
+            (SHIPPED.learned)(kernel, &bot, network, position, room, budget)
+        },
+    ];
+    for learned in faults {
+        assert!(catches(searches::learned, 8, &Subject { learned, ..SHIPPED }));
+    }
 }
 
 #[test]

@@ -10,9 +10,10 @@ mod searches;
 use super::reference::beam::Beam;
 use crate::gate::{Case, Check};
 use crate::simd::Instructions;
+use crate::stacker::learned::Network;
 use crate::stacker::movegen::Placements;
 use crate::stacker::rules::{Board, IllegalMove, Lock, Movement, Piece, Placement, Position};
-use crate::stacker::search::{self, Bot, FixedStorage, Peril, Plan, Theta, Thinker};
+use crate::stacker::search::{self, Bot, FixedStorage, LearnedBot, Peril, Plan, Theta, Thinker};
 use crate::{Budget, Slice};
 
 pub(crate) const GATES: &[Check<Storage>] = &[
@@ -44,6 +45,12 @@ pub(crate) const GATES: &[Check<Storage>] = &[
         check: |case, storage| searches::beam(&SHIPPED, case, storage),
     },
     Check {
+        name: "stacker/learned",
+        about: "the same with a network, whose inputs the reference finds a cell at a time",
+        cases: [1, 16, 200],
+        check: |case, storage| searches::learned(&SHIPPED, case, storage),
+    },
+    Check {
         name: "stacker/determinism",
         about: "a match replayed on used storage, under polling and with refinement at zero",
         cases: [1, 2, 8],
@@ -72,6 +79,9 @@ impl Storage {
 type Children =
     fn(Instructions, &Theta, &Position, search::Storage<'_>, &mut dyn FnMut(Placement, i32));
 
+type Learned =
+    fn(Instructions, &Bot, Network<'_>, &Position, search::Storage<'_>, Budget<'_>) -> Plan;
+
 /// The fast paths under test. Tests put broken ones in their place.
 struct Subject {
     placements: fn(Movement, &Board, Piece, &mut dyn FnMut(Placement)),
@@ -79,6 +89,7 @@ struct Subject {
     escapes: fn(&Position, Placement) -> u32,
     children: Children,
     search: fn(Instructions, &Bot, &Position, search::Storage<'_>, Budget<'_>) -> Plan,
+    learned: Learned,
     /// Whether the search has ended.
     think: fn(&mut Thinker<'_>, Slice<'_>) -> bool,
 }
@@ -92,6 +103,9 @@ const SHIPPED: Subject = Subject {
     children: search::each_child,
     search: |kernel, bot, position, storage, budget| {
         search::search(kernel, bot, position, storage, budget, &mut |_| {})
+    },
+    learned: |kernel, bot, network, position, storage, budget| {
+        LearnedBot::new(bot, network).decide_with(kernel, position, storage, budget)
     },
     think: |thinker, slice| thinker.think(slice).is_ready(),
 };

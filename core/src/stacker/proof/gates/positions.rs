@@ -1,6 +1,7 @@
 //! Random boards, positions and weights, made to reach the corners of the rules.
 
 use crate::gate::Case;
+use crate::stacker::learned::Network;
 use crate::stacker::rules::{Board, Facing, Form, Piece, Position, Queue, Rule, Rules, Values};
 use crate::stacker::search::{Theta, Weight};
 
@@ -125,4 +126,18 @@ pub(super) fn theta(case: &mut Case) -> Theta {
         theta.set(weight, moved.into()).ok();
     }
     theta
+}
+
+/// A network of random weights. Its first layer has 32 rows, which repeat.
+pub(super) fn network(case: &mut Case) -> Network<'static> {
+    static WEIGHTS: [[u8; 2]; 32 * Network::WIDTH + Network::HEAD] = {
+        let (mut weights, mut at) = ([[0; 2]; _], 0);
+        while at < weights.len() {
+            // Large enough for units to reach both their limits.
+            weights[at] = (crate::random::mix32(at as u32 + 1) as i16 >> 6).to_le_bytes();
+            at += 1;
+        }
+        weights
+    };
+    Network { weights: &WEIGHTS, row_mask: 31, death_price: case.below(100) as u8 }
 }

@@ -85,17 +85,45 @@ fn problem(case: &mut Case) -> (Problem, Bot) {
     bot.bag.anchor(&position, deduced.into_iter().collect::<PieceSet>());
     let width = 1 + width / 2 + case.below(width as u32 / 2) as usize;
     let work = (case.below(2) == 0).then(|| case.below(200 * width as u32).into());
-    (Problem { position, theta: bot.theta.clone(), settings, deduced, width, work }, bot)
+    let (theta, bag, network) = (bot.theta.clone(), PieceSet::EMPTY, None);
+    (Problem { position, theta, settings, deduced, bag, network, width, work }, bot)
 }
 
 pub(super) fn beam(subject: &Subject, case: &mut Case, storage: &mut Storage) {
     let (problem, bot) = problem(case);
-    let plain = storage.plain.search(&problem);
+    compare_beams(case, storage, &problem, &|kernel, room, budget| {
+        (subject.search)(kernel, &bot, &problem.position, room, budget)
+    });
+}
+
+pub(super) fn learned(subject: &Subject, case: &mut Case, storage: &mut Storage) {
+    let (mut problem, mut bot) = problem(case);
+    let network = positions::network(case);
+    if problem.deduced.is_none() {
+        problem.bag = (0..case.below(5)).map(|_| positions::piece(case)).collect();
+        problem.deduced = problem.bag.iter().next().filter(|_| problem.bag.len() == 1);
+        bot.bag.anchor(&problem.position, problem.bag);
+    }
+    bot.settings.sees_garbage = case.below(2) == 0;
+    (problem.network, problem.settings) = (Some(network), bot.settings);
+    problem.work = problem.work.map(|work| 2 * work);
+    compare_beams(case, storage, &problem, &|kernel, room, budget| {
+        (subject.learned)(kernel, &bot, network, &problem.position, room, budget)
+    });
+}
+
+fn compare_beams(
+    case: &mut Case,
+    storage: &mut Storage,
+    problem: &Problem,
+    search: &dyn Fn(Instructions, search::Storage<'_>, Budget<'_>) -> Plan,
+) {
+    let plain = storage.plain.search(problem);
     for kernel in Instructions::distinct() {
         let room = storage.fast.storage();
         let room = search::Storage::new(&mut room.survivors[..2 * problem.width], room.candidates);
         let budget = problem.work.map_or(Budget::unlimited(), Budget::work);
-        let plan = (subject.search)(kernel, &bot, &problem.position, room, budget);
+        let plan = search(kernel, room, budget);
         compare(case, kernel, "the children scored", plan.nodes, plain.nodes);
         if plain.line.is_empty() {
             let safe = plan.best().is_some_and(|best| !best.locks_out());

@@ -4,11 +4,13 @@ use core::cmp::Reverse;
 
 use super::attack::{Outcome, Streak};
 use super::evaluate::{evaluate, spawn_height};
+use super::network::forecast;
 use super::rules::{Grid, Turn, Walk, cells_of};
 use super::top_out::escapes;
-use crate::stacker::rules::{Piece, Placement, Position, Rules, Spin};
+use crate::stacker::learned::{Network, Outlook, Prospect};
+use crate::stacker::rules::{Piece, PieceSet, Placement, Position, Rules, Spin};
 use crate::stacker::search::{
-    DEATH, LEAVES, Refinement, Schedule, Settings, Theta, Variant, Weight, caution,
+    APPRAISAL, DEATH, LEAVES, Refinement, Schedule, Settings, Theta, Variant, Weight, caution,
 };
 
 /// The widest beam.
@@ -29,9 +31,22 @@ pub(in crate::stacker) struct Node {
     /// Added to `reward` once the node has been ranked.
     exposure: i32,
     caution: u32,
+    way: Way,
+    /// The weights' score of the board.
+    weighed: i32,
     pub(in crate::stacker) status: i32,
     parent: usize,
     line: Line,
+}
+
+/// What a network is told of a line, and what the line has earned in its eyes.
+#[derive(Clone, Copy, Default)]
+struct Way {
+    last_attack: i32,
+    attack: i32,
+    peak: i32,
+    earned: i32,
+    is_blocked: bool,
 }
 
 impl Node {
@@ -51,6 +66,8 @@ impl Node {
             reward: 0,
             exposure: 0,
             caution: 0,
+            way: Way::default(),
+            weighed: 0,
             status: 0,
             parent: 0,
             line: Line::new(),
@@ -110,8 +127,12 @@ impl Node {
         let exposure = (risk * death).div_euclid(512) + if doomed { death } else { 0 };
         child.exposure = if lets_rise { exposure } else { 0 };
         let t_known = child.hold == Some(Piece::T) || later.contains(&Piece::T);
+        child.weighed = evaluate(theta, &child.grid, garbage, t_known);
+        child.way.last_attack = attack as i32;
+        child.way.attack += attack as i32;
+        child.way.peak = self.way.peak.max(if lets_rise { height + garbage } else { 0 });
         child.status = child.reward
-            + evaluate(theta, &child.grid, garbage, t_known)
+            + child.weighed
             + theta[Weight::BackToBack] * i32::from(child.streak.chain > 0)
             + theta[Weight::Charge] * (child.streak.chain as i32 - 1).clamp(0, 4)
             + theta[Weight::ChargeExtra] * (child.streak.chain as i32 - 5).max(0)
@@ -123,6 +144,35 @@ impl Node {
         // A line that is already as long as any can be is only extended by refinement.
         child.line.push(placement).ok();
         child
+    }
+
+    /// Puts the network's status in place of the weights'.
+    #[inline(never)]
+    fn appraise(&mut self, network: &Network<'_>, outlook: Outlook, knows_hold: bool) {
+        let (way, price) = (&mut self.way, i32::from(network.death_price()));
+        let risen = if self.garbage_has_risen { self.garbage } else { 0 };
+        way.earned -= if way.is_blocked { 256 * price } else { 0 };
+        way.earned += way.earned / Network::PATIENCE + 256 * way.last_attack;
+        way.is_blocked = risen > 0 && spawn_height(&self.grid) + risen as i32 > 20;
+        let prospect = Prospect {
+            columns: core::array::from_fn(|x| {
+                (0..32).map(|y| u32::from(self.grid.rows[y][x]) << y).sum()
+            }),
+            risen: risen as u8,
+            pending: (self.garbage - risen) as u8,
+            garbage_rows: self.streak.garbage_rows as u8,
+            combo: self.streak.combo as u8,
+            chain: self.streak.chain as u8,
+            // With the hold switched off, the network is told of an O.
+            spare: knows_hold.then(|| self.hold.unwrap_or(Piece::O)),
+            weighed: self.weighed,
+            peak: way.peak as u8,
+            attack: way.attack.min(255) as u8,
+            outlook,
+        };
+        let [attack, peril] = forecast(network, &prospect);
+        let status = way.earned + attack - (peril * price).div_euclid(32);
+        (self.exposure, self.status) = (status - self.status, status);
     }
 
     pub(in crate::stacker) fn grid(&self) -> &Grid {
@@ -175,6 +225,9 @@ pub(in crate::stacker) struct Problem {
     pub(in crate::stacker) theta: Theta,
     pub(in crate::stacker) settings: Settings,
     pub(in crate::stacker) deduced: Option<Piece>,
+    /// What is known to be left of the bag.
+    pub(in crate::stacker) bag: PieceSet,
+    pub(in crate::stacker) network: Option<Network<'static>>,
     pub(in crate::stacker) width: usize,
     pub(in crate::stacker) work: Option<u64>,
 }
@@ -217,10 +270,14 @@ impl Beam {
 
         for depth in 0..horizon {
             let left = problem.work.map(|work| work.saturating_sub(answer.nodes));
-            let share = schedule.share(left, depth, self.parents.len());
-            let is_last = depth + 1 == horizon;
+            let (is_last, parents) = (depth + 1 == horizon, self.parents.len());
+            let (share, left) = match problem.network {
+                Some(_) => schedule.share_with_network(left, depth, parents),
+                None => (schedule.share(left, depth, parents), left),
+            };
+            let refines = is_last && problem.network.is_none();
             let cap =
-                problem.width.min(if is_last { LEAVES } else { share.wanted.min(99) as usize });
+                problem.width.min(if refines { LEAVES } else { share.wanted.min(99) as usize });
             let (next, later) =
                 (pieces.get(depth).copied(), pieces.get(depth + 1..).unwrap_or(&[]));
             let mut work = 0;
@@ -260,10 +317,17 @@ impl Beam {
             if self.children.is_empty() {
                 break;
             }
+            if let Some(network) = &problem.network {
+                let hidden = if settings.sees_garbage { 0 } else { 1 + position.combo };
+                let blind = depth as u32 + hidden;
+                let outlook = Outlook::new(later, problem.bag, settings.sees_garbage, blind);
+                self.appraise(network, outlook, next.is_some());
+                answer.nodes += APPRAISAL * self.children.len() as u64;
+            }
             self.parents.clear();
             self.parents.extend(self.children.iter().cloned());
             let best = match settings.refinement {
-                Some(refinement) if is_last => self.refine((rules, theta), refinement, later),
+                Some(refinement) if refines => self.refine((rules, theta), refinement, later),
                 _ => 0,
             };
             let best = &self.parents[best];
@@ -276,6 +340,19 @@ impl Beam {
             }
         }
         answer
+    }
+
+    /// Ranks the children anew.
+    #[inline(never)]
+    fn appraise(&mut self, network: &Network<'_>, outlook: Outlook, knows_hold: bool) {
+        for sorted in 0..self.children.len() {
+            self.children[sorted].appraise(network, outlook, knows_hold);
+            for at in (0..sorted).rev() {
+                if self.children[at + 1].order() < self.children[at].order() {
+                    self.children.swap(at, at + 1);
+                }
+            }
+        }
     }
 
     /// The escapes of the safest first move. A move with fewer is not searched.

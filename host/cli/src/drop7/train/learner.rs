@@ -9,10 +9,10 @@ use pocketply_core::drop7::learned::{Model, Shape};
 use rand_core::RngCore;
 use rayon::prelude::*;
 
-use super::adam::Adam;
 use super::lanes::{BLOCK, SLICE, add_scaled, vectorised};
 use super::lessons::Lessons;
 use super::sharing;
+use crate::kit::adam::Adam;
 use crate::kit::error::{Error, Result};
 
 pub(super) const HIDDEN: usize = Model::HIDDEN;

@@ -1,6 +1,5 @@
 //! `pocketply drop7 train`: a model for the learned search, by temporal-difference self-play.
 
-mod adam;
 mod checkpoint;
 mod games;
 mod lanes;

@@ -10,12 +10,12 @@ use rand_core::RngCore;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::adam::Adam;
 use super::games::{Dealer, Game};
 use super::learner::Learner;
 use super::lessons::Lessons;
 use super::recipe::Recipe;
 use super::sharing;
+use crate::kit::adam::Adam;
 use crate::kit::error::{Error, Result};
 
 /// The batch that a recipe's rate is meant for.

@@ -103,7 +103,9 @@ impl Header {
 fn difference(name: &str, found: &Value, wanted: &Value) -> Option<String> {
     match (found, wanted) {
         (Value::Object(ours), Value::Object(theirs)) => {
-            ours.keys().chain(theirs.keys()).find_map(|key| {
+            // Other settings follow from the rules, so those are the likeliest cause.
+            let keys = ours.keys().chain(theirs.keys()).map(String::as_str);
+            ["rules"].into_iter().chain(keys).find_map(|key| {
                 difference(&format!("{name}.{}", key.escape_default()), &found[key], &wanted[key])
             })
         }

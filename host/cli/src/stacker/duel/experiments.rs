@@ -222,8 +222,10 @@ impl Args {
         let search = SearchArgs::default().or_limit(Limit { nodes: Some(self.nodes), time: None });
         let deal = self.deal.under(&self.rules)?;
         let experiments = Experiments {
-            plain: search
-                .setup(&theta::read(self.theta.as_deref(), &deal.rules)?, Settings::BATTLE),
+            plain: search.without_network(
+                &theta::read(self.theta.as_deref(), &deal.rules)?,
+                Settings::BATTLE,
+            ),
             rows: Change::all(),
             deal,
         };

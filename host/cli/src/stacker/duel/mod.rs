@@ -227,6 +227,9 @@ impl Args {
         let (first, second) = (Words::of(first)?, Words::of(&self.second)?);
         let has_program = first.is_command() || second.is_command();
         let shared = self.search.clone().or_limit(usual_limit(has_program));
+        // Else the duel would measure the other seat's network, and not the change.
+        let is_trial = first.is_trial_of_weights() || second.is_trial_of_weights();
+        let shared = if is_trial { shared.or_no_network() } else { shared };
         let deal = self.deal.under(&self.rules)?;
         let rules = &deal.rules;
         let duel = Duel {

@@ -17,7 +17,6 @@ use serde::{Deserialize, Serialize};
 pub(super) use side::{Loss, Side, Usage};
 
 use super::engine::{Clock, Engine, Limit, SearchArgs, Setup};
-use super::theta;
 use crate::kit::error::{Error, Result, bail};
 use crate::kit::output::{printable, quoted};
 use crate::kit::program::{self, short_name};
@@ -71,6 +70,12 @@ impl Words {
         self.is_command
     }
 
+    /// Whether it tries out weights or a refinement, which play with no network.
+    pub(super) fn is_trial_of_weights(&self) -> bool {
+        let refines = self.words.iter().any(|word| word.starts_with("--refine"));
+        !self.is_command && (self.words[0] != "default" || refines)
+    }
+
     /// `shared` holds the command's own flags, and `usual` the switches that no flag sets.
     pub(super) fn entrant(
         self,
@@ -92,15 +97,15 @@ impl Words {
             ))
         })?;
         let file = (self.words[0] != "default").then(|| Path::new(&self.words[0]));
-        let theta = theta::read(file, rules).map_err(|error| match file {
-            Some(file)
-                if file.is_file() && file.extension().is_none_or(|suffix| suffix != "toml") =>
-            {
-                Error::input(format_args!("{error}; if it is a program, make it executable"))
-            }
-            _ => error,
-        })?;
-        let setup = flags.search.or(shared).setup(&theta, usual);
+        let setup =
+            flags.search.or(shared).setup(file, usual, rules).map_err(|error| match file {
+                Some(file)
+                    if file.is_file() && file.extension().is_none_or(|suffix| suffix != "toml") =>
+                {
+                    Error::input(format_args!("{error}; if it is a program, make it executable"))
+                }
+                _ => error,
+            })?;
         Ok(Entrant::Engine { name: short_name(&self.words), setup })
     }
 }

@@ -38,14 +38,19 @@ pub(crate) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result {
-        for (flag, file) in [("--theta", &self.engine.theta), ("--rules", &self.rules.rules)] {
-            if file.as_deref().is_some_and(is_standard_stream) {
+        let (theta, network) = (self.engine.theta.as_deref(), self.engine.search.network_file());
+        for (flag, file) in
+            [("--theta", theta), ("--network", network), ("--rules", self.rules.rules.as_deref())]
+        {
+            if file.is_some_and(is_standard_stream) {
                 bail!("{flag} needs a file here, because standard input carries the protocol");
             }
         }
         let rules = self.rules.read()?;
         let mut session = Session::new(self.engine.engine(&rules)?, rules);
         (session.limits, session.has_own_weights) = (self.rules, self.engine.theta.is_some());
+        session.has_shipped_network =
+            self.engine.search.wants_shipped_network(session.has_own_weights);
         json_line(&json!({
             "type": "info",
             "name": "pocketply",

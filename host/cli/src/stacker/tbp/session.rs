@@ -5,7 +5,7 @@ use std::cell::Cell;
 use pocketply_core::Budget;
 use pocketply_core::stacker::search::Theta;
 use pocketply_core::stacker::session::tbp::{Error, Follower};
-use pocketply_core::stacker::{BagTracker, Position, Queue, Rules};
+use pocketply_core::stacker::{BagTracker, Network, Position, Queue, Rules};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -51,6 +51,8 @@ pub(super) struct Session {
     pub(super) limits: RuleArgs,
     /// Unless set, the weights follow the rules.
     pub(super) has_own_weights: bool,
+    /// If set, so does the network.
+    pub(super) has_shipped_network: bool,
     /// The last suggestion, and what it answers.
     answer: Option<(Question, Value)>,
 }
@@ -62,7 +64,15 @@ impl Session {
         (engine.bot.settings.whole_line, engine.bot.settings.ranks_moves) = (true, true);
         engine.bot.settings.sees_garbage = false;
         let (game, limits) = Default::default();
-        Self { engine, game, rules, limits, has_own_weights: false, answer: None }
+        Self {
+            engine,
+            game,
+            rules,
+            limits,
+            has_own_weights: false,
+            has_shipped_network: false,
+            answer: None,
+        }
     }
 
     /// Finds the answer that a `suggest` would get now, unless `news` comes first.
@@ -159,6 +169,9 @@ impl Session {
         self.answer = None;
         if !self.has_own_weights {
             self.engine.bot.theta = Theta::under(&self.rules);
+        }
+        if self.has_shipped_network {
+            self.engine.network = Network::under(&self.rules);
         }
         Reply::message(json!({"type": "ready"}))
     }

@@ -51,7 +51,7 @@ const STOP_POLL: Duration = Duration::from_millis(20);
   pocketply stacker tune mine.toml --only hole,cover --games 2000 --out dug.toml
   pocketply stacker duel mine.toml default --deduction on --games 1000 --nodes 2000")]
 #[command(mut_arg("seed", |seed| seed.default_value("training")))]
-#[command(mut_arg("time", |time| time.hide(true)))]
+#[command(mut_arg("time", |time| time.hide(true)), mut_arg("network", |it| it.hide(true)))]
 pub(crate) struct Args {
     /// A theta file to start from [default: the shipped weights]
     start: Option<PathBuf>,
@@ -241,7 +241,11 @@ impl Args {
     fn prepare(&self) -> Result<(Tuning, Course)> {
         let deal = self.deal.under(&self.rules)?;
         let start = theta::read(self.start.as_deref(), &deal.rules)?;
-        let setup = self.search.clone().or_limit(USUAL_LIMIT).setup(&start, Settings::LIVE);
+        let setup =
+            self.search.clone().or_limit(USUAL_LIMIT).without_network(&start, Settings::LIVE);
+        if self.search.wants_a_network() {
+            bail!("tune plays by the weights alone; `pocketply stacker train` makes a network");
+        }
         if setup.limit.time.is_some() {
             bail!("tune takes --nodes and not --time, so that a run can be repeated and resumed");
         }

@@ -9,7 +9,7 @@ use crate::stacker::tbp::Letter;
 fn session() -> Session {
     let search = SearchArgs::default().or_limit(Limit { nodes: Some(1500), time: None });
     Session::new(
-        Engine::new(&search.setup(&Theta::DEFAULT, Settings::LIVE), Clock::Wall).unwrap(),
+        Engine::new(&search.without_network(&Theta::DEFAULT, Settings::LIVE), Clock::Wall).unwrap(),
         Rules::GUIDELINE,
     )
 }

@@ -1,25 +1,31 @@
 //! One step of Adam, with weight decay.
 
 #[derive(Clone, Copy)]
-pub(super) struct Adam {
+pub(crate) struct Adam {
     rate: f32,
     decay: f32,
+    damping: f32,
 }
 
 impl Adam {
     /// Step number `step`, from 1.
-    pub(super) fn new(step: u64, rate: f32, decay: f32) -> Self {
+    pub(crate) fn new(step: u64, rate: f32, decay: f32) -> Self {
         let warmed = |memory: f32| 1.0 - libm::powf(memory, step as f32);
-        Self { rate: rate * warmed(0.999).sqrt() / warmed(0.9), decay }
+        Self { rate: rate * warmed(0.999).sqrt() / warmed(0.9), decay, damping: 1e-3 }
     }
 
-    pub(super) fn without_decay(self) -> Self {
+    pub(crate) fn without_decay(self) -> Self {
         Self { decay: 0.0, ..self }
+    }
+
+    /// Gradients much smaller than `damping` then take smaller steps.
+    pub(crate) fn damped(self, damping: f32) -> Self {
+        Self { damping, ..self }
     }
 
     /// Moves some weights and their two moments. It keeps the weights within ±`limit`.
     #[inline(always)]
-    pub(super) fn apply(
+    pub(crate) fn apply(
         self,
         [weights, means, squares]: [&mut [f32]; 3],
         gradients: &[f32],
@@ -44,7 +50,7 @@ impl Adam {
         for ((weight, gradient), (mean, square)) in weights.iter_mut().zip(gradients).zip(moments) {
             *mean = 0.9 * *mean + 0.1 * gradient + FLOOR;
             *square = 0.999 * *square + 0.001 * gradient * gradient + FLOOR;
-            let step = *mean / (square.sqrt() + 1e-3) + self.decay * *weight;
+            let step = *mean / (square.sqrt() + self.damping) + self.decay * *weight;
             *weight = (*weight - self.rate * step).clamp(-limit, limit);
         }
     }
