@@ -90,6 +90,11 @@ impl Board {
         !self.has_gaps() && wave::pops(self) == [0; 8]
     }
 
+    /// The discs that are ready to pop. Between two moves of a game there are none.
+    pub fn ready(&self) -> super::Squares {
+        super::Squares::from_flags(&wave::pops(self))
+    }
+
     pub(crate) fn has_gaps(&self) -> bool {
         self.check_grounded().is_err()
     }

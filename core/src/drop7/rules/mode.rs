@@ -41,6 +41,9 @@ impl Mode {
     /// Every mode, in the order in which to offer them.
     pub const ALL: [Self; 4] = [Self::Blitz, Self::Normal, Self::Hardcore, Self::Classic];
 
+    /// For emptying the board, in any mode.
+    pub const CLEAR_BONUS: u32 = CLEAR_BONUS;
+
     /// Its name in lower case.
     pub const fn name(self) -> &'static str {
         match self {

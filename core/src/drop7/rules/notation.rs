@@ -102,12 +102,12 @@ pub struct Parts<'a> {
 
 impl<'a> Parts<'a> {
     /// Finds them in a board with or without `next 4 rise 2`, a D7P `position` line, an `analyze`
-    /// command, its picture or its JSON, or a table's row.
+    /// command, its output or its JSON, or a table's row.
     ///
     /// # Errors
     /// If a part is there twice.
     pub fn find(text: &'a str) -> Result<Self, Error<'a>> {
-        let text = text.trim_matches(is_blank);
+        let text = without_analysis(text)?.trim_matches(is_blank);
         if let Some(parts) = Self::table_row(text) {
             return Ok(parts);
         }
@@ -218,6 +218,26 @@ fn set<'a>(
     text: &'a str,
 ) -> Result<(), Error<'static>> {
     part.replace(text).map_or(Ok(()), |_| Err(Error::Twice(name)))
+}
+
+/// Of all that `analyze` prints, the picture and its `next`.
+fn without_analysis(text: &str) -> Result<&str, Error<'static>> {
+    let mut rulers =
+        text.match_indices(RULER).filter(|(at, _)| text[at + RULER.len()..].starts_with("next"));
+    let Some((ruler, _)) = rulers.next() else { return Ok(text) };
+    if rulers.next().is_some() {
+        return Err(Error::Twice("board"));
+    }
+    let (mut start, mut end) = (0, 0);
+    for line in text.split_inclusive('\n') {
+        if end > ruler && ["depth", "best", "no "].iter().any(|word| line.starts_with(word)) {
+            break;
+        }
+        end += line.len();
+        // The heading names the engine and its depth, and a prompt may show the command.
+        start = if end <= ruler && line.contains(", depth ") { end } else { start };
+    }
+    Ok(&text[start..end])
 }
 
 /// Without what stands between a name and its value.
