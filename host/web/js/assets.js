@@ -1,10 +1,11 @@
 /** The files that the page loads from beside itself. */
 
-/** @typedef {'handheld' | 'desktop' | 'tiny-normal' | 'desktop-normal'} ModelName */
+/** @typedef {'handheld' | 'desktop' | 'tiny-normal' | 'desktop-normal' | 'stacker'} ModelName */
 
 /**
  * What `cargo xtask web` wrote down.
  * @typedef {object} Build
+ * @property {string} release
  * @property {Record<ModelName, { path: string, bytes: number }>} models
  * @property {Record<string, string | undefined>} signatures the native gates' sum, by scale
  */

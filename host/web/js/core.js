@@ -1,10 +1,10 @@
 /** The wasm module of `src/`, for a page, a worker or Node. */
 
 /**
- * @typedef {'drop7_game' | 'drop7_paste' | 'drop7_start' | 'drop7_press' | 'drop7_advance'
- *   | 'drop7_answer' | 'drop7_search' | 'list_gates' | 'run_gates' | 'bench_leaves'
- *   | 'stacker_shapes' | 'stacker_start' | 'stacker_press' | 'stacker_advance'
- *   | 'stacker_decide' | 'stacker_answer'} Export
+ * @typedef {`drop7_${'game' | 'moves' | 'paste' | 'start' | 'press' | 'advance' | 'answer' | 'search'}`
+ *   | `stacker_${'shapes' | 'start' | 'paste' | 'restore' | 'save' | 'press' | 'advance' | 'decide' | 'answer'}`
+ *   | `tbp_${'rules' | 'start' | 'stop' | 'play' | 'deal' | 'raise' | 'expect' | 'suggest'}`
+ *   | 'list_gates' | 'run_gates' | 'bench_leaves'} Export
  */
 
 /**

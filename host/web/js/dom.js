@@ -104,12 +104,57 @@ export function banner(parent, title, detail, duration) {
 }
 
 /**
- * Whether a key press is free for a game's own use.
+ * Whether a key press is for the game. The focus keeps only what a keyboard needs to work the page:
+ * Enter presses a button, ↑ and ↓ work a menu, and a field takes its text.
  * @param {KeyboardEvent} event
  */
 export function isGameKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog[open]')) return false;
+  if (event.ctrlKey || event.metaKey || event.altKey || isDialogOpen()) return false;
   const within = (/** @type {string} */ controls) => event.target instanceof Element && event.target.closest(controls);
-  if (within('select, textarea')) return false;
-  return !([' ', 'Enter'].includes(event.key) && within('button, a, summary, input'));
+  if (within('input, textarea')) return false;
+  return !(event.key === 'Enter' && within('button, a, summary, select'));
+}
+
+/**
+ * Keeps a key from the browser, and from the control that has the focus. Some menus would act on it regardless.
+ * @param {KeyboardEvent} event
+ */
+export function claim(event) {
+  event.preventDefault();
+  if (event.target instanceof HTMLElement && !event.target.closest('#columns')) event.target.blur();
+}
+
+export function isDialogOpen() {
+  return document.querySelector('dialog[open]') !== null;
+}
+
+/** A tap this soon after another is the second half of a double tap. */
+const DOUBLE_TAP_MILLIS = 350;
+let lastTap = -Infinity;
+
+/**
+ * As a click's listener, but a double tap acts once. Keys are never held back.
+ * @param {HTMLElement} button
+ * @param {() => void} action
+ */
+export function onSingleTap(button, action) {
+  button.addEventListener('click', ({ detail, timeStamp }) => {
+    if (detail > 0 && timeStamp - lastTap < DOUBLE_TAP_MILLIS) return;
+    if (detail > 0) lastTap = timeStamp;
+    action();
+  });
+}
+
+/**
+ * Calls `action` with text that is pasted on a view, outside any field.
+ * @param {HTMLElement} view
+ * @param {(text: string) => void} action
+ */
+export function onPaste(view, action) {
+  addEventListener('paste', (event) => {
+    const text = event.clipboardData?.getData('text');
+    if (!text || view.hidden || isDialogOpen()) return;
+    event.preventDefault();
+    action(text);
+  });
 }

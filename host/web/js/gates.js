@@ -28,13 +28,15 @@ export class SelfTest {
     this.#assets = assets;
     this.#gates = core.call({ name: 'list_gates' });
     this.#clear();
-    onClick('run', () => (this.#running ? this.leave() : this.#start()));
+    onClick('run', () => (this.#running ? this.#stop() : this.#start()));
   }
 
   enter() {}
 
-  leave() {
-    if (!this.#running) return;
+  /** A test that is under way goes on behind the other views. */
+  leave() {}
+
+  #stop() {
     this.#task.cancel();
     this.#setRunning(false, 'Stopped.');
   }

@@ -5,6 +5,7 @@ import { Core } from './core.js';
 import { byId, onClick, say } from './dom.js';
 import { Drop7 } from './drop7/drop7.js';
 import { SelfTest } from './gates.js';
+import { workOffline } from './offline.js';
 import { keep, recall } from './preferences.js';
 import { Stacker } from './stacker/stacker.js';
 
@@ -57,6 +58,7 @@ try {
   ];
   route(new Map(views));
   say(byId('loading'), '');
+  workOffline();
 } catch (error) {
   const advice = error instanceof WebAssembly.CompileError ? ' It needs a browser with WebAssembly SIMD.' : '';
   say(byId('loading'), `The page could not start: ${/** @type {Error} */ (error).message}.${advice}`);

@@ -1,9 +1,14 @@
-/** Choices that outlast a visit, where the browser lets them. */
+/** Choices and games that outlast a visit, where the browser lets them. */
 
-/** @param {string} name */
-export function recall(name) {
+/** @typedef {'localStorage' | 'sessionStorage'} Store the second belongs to one tab */
+
+/**
+ * @param {string} name
+ * @param {Store} store
+ */
+export function recall(name, store = 'localStorage') {
   try {
-    return localStorage.getItem(`pocketply-${name}`);
+    return window[store].getItem(`pocketply-${name}`);
   } catch {
     return null;
   }
@@ -12,12 +17,27 @@ export function recall(name) {
 /**
  * @param {string} name
  * @param {string} value
+ * @param {Store} store
  */
-export function keep(name, value) {
+export function keep(name, value, store = 'localStorage') {
   try {
-    localStorage.setItem(`pocketply-${name}`, value);
+    window[store].setItem(`pocketply-${name}`, value);
   } catch {
     // Storage is off or full, and the choice lasts for this visit.
+  }
+}
+
+/**
+ * What was kept as JSON. It is an empty object if that is missing or damaged.
+ * @param {string} name
+ * @param {Store} [store]
+ * @returns {Record<string, unknown>}
+ */
+export function recallRecord(name, store) {
+  try {
+    return Object(JSON.parse(recall(name, store) ?? ''));
+  } catch {
+    return {};
   }
 }
 

@@ -8,15 +8,13 @@
 #![expect(unsafe_code, reason = "exports need fixed names, and storage is static")]
 
 mod bench;
-mod game;
+mod drop7;
 mod gates;
 mod global;
 mod host;
 mod model;
-mod play;
 mod reply;
 mod request;
-mod search;
 mod stacker;
 
 /// Reaches JavaScript as a `WebAssembly.RuntimeError`.

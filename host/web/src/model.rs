@@ -1,4 +1,4 @@
-//! The learned player's weights. They come as a file, so that the page loads only those it uses.
+//! Drop7's model, or the stacker's network. It comes as a file, so that the page loads only those it uses.
 
 use core::cell::Ref;
 
@@ -13,7 +13,7 @@ pub extern "C" fn reserve_model(length: usize) -> *mut u8 {
     FILE.borrow_mut().reserve(length, "a model")
 }
 
-/// The bytes that were written, for `Model::parse`.
+/// The bytes that were written.
 pub(crate) fn file() -> Ref<'static, [u8]> {
     Ref::map(FILE.borrow(), Inbox::bytes)
 }

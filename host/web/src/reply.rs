@@ -21,7 +21,7 @@ macro_rules! numbers {
 }
 
 // The wide ones are counts, far below 2^53.
-numbers!(i8, u8, i32, u32, u64, usize, f64);
+numbers!(i8, u8, u16, i32, u32, u64, usize, f64);
 
 impl Value for bool {
     fn put(self) {

@@ -27,7 +27,9 @@ impl<const N: usize> Inbox<N> {
     }
 }
 
-static REQUEST: Global<Inbox<{ 64 << 10 }>> = Global::new(Inbox::EMPTY);
+pub(crate) const MAX_BYTES: usize = 64 << 10;
+
+static REQUEST: Global<Inbox<MAX_BYTES>> = Global::new(Inbox::EMPTY);
 
 /// Where to write the text for the next export that takes any.
 #[unsafe(no_mangle)]

@@ -1,15 +1,15 @@
-/** Chromium, the served page and the command line, as `cargo xtask` provides them. */
+/** A browser, the served page and the command line, as `cargo xtask` provides them. */
 
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 
 /** @typedef {import('playwright-core').Page} Page */
 
 /** No test is timed. This only ends one that would never finish. */
-const PATIENCE = 300_000;
+const PATIENCE = Number(process.env.POCKETPLY_PATIENCE ?? 300_000);
 
 /** @param {string} name */
 function setting(name) {
@@ -19,11 +19,23 @@ function setting(name) {
 export const PAGE = setting('POCKETPLY_PAGE');
 export const PROGRAM = setting('POCKETPLY_PROGRAM');
 
-export const browser = await chromium.launch({
-  executablePath: setting('POCKETPLY_CHROMIUM'),
-  args: ['--disable-gpu', '--disable-quic'],
-  timeout: PATIENCE,
-});
+export const SITE = setting('POCKETPLY_SITE');
+export const IS_FIREFOX = setting('POCKETPLY_BROWSER') === 'firefox';
+
+const firefoxUserPrefs = {
+  // As on a phone, so that they take no room.
+  'ui.useOverlayScrollbars': 1,
+  // An unpacked copy has its fonts beside it.
+  'security.sandbox.content.read_path_whitelist': process.env.FONTCONFIG_FILE?.replace(/fonts\.conf$/, '') ?? '',
+};
+
+// This channel drives an ordinary Firefox, over WebDriver BiDi. Playwright 1.66 needs a command that Firefox 157 lacks.
+export const browser = await (IS_FIREFOX
+  ? firefox.launch({ executablePath: setting('POCKETPLY_FIREFOX'), channel: 'moz-firefox', firefoxUserPrefs, timeout: PATIENCE })
+  : chromium.launch({ executablePath: setting('POCKETPLY_CHROMIUM'), args: ['--disable-gpu', '--disable-quic'], timeout: PATIENCE }));
+
+/** A small phone. Firefox is given only its size. */
+export const PHONE = { viewport: { width: 360, height: 640 }, ...(!IS_FIREFOX && { hasTouch: true, isMobile: true }) };
 
 /**
  * @typedef {object} Visit
@@ -31,6 +43,7 @@ export const browser = await chromium.launch({
  * @property {Record<string, string>} [choices] menus as an earlier visit left them
  * @property {import('playwright-core').BrowserContextOptions} [device]
  * @property {(page: Page) => Promise<unknown>} [prepare] runs before the page loads
+ * @property {string} [site] where it is served, if the test does that. Only then may it install its service worker.
  * @property {RegExp} [expected] errors in the console that the test causes
  */
 
@@ -39,10 +52,13 @@ export const browser = await chromium.launch({
  * @param {import('node:test').TestContext} test
  * @param {Visit} visit
  */
-export async function open(test, { address = '', choices = {}, device, prepare, expected } = {}) {
+export async function open(test, { address = '', choices = {}, device, prepare, site = PAGE, expected } = {}) {
   const context = await browser.newContext({ viewport: { width: 900, height: 640 }, ...device });
+  // A service worker would hide the requests that tests count or spoil.
+  const hide = () => Reflect.deleteProperty(Navigator.prototype, 'serviceWorker');
+  if (site === PAGE) await context.addInitScript(hide);
   await context.addInitScript((choices) => {
-    if (location.protocol === 'about:' || localStorage.length > 0) return;
+    if (location.protocol !== 'http:' || localStorage.length > 0) return;
     for (const [name, value] of Object.entries(choices)) localStorage.setItem(`pocketply-${name}`, value);
   }, choices);
   context.setDefaultTimeout(PATIENCE);
@@ -51,7 +67,7 @@ export async function open(test, { address = '', choices = {}, device, prepare, 
   context.on('weberror', (error) => faults.push(String(error.error().stack)));
   context.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
   context.on('request', (request) => {
-    if (!request.url().startsWith(PAGE) || request.url().split('#')[0].includes('?') || request.method() !== 'GET') {
+    if (!request.url().startsWith(site) || request.url().split('#')[0].includes('?') || request.method() !== 'GET') {
       faults.push(`${request.method()} ${request.url()}`);
     }
   });
@@ -64,7 +80,7 @@ export async function open(test, { address = '', choices = {}, device, prepare, 
   });
   const page = await context.newPage();
   await prepare?.(page);
-  await page.goto(`${PAGE}#${address}`);
+  await page.goto(`${site}#${address}`);
   return page;
 }
 
@@ -137,7 +153,35 @@ export function outwait(page, millis) {
   return page.evaluate((millis) => new Promise((resolve) => setTimeout(resolve, millis)), millis);
 }
 
+/**
+ * Presses a button with the pointer, too late after the last to be a double tap.
+ * @param {import('playwright-core').Locator} button
+ */
+export async function tap(button) {
+  await outwait(button.page(), 360);
+  await button.click();
+}
+
+/**
+ * Pastes text on the page.
+ * @param {Page} page
+ * @param {string} text
+ */
+export function paste(page, text) {
+  return page.evaluate((text) => {
+    // Firefox empties the clipboard of an event that a script has made.
+    const clipboardData = { getData: () => text };
+    document.body.dispatchEvent(Object.assign(new Event('paste', { bubbles: true }), { clipboardData }));
+  }, text);
+}
+
+/**
+ * A board from its lowest rows.
+ * @param {string[]} rows
+ */
+export const board = (...rows) => rows.join('').padStart(49, '0');
+
 /** A board in mid-game, on which every engine has something to think about. */
 export const MIDGAME = { board: '0000000000000000170000298200098921098889948888888', next: '3', rise: '3' };
-export const MIDGAME_ADDRESS = `${new URLSearchParams(MIDGAME)}&seed=1`;
+export const MIDGAME_ADDRESS = `${new URLSearchParams(MIDGAME)}&seed=00000001`;
 export const MIDGAME_FLAGS = `--board ${MIDGAME.board} --next ${MIDGAME.next} --rise ${MIDGAME.rise}`;

@@ -24,6 +24,7 @@ test('a link reads back as its game', () => {
     const score = { seed: roll(2 ** 32), moves: Array.from({ length: roll(9) }, () => roll(7)).join('') };
     if (roll(2)) score.start = { ...randomSetup(roll), ...(roll(2) && { level: String(1 + roll(26)) }) };
     if (roll(2)) score.mode = ['blitz', 'normal', 'classic'][roll(3)];
+    if (roll(4) === 0) delete score.seed;
     assert.deepEqual(readAddress(addressIn(` https://example.org/page/#${writeAddress(score)}\n`)), score);
   }
 });

@@ -2,13 +2,17 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 
 import {
+  IS_FIREFOX,
   MIDGAME,
   MIDGAME_ADDRESS,
   MIDGAME_FLAGS,
   PAGE,
+  board,
   boardAfter,
+  figure,
   hint,
   open,
+  paste,
   pocketply,
   pocketplyJson,
   until,
@@ -36,7 +40,9 @@ describe('positions', () => {
       ['seed=1&moves=337', 'move 3 is "7", not a column from 0 to 6'],
       [`board=${'8000000'.repeat(7)}&next=5&rise=5&seed=1&moves=10`, 'at move 2, column 0 is full'],
       [`seed=1&moves=${'3'.repeat(30_000)}`, 'it has more than 20000 characters'],
-      ['%E0%A4%A', 'is none of board, next, rise, level, mode, seed and moves'],
+      ['%E0%A4%A', 'is none of board, next, rise, level, score, played, mode, seed, moves, follow'],
+      [`board=${OPENING}&next=1&rise=5&follow=a9`, 'tap 2 is "9", which does not fit the game'],
+      [`board=${OPENING}&next=1&rise=5&score=-1`, 'score must be a whole number'],
     ]) {
       await page.evaluate((address) => (location.hash = address), address);
       await page.getByRole('alert').filter({ hasText: message }).waitFor();
@@ -48,15 +54,15 @@ describe('positions', () => {
   });
 
   test('a position is drawn by pointer and keys, and shared by link', async (t) => {
-    const device = { permissions: ['clipboard-read', 'clipboard-write'] };
+    const device = IS_FIREFOX ? {} : { permissions: ['clipboard-read', 'clipboard-write'] };
     const page = await open(t, { address: 'seed=1', choices: { engine: 'fair', depth: '1' }, device });
     await page.getByRole('button', { name: 'Edit' }).click();
-    await page.getByRole('radio', { name: 'cracked cover' }).check();
-    await page.getByRole('button', { name: 'Row 6, column 0' }).click();
-    for (const key of ['ArrowRight', 'ArrowUp', '6']) await page.keyboard.press(key);
-    await until(page, '#edit-remark:has-text("Floating disc in column 1, row 5 from the top")');
-    await page.getByLabel('Next disc').selectOption('7');
-    await page.getByLabel('Rise in').selectOption('2');
+    await page.getByRole('button', { name: 'column 1, row 2' }).click();
+    await page.getByRole('button', { name: 'cracked cover', exact: true }).click();
+    for (const key of ['ArrowRight', '6']) await page.keyboard.press(key);
+    await until(page, '#edit-remark:has-text("The disc in column 2, row 3 floats")');
+    await page.locator('#edit-next').selectOption('7');
+    await page.locator('#edit-rise').selectOption('2');
     await page.getByRole('button', { name: 'Use this position' }).click();
     const drawn = '060000090000008888888'.padStart(49, '0');
     assert.equal(await boardAfter(page, 0), drawn);
@@ -67,7 +73,7 @@ describe('positions', () => {
     await page.getByRole('button', { name: 'Share' }).click();
     await page.getByRole('button', { name: 'Copy the position’s link' }).click();
     await until(page, '#share-status:has-text("Copied")');
-    const link = await page.evaluate(() => navigator.clipboard.readText());
+    const link = await (IS_FIREFOX ? page.locator('#share-position').inputValue() : page.evaluate(() => navigator.clipboard.readText()));
     assert.equal(link, `${PAGE}#board=${drawn}&next=7&rise=2`);
     await page.goto('about:blank');
     await page.goto(link);
@@ -79,8 +85,8 @@ describe('positions', () => {
     const choices = { time: 'Infinity' };
     const page = await open(t, { address: `mode=normal&${MIDGAME_ADDRESS}`, choices });
     await page.getByRole('button', { name: 'Edit' }).click();
-    await page.getByLabel('Next disc').selectOption('8');
-    await page.getByLabel('Rise in').selectOption('30');
+    await page.locator('#edit-next').selectOption('8');
+    await page.locator('#edit-rise').selectOption('30');
     await page.locator('#edit-level').selectOption('9');
     await page.getByRole('button', { name: 'Use this position' }).click();
     await page.waitForURL(/#mode=normal&board=\d+&next=8&rise=22&level=9&/);
@@ -93,12 +99,7 @@ describe('positions', () => {
     const page = await open(t, { address: 'seed=1', choices: { depth: '1' } });
     await boardAfter(page, 0);
     const printed = await pocketply(`drop7 analyze ${MIDGAME_FLAGS} --depth 1`);
-    const picture = /\n\n([^]*?rise \d)/.exec(printed)?.[1] ?? assert.fail(printed);
-    await page.evaluate((text) => {
-      const clipboardData = new DataTransfer();
-      clipboardData.setData('text/plain', text);
-      document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
-    }, picture);
+    await paste(page, printed.replaceAll('\n', '\r\n'));
     const use = page.getByRole('button', { name: 'Use this position' });
     await use.click();
     assert.equal(await boardAfter(page, 0), MIDGAME.board);
@@ -112,6 +113,25 @@ describe('positions', () => {
     assert.equal(await page.locator('#edit-remark *').count(), 0);
     await page.getByLabel('paste a position').fill(`${PAGE}#${MIDGAME_ADDRESS}&moves=6`);
     await use.click();
-    await page.waitForURL(/&rise=2&/);
+    await boardAfter(page, 1);
+    await page.waitForURL(/&rise=3&seed=00000001&moves=6$/);
+  });
+
+  test('the editor keeps the score and unused edits, and says when a disc is ready to pop', async (t) => {
+    const page = await open(t, { address: 'seed=3e9c0007&moves=26553', choices: { mode: 'play' } });
+    const [before, score] = [await boardAfter(page, 5), await figure(page, 'score')];
+    await page.keyboard.press('e');
+    await page.getByLabel('paste a position').fill('half a thou');
+    await page.keyboard.press('Escape');
+    await page.reload();
+    await page.getByRole('button', { name: 'Edit' }).click();
+    assert.equal(await page.getByLabel('paste a position').inputValue(), 'half a thou');
+    await page.getByLabel('paste a position').fill(board('0038800'));
+    await until(page, '#edit-remark:has-text("The 3 in column 3, row 1 is ready to pop")');
+    await page.getByRole('button', { name: 'Start over' }).click();
+    await page.getByRole('button', { name: 'Use this position' }).click();
+    await page.waitForURL(/board=/);
+    assert.ok(score > 0);
+    assert.deepEqual([await boardAfter(page, 5), await figure(page, 'score')], [before, score]);
   });
 });

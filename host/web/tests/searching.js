@@ -52,9 +52,11 @@ function watchWorkers(page, holding) {
  * @param {number} index
  */
 function finishedWorker(page, index) {
-  return page.waitForFunction((index) => {
-    const worker = Reflect.get(window, 'workers')[index];
-    return worker?.finished && worker;
+  return page.evaluateHandle(async (index) => {
+    // The page's policy forbids the `eval` with which Playwright would wait for a function.
+    const workers = Reflect.get(window, 'workers');
+    while (!workers[index]?.finished) await new Promise((resolve) => setTimeout(resolve, 20));
+    return workers[index];
   }, index);
 }
 
@@ -114,15 +116,25 @@ describe('searching', () => {
     await assertHint(page, `${MIDGAME_FLAGS} --engine fair --depth ${depth}`);
   });
 
+  test('Share’s command gives the hint, also when time cut the search short', async (t) => {
+    for (const engine of ['fair', 'large']) {
+      const page = await open(t, { address: MIDGAME_ADDRESS, choices: { engine, depth: '8', time: '30' } });
+      await hint(page);
+      await page.getByRole('button', { name: 'Share' }).click();
+      const command = await page.locator('#share-command').inputValue();
+      if (engine === 'fair') assert.match(command, /--depth [1-7]$/);
+      await assertHint(page, command.replace('pocketply drop7 analyze ', ''));
+    }
+  });
+
   test('a late answer never moves or marks a newer board', async (t) => {
     const prepare = (/** @type {Page} */ page) => watchWorkers(page, true);
     const choices = { engine: 'fair', depth: '2', time: 'Infinity', pace: '0' };
-    // The page's policy forbids the `eval` with which Playwright waits for a function.
-    const page = await open(t, { address: MIDGAME_ADDRESS, choices, prepare, device: { bypassCSP: true } });
+    const page = await open(t, { address: MIDGAME_ADDRESS, choices, prepare });
     await finishedWorker(page, 0);
     await page.getByRole('button', { name: 'Auto' }).click();
     const stale = await finishedWorker(page, 1);
-    await page.keyboard.press('6');
+    await page.keyboard.press('7');
     const newer = await boardAfter(page, 1);
     const current = await finishedWorker(page, 2);
     assert.deepEqual(await ended(page), [true, true, false]);

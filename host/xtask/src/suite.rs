@@ -21,7 +21,7 @@ const CHIP_CRATES: [&str; 4] = ["firmware/embassy", "firmware/gates", "firmware/
 /// What to test.
 #[derive(clap::Args)]
 pub struct Options {
-    /// Add what is too slow for every commit: ignored tests, whole emulated games, the Cortex-M4F and `install`
+    /// Add what is too slow for every commit: ignored tests, whole emulated games, the Cortex-M4F, Firefox, other desktops and `install`
     #[arg(long)]
     long: bool,
     /// Run only these steps
@@ -53,7 +53,7 @@ enum Step {
     Embedding,
     /// The C library, under the sanitizers and on a Cortex-M0
     C,
-    /// actionlint, and cargo check for macOS and Windows
+    /// actionlint, and with --long cargo check for macOS and Windows
     Release,
     /// cargo package, and a build of what it packed
     Package,
@@ -96,11 +96,11 @@ impl Step {
             Self::Tests => tests(long),
             Self::CrossClippy => cross_clippy(),
             Self::Gates => gates::run(&gates::Options::in_job(!long)),
-            Self::Web => web::test().and_then(|()| play::test()),
+            Self::Web => web::test(long).and_then(|()| play::test()),
             Self::Handheld => proofs::run(&proofs::Options { long, ..Default::default() }),
             Self::Embedding => embedding::check(),
             Self::C => c::tests::run(long),
-            Self::Release => release::check(),
+            Self::Release => release::check(long),
             Self::Package => distribution::package(),
             Self::Install => distribution::install(long),
         }

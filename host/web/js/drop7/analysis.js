@@ -2,7 +2,7 @@
 
 import { byId, make, row } from '../dom.js';
 import { duration, grouped, short } from '../format.js';
-import { SIZE } from './discs.js';
+import { SIZE, counting } from './discs.js';
 
 /** @typedef {import('./engine.js').Decision} Decision */
 
@@ -22,7 +22,7 @@ export class Analysis {
     const [bar, gap, value] = [make('span', 'bar'), make('b'), make('small')];
     const figures = make('span', 'figures', gap, ' ', value);
     figures.id = `value-${column}`;
-    return { element: make('div', 'value', make('kbd', '', String(column)), bar, figures), gap, value };
+    return { element: make('div', 'value', make('kbd', '', counting(column)), bar, figures), gap, value };
   });
 
   constructor() {
@@ -31,7 +31,7 @@ export class Analysis {
 
   /**
    * Forgets all findings.
-   * @param {'idle' | 'thinking' | 'failed'} state
+   * @param {'idle' | 'asking' | 'thinking' | 'failed'} state
    * @param {string} status
    */
   reset(state, status) {
@@ -41,7 +41,7 @@ export class Analysis {
   }
 
   /**
-   * @param {'idle' | 'thinking' | 'done' | 'failed'} state
+   * @param {'idle' | 'asking' | 'thinking' | 'done' | 'failed'} state
    * @param {string} status
    */
   tell(state, status) {
@@ -51,10 +51,10 @@ export class Analysis {
 
   /** @param {Decision} decision */
   addDepth({ column, depth, values, work, millis }) {
-    const value = column === null ? null : values[column];
-    byId('depths').append(row(String(depth), String(column), grouped(value ?? 0), short(work), duration(millis)));
+    if (column === null) return;
+    byId('depths').append(row(String(depth), counting(column), grouped(values[column] ?? 0), short(work), duration(millis)));
     this.#draw(column, values);
-    this.tell('thinking', `Column ${column} so far. Thinking…`);
+    this.tell('thinking', `Column ${counting(column)} so far. Thinking…`);
   }
 
   /**
@@ -65,7 +65,7 @@ export class Analysis {
     this.#draw(column, values);
     const reach = depth > 0 ? `at depth ${depth}` : 'as a guess';
     const stop = complete ? '' : ` ${millis >= limit ? 'Time' : 'The preset’s work'} ran out in depth ${depth + 1}.`;
-    this.tell('done', `Column ${column} is best ${reach}.${stop}`);
+    this.tell('done', `Column ${counting(column ?? 0)} is best ${reach}.${stop}`);
   }
 
   /**

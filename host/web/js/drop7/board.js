@@ -1,8 +1,8 @@
 /** The board, the disc in hand and the figures above them. */
 
-import { byId, make } from '../dom.js';
+import { byId, make, onSingleTap } from '../dom.js';
 import { counted, grouped } from '../format.js';
-import { SIZE, cellName, disc, paint, stack } from './discs.js';
+import { SIZE, cellName, counting, disc, paint, stack, untold } from './discs.js';
 
 /** @typedef {import('./session.js').State} State */
 
@@ -17,6 +17,8 @@ export class Board {
   #aim = 0;
   #stage = byId('stage');
   #ghost = disc();
+  /** Stands in for the hand where the screen is too low for that. */
+  #next = disc();
   #buttons = Array.from({ length: SIZE }, () => make('button', 'column'));
   /** @type {State | undefined} */
   #resting;
@@ -25,10 +27,11 @@ export class Board {
   constructor({ onAim, onDrop }) {
     byId('cells').append(...this.discs.map((element) => make('span', 'cell', element)));
     byId('hand').append(this.hand);
+    byId('next').append(this.#next);
     byId('ghost').append(this.#ghost);
     byId('columns').append(...this.#buttons);
     for (const [column, button] of this.#buttons.entries()) {
-      button.addEventListener('click', () => onDrop(column));
+      onSingleTap(button, () => onDrop(column));
       for (const type of ['pointermove', 'focus']) {
         button.addEventListener(type, () => column === this.#aim || onAim(column));
       }
@@ -59,17 +62,36 @@ export class Board {
   draw(board) {
     for (const animation of byId('cells').getAnimations({ subtree: true })) animation.cancel();
     this.discs.forEach((element, place) => element.dataset.code === board[place] || paint(element, board[place]));
+    for (const element of this.discs) element.classList.remove('asked');
     byId('cells').dataset.board = board;
   }
 
   /**
    * Clears the way for a move to be shown.
-   * @param {State} after
+   * @param {number | null} next the disc that follows it, if that is known
    */
-  unsettle(after) {
+  unsettle(next) {
     this.#resting = undefined;
     delete this.#stage.dataset.moves;
-    paint(this.hand, after.end ? 0 : after.next);
+    this.#hold(next);
+  }
+
+  /** @param {number | '?' | null} code */
+  #hold(code) {
+    for (const element of [this.hand, this.#next]) paint(element, code ?? 0);
+  }
+
+  /**
+   * Marks what is being asked for, on a board that is otherwise at rest.
+   * @param {import('./session.js').Question} question
+   */
+  ask({ board, places }) {
+    this.#resting = undefined;
+    delete this.#stage.dataset.moves;
+    this.draw(untold(board, places));
+    this.discs[places[0]]?.classList.add('asked');
+    this.#hold(places.length > 0 ? 0 : '?');
+    for (const button of this.#buttons) button.ariaDisabled = 'true';
   }
 
   /** @param {State} state */
@@ -77,7 +99,7 @@ export class Board {
     this.#resting = state;
     this.#stage.dataset.moves = String(state.moves);
     this.draw(state.board);
-    paint(this.hand, state.end ? 0 : state.next);
+    this.#hold(state.end ? 0 : state.next);
 
     byId('level').textContent = grouped(state.level);
     byId('moves').textContent = grouped(state.moves);
@@ -89,7 +111,7 @@ export class Board {
 
     for (const [column, button] of this.#buttons.entries()) {
       const cells = stack(state.board, column).map((place) => cellName(state.board[place]));
-      button.ariaLabel = `Drop ${cellName(String(state.next))} in column ${column}, on ${cells.reverse().join(', ') || 'the floor'}`;
+      button.ariaLabel = `Drop ${cellName(String(state.next ?? 'a disc'))} in column ${counting(column)}, on ${cells.reverse().join(', ') || 'the floor'}`;
       button.ariaDisabled = String(state.landings[column] === null);
       button.setAttribute('aria-describedby', `value-${column}`);
     }

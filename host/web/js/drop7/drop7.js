@@ -1,43 +1,48 @@
 /** The Drop7 view. It draws the core's session, and gives it keys, time and searches. */
 
-import { Refusal } from '../core.js';
-import { byId, isGameKey, onClick, say } from '../dom.js';
+import { byId, claim, isDialogOpen, isGameKey, onClick, onPaste, onSingleTap } from '../dom.js';
 import { grouped, sentence } from '../format.js';
-import { remembered } from '../preferences.js';
+import { keep, recall, remembered } from '../preferences.js';
 import { Task, wait } from '../task.js';
 import { Analysis } from './analysis.js';
+import { Answers, wording } from './answers.js';
 import { Board, narrate } from './board.js';
+import { Coach } from './coach.js';
+import { counting, untold } from './discs.js';
 import { Editor } from './editor.js';
 import { Engine } from './engine.js';
-import { History } from './history.js';
-import { BadText, randomSeed, readAddress, seedText, writeAddress } from './links.js';
+import { Games } from './games.js';
+import { isFollowed, moveText, randomSeed } from './links.js';
 import { Playback } from './playback.js';
+import { Review } from './review.js';
 import { Session } from './session.js';
 import { Share } from './share.js';
 
 /** @typedef {import('./session.js').Frame} Frame */
+/** @typedef {import('./session.js').Mode} Mode */
 
-/** @type {import('./session.js').Mode[]} */
+/** @type {Mode[]} */
 const MODES = ['play', 'evaluate', 'auto'];
 /** From a request to its search, so that a burst of changes starts only one worker. */
 const SEARCH_DELAY = 30;
-/** Browsers limit how often a page may change its address. */
-const ADDRESS_DELAY = 100;
 
 export class Drop7 {
   #session;
   #frame;
+  #games;
   #engine;
   #editor;
+  #review;
   #rules = remembered(byId('rules', HTMLSelectElement));
-  #history = new History({ mode: this.#rules.value, seed: randomSeed(), moves: '' });
   #share = new Share();
   #board = new Board({ onAim: (column) => this.#press('aim', column), onDrop: (column) => this.#drop(column) });
+  #answers = new Answers((code) => this.#tell(code));
   #analysis = new Analysis();
+  #coach = new Coach();
   #pace = remembered(byId('pace', HTMLSelectElement));
+  /** Who moves in a game of the page's own. One that is followed always has hints. */
+  #mode = MODES.find((mode) => mode === recall('mode')) ?? 'evaluate';
   #shown = false;
-  /** Until the first game is shown, there is none worth going back to. */
-  #fresh = true;
   /**
    * Those of the last move.
    * @type {import('./session.js').Event[]}
@@ -47,7 +52,6 @@ export class Drop7 {
   #drawn = { scene: '', search: '' };
   #timer = 0;
   #search = new Task();
-  #addressing = new Task();
 
   /**
    * @param {import('../core.js').Core} core
@@ -57,48 +61,64 @@ export class Drop7 {
     const pace = () => 1000 * Number(this.#pace.value);
     this.#session = new Session(core);
     this.#session.press('pace', pace());
-    this.#frame = this.#session.press('evaluate');
+    this.#frame = this.#session.press(this.#mode);
+    // The bot must not play on in a game that has only just been opened.
+    this.#holdBot();
+    this.#games = new Games(this.#session, this.#rules.value, (score) => this.#open(score));
     this.#engine = new Engine(assets, () => this.#press('rethink'));
-    this.#editor = new Editor(this.#session, (mode, start) => this.#start(mode, start));
-    this.#rules.addEventListener('change', () => this.#start(this.#rules.value));
+    this.#editor = new Editor(this.#session, (score) => this.#open(score));
+    this.#review = new Review(this.#session, assets, (moves) => {
+      this.#history.rewind(moves);
+      this.#load('evaluate');
+    });
+    this.#rules.addEventListener('change', () => this.#startAnew(this.#rules.value));
     this.#pace.addEventListener('change', () => this.#press('pace', pace()));
-    for (const mode of MODES) onClick(`mode-${mode}`, () => this.#press(mode));
-    for (const [id, action] of Object.entries(this.#actions)) onClick(id, action);
-    for (const { dialog } of [this.#editor, this.#share]) {
-      dialog.addEventListener('close', () => this.#press('rethink'));
-    }
-    onClick('notice-close', () => (byId('notice').hidden = true));
+    for (const mode of MODES) onClick(`mode-${mode}`, () => this.#choose(mode));
+    const { best, ...others } = this.#actions;
+    for (const [id, action] of Object.entries(others)) onClick(id, action);
+    onSingleTap(byId('best'), best);
+    for (const { dialog } of [this.#editor, this.#share]) dialog.addEventListener('close', () => this.#refresh());
     onClick('again', () => {
-      this.#start();
+      this.#startAnew();
       this.#board.focus();
     });
-    addEventListener('paste', (event) => {
-      const text = event.clipboardData?.getData('text');
-      if (!text || !this.#shown || document.querySelector('dialog[open]')) return;
-      event.preventDefault();
-      this.#edit(text);
-    });
+    onPaste(byId('drop7-view'), (pasted) => this.#edit({ follows: this.#follows, pasted }));
+  }
+
+  get #history() {
+    return this.#games.history;
+  }
+
+  get #follows() {
+    return isFollowed(this.#history.score);
   }
 
   /** By the id of their buttons. */
   #actions = {
+    'mode-follow': () => {
+      if (this.#follows) return;
+      const latest = this.#games.latest(true);
+      if (latest) this.#open(latest);
+      else this.#edit({ follows: true, isBlank: true });
+    },
     undo: () => {
       this.#holdBot();
       this.#history.undo();
       this.#load();
     },
     redo: () => {
-      const { later } = this.#history;
+      const { later, laterTap } = this.#history;
       this.#holdBot();
-      if (later?.moves) return this.#drop(Number(later.moves.at(-1)));
-      if (later) this.#history.replace(later);
+      if (laterTap && !this.#follows) return this.#drop(Number(laterTap));
+      if (laterTap) this.#history.add(laterTap);
+      else if (later) this.#history.replace(later);
       this.#load();
     },
-    new: () => this.#start(),
-    edit: () => this.#edit(),
+    new: () => this.#startAnew(),
+    edit: () => this.#edit({ follows: this.#follows }),
     share: () => {
       this.#share.open(this.#history.score, this.#frame.state, this.#engine);
-      this.#press('rethink');
+      this.#refresh();
     },
     best: () => this.#frame.hint !== null && this.#drop(this.#frame.hint),
     pause: () => {
@@ -109,53 +129,41 @@ export class Drop7 {
 
   /** @param {string} address */
   enter(address) {
-    const fresh = this.#fresh;
-    [this.#shown, this.#fresh] = [true, false];
-    try {
-      if (address && address !== writeAddress(this.#history.score)) {
-        const score = readAddress(address);
-        // A game that the core refuses must not reach the history.
-        this.#session.replay(score);
-        if (fresh) this.#history = new History(score);
-        else this.#history.replace(score);
-      }
-      this.#load();
-    } catch (error) {
-      if (!(error instanceof BadText || error instanceof Refusal)) throw error;
-      this.#load();
-      // The address stays as it is until the next move, to be mended.
-      this.#addressing.cancel();
-      say(byId('notice-text'), `That link is no game: ${error.message}.${fresh ? ' Here is a new one.' : ''}`);
-      byId('notice').hidden = false;
-    }
+    this.#shown = true;
+    this.#games.visit(address, () => this.#load());
   }
 
   leave() {
     this.#shown = false;
     clearTimeout(this.#timer);
-    for (const task of [this.#search, this.#addressing]) task.cancel();
+    this.#search.cancel();
+    this.#games.leave();
     for (const { dialog } of [this.#editor, this.#share]) dialog.close();
   }
 
   /** @param {KeyboardEvent} event */
   press(event) {
     if (!isGameKey(event)) return;
-    const [{ mode, cursor }, { undo, redo, edit, share, best, pause }] = [this.#frame, this.#actions];
+    const [{ cursor, question }, { undo, redo, edit, share, best, pause }] = [this.#frame, this.#actions];
     const aim = (/** @type {'left' | 'right'} */ way) => () => {
       this.#press(way);
       this.#board.focus();
     };
+    const toggle = (/** @type {Mode} */ mode, /** @type {Mode} */ otherwise) => () =>
+      this.#follows || this.#choose(this.#mode === mode ? otherwise : mode);
     const drop = () => this.#drop(cursor);
-    /** @type {Record<string, (() => void) | undefined>} */
+    /** @type {Record<string, (() => unknown) | undefined>} */
     const keys = {
-      ...{ arrowleft: aim('left'), arrowright: aim('right'), arrowdown: drop, ' ': drop, enter: drop },
+      ...{ arrowleft: aim('left'), arrowright: aim('right'), ' ': drop, enter: drop },
       ...{ u: undo, r: redo, n: this.#actions.new, e: edit, s: share, b: best, p: pause },
-      h: () => this.#press(mode === 'evaluate' ? 'play' : 'evaluate'),
-      a: () => this.#press(mode === 'auto' ? 'evaluate' : 'auto'),
+      ...{ h: toggle('evaluate', 'play'), a: toggle('auto', 'evaluate'), f: this.#actions['mode-follow'] },
     };
-    const action = /^[0-6]$/.test(event.key) ? () => this.#drop(Number(event.key)) : keys[event.key.toLowerCase()];
+    for (let digit = 1; digit <= (question ? 8 : 7); digit++) {
+      keys[digit] = () => (question ? this.#answers.tell(digit) : this.#drop(digit - 1));
+    }
+    const action = keys[event.key.toLowerCase()];
     if (!action) return;
-    event.preventDefault();
+    claim(event);
     // A key that is held down may aim and step through history, but not throw a game away.
     if (!event.repeat || /^(ArrowLeft|ArrowRight|u|r)$/.test(event.key)) action();
   }
@@ -165,53 +173,87 @@ export class Drop7 {
     this.#show(this.#session.press(...input));
   }
 
+  /** A dialog has opened or closed. The bot waits behind one, but a hint that is finished stands. */
+  #refresh() {
+    if (this.#frame.mode === 'auto' || this.#frame.ticket !== null) this.#press('rethink');
+  }
+
   /** @param {number} column */
   #drop(column) {
-    const { landings, end } = this.#frame.state;
-    if (landings[column] === null && !end) byId('narration').textContent = `Column ${column} is full.`;
+    const { state, stage, question } = this.#frame;
+    if (question) return;
+    if (stage && this.#follows) return this.#press('hurry');
+    if (state.landings[column] === null && !state.end) byId('narration').textContent = `Column ${counting(column)} is full.`;
     this.#session.press('aim', column);
     this.#press('drop');
   }
 
+  /** @param {number} code */
+  #tell(code) {
+    this.#history.add(String(code));
+    this.#games.record();
+    this.#press('tell', code);
+  }
+
   /**
-   * @param {string} [mode] if not that of the game so far
-   * @param {import('./links.js').Setup} [start]
+   * Hands over the page's own game, and goes back to that if another is being followed.
+   * @param {Mode} mode
    */
-  #start(mode, start) {
-    this.#history.replace({ mode: mode ?? this.#frame.state.rules, seed: randomSeed(), start, moves: '' });
+  #choose(mode) {
+    keep('mode', (this.#mode = mode));
+    if (this.#follows) this.#open(this.#games.latest(false) ?? { mode: this.#rules.value, seed: randomSeed(), moves: '' });
+    this.#press(mode);
+  }
+
+  /** @param {string} [mode] if not that of the game so far */
+  #startAnew(mode = this.#frame.state.rules) {
+    if (!this.#follows) return this.#open({ mode, seed: randomSeed(), moves: '' });
+    this.#edit({ follows: true, isBlank: true }, this.#session.replay({ mode, seed: 0, moves: '' }));
+  }
+
+  /** @param {import('./links.js').Score} score */
+  #open(score) {
+    this.#history.replace(score);
     this.#load();
   }
 
   /** The bot waits while history is stepped through, or it would play over what was undone. */
   #holdBot() {
-    if (!this.#frame.paused) this.#session.press('pause');
+    if (!this.#frame.paused) this.#frame = this.#session.press('pause');
   }
 
-  /** @param {string} [pasted] */
-  #edit(pasted) {
-    this.#editor.open(this.#frame.state, pasted);
-    this.#press('rethink');
+  /** @param {Parameters<Editor['open']>[1]} purpose */
+  #edit(purpose, state = this.#frame.state) {
+    this.#rules.value = this.#frame.state.rules;
+    this.#editor.open(state, purpose);
+    this.#refresh();
   }
 
   /** Puts the history's game in the session, in place of any move that is still being shown. */
-  #load() {
-    this.#events = [];
+  #load(mode = this.#mode) {
+    const wanted = this.#follows ? 'evaluate' : (this.#mode = mode);
+    if (this.#frame.mode !== wanted) {
+      this.#frame = this.#session.press(wanted);
+      this.#holdBot();
+    }
+    [this.#events, this.#drawn.scene] = [[], ''];
     this.#board.effects.replaceChildren();
-    this.#drawHistory();
+    this.#games.record();
     this.#show(this.#session.start(this.#history.score));
   }
 
   /** @param {Frame} frame */
   #show(frame) {
-    const { events, state, stage, due } = frame;
-    const scene = JSON.stringify([state, stage]);
+    const { events, state, stage, question, due } = frame;
+    const scene = JSON.stringify([state, stage, question]);
     const [isNewScene, wasDue] = [scene !== this.#drawn.scene, this.#frame.due];
     [this.#frame, this.#drawn.scene] = [frame, scene];
     for (const event of events) {
       if (event.kind === 'landed') {
         this.#events = [];
-        this.#history.add(event.column);
-        this.#drawHistory();
+        this.#history.add(moveText(this.#history.score, event.column));
+        this.#games.record();
+        this.#coach.turn();
       }
       this.#events.push(event);
     }
@@ -229,12 +271,12 @@ export class Drop7 {
    * Ends a search that is no longer wanted, and starts the one that is.
    * @param {Frame} frame
    */
-  #think({ state, ticket, hint }) {
-    const [analysis, excuse] = [this.#analysis, this.#whyIdle()];
+  #think({ state, question, ticket, hint }) {
+    const [analysis, excuse] = [this.#analysis, question ? wording(question) : this.#whyIdle()];
     if (hint !== null || this.#drawn.search === `${ticket} ${excuse}`) return;
     this.#drawn.search = `${ticket} ${excuse}`;
     this.#search.cancel();
-    analysis.reset(excuse ? 'idle' : 'thinking', excuse || 'Thinking…');
+    analysis.reset(question ? 'asking' : excuse ? 'idle' : 'thinking', excuse || 'Thinking…');
     if (excuse || ticket === null) return;
 
     const answer = (/** @type {import('./engine.js').Decision} */ { column, kind }) => {
@@ -253,53 +295,49 @@ export class Drop7 {
       answer(result);
     };
     this.#search.start(search, (error) => {
-      const advice = state.floating && error.message === state.floating.cause ? ' Choose the exact engine.' : '';
-      analysis.reset('failed', sentence(error.message) + advice);
+      const floats = error.message === state.floating?.cause;
+      analysis.reset('failed', floats ? 'A disc floats. Choose the exact engine.' : sentence(error.message));
     });
   }
 
   #whyIdle() {
     const { state, mode, paused } = this.#frame;
     if (state.end) return 'The game is over.';
-    if (mode === 'play') return 'You are on your own. Evaluate shows what each column is worth.';
-    return paused || !this.#shown || document.querySelector('dialog[open]') ? 'Paused.' : '';
-  }
-
-  #drawHistory() {
-    const { score, canUndo, later } = this.#history;
-    byId('notice').hidden = true;
-    byId('seed').textContent = seedText(score.seed);
-    byId('undo').ariaDisabled = String(!canUndo);
-    byId('redo').ariaDisabled = String(!later);
-    const address = (byId('drop7-tab', HTMLAnchorElement).hash = writeAddress(score));
-    this.#addressing.start(async (signal) => {
-      await wait(ADDRESS_DELAY, signal);
-      history.replaceState(null, '', `#${address}`);
-    });
+    if (mode === 'play') return 'You are on your own. Evaluate gives hints.';
+    return paused || !this.#shown || isDialogOpen() ? 'Paused.' : '';
   }
 
   /** @param {Frame} frame */
-  #drawScene({ state, stage, score, due, mode }) {
+  #drawScene({ state, stage, question, score, due, mode }) {
     byId('score').textContent = grouped(score);
     if (stage) {
-      this.#board.unsettle(state);
-      new Playback(this.#board, Number(this.#pace.value)).play(stage, due ?? 0);
-    } else {
-      this.#board.rest(state);
-      if (mode !== 'auto' || state.end) byId('narration').textContent = narrate(state, this.#events);
+      // Until they are told, the numbers that this wave reveals are only the session's guesses.
+      const guessed = this.#follows ? { pop: stage.revealed, fall: stage.landed }[String(stage.kind)] : undefined;
+      this.#board.unsettle(this.#follows || state.end ? null : state.next);
+      const shown = { ...stage, board: untold(stage.board, guessed ?? []) };
+      return new Playback(this.#board, Number(this.#pace.value)).play(shown, due ?? 0);
     }
+    this.#board.rest(state);
+    if (question) return this.#board.ask(question);
+    if (mode !== 'auto' || state.end) byId('narration').textContent = narrate(state, this.#events);
+    if (state.end) this.#review.show(this.#history.score);
   }
 
   /** @param {Frame} frame */
-  #drawControls({ state, mode, paused, hint }) {
+  #drawControls(frame) {
+    const { state, question, paused, hint } = frame;
+    const mode = this.#follows ? 'follow' : frame.mode;
     this.#rules.value = state.rules;
     byId('drop7-view').dataset.mode = mode;
-    for (const other of MODES) byId(`mode-${other}`).ariaPressed = String(other === mode);
-    byId('best').hidden = mode !== 'evaluate';
+    for (const other of [...MODES, 'follow']) byId(`mode-${other}`).ariaPressed = String(other === mode);
+    byId('best').hidden = frame.mode !== 'evaluate' || question !== null;
     byId('best').ariaDisabled = String(hint === null);
+    byId('best').textContent = mode === 'follow' ? 'I played it' : 'Play best';
     byId('pause').hidden = mode !== 'auto';
     byId('pause').textContent = paused ? 'Resume' : 'Pause';
     // The bot's own moves come too fast to be read out.
     byId('thought').ariaLive = mode === 'auto' ? 'off' : 'polite';
+    this.#answers.offer(frame);
+    this.#coach.show(mode === 'auto' || this.#history.score.start ? undefined : state);
   }
 }

@@ -1,17 +1,19 @@
-/** The dialog in which a position is drawn or pasted. */
+/** The dialog in which a position is typed in or pasted. */
 
 import { Refusal } from '../core.js';
 import { byId, make, onClick, say } from '../dom.js';
-import { sentence } from '../format.js';
-import { SIZE, cellName, disc, locate, paint } from './discs.js';
-import { BadText, addressIn, readAddress } from './links.js';
+import { counted, sentence } from '../format.js';
+import { keep, recallRecord } from '../preferences.js';
+import { SIZE, cellName, placeName } from './discs.js';
+import { Grid } from './grid.js';
+import { BadText, addressIn, countMoves, doubtAbout, randomSeed, readAddress } from './links.js';
+import { progressOf, setupOf } from './session.js';
 
 /** @typedef {import('./links.js').Setup} Setup */
+/** @typedef {import('./links.js').Score} Score */
+/** @typedef {import('./session.js').State} State */
 
-/** @type {Record<string, number | undefined>} */
-const ARROWS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -SIZE, ArrowDown: SIZE };
-/** @type {Record<string, string | undefined>} */
-const CODE_KEYS = { '.': '0', Backspace: '0', Delete: '0', '#': '8', '+': '9' };
+const EMPTY = '0'.repeat(SIZE * SIZE);
 
 /**
  * Fills a menu with the numbers from 1.
@@ -21,139 +23,167 @@ const CODE_KEYS = { '.': '0', Backspace: '0', Delete: '0', '#': '8', '+': '9' };
  * @param {(number: number) => string} label
  */
 function offer(menu, most, chosen, label) {
-  menu.replaceChildren(...Array.from({ length: most }, (_, at) => new Option(label(at + 1), String(at + 1))));
+  menu.replaceChildren(...Array.from({ length: most }, (_, at) => make('option', '', label(at + 1))));
+  for (const option of menu.options) option.value = String(option.index + 1);
   menu.value = String(chosen);
 }
 
 export class Editor {
   #session;
-  #board = '';
-  #mode = '';
-  #brush = '1';
-  #discs = Array.from({ length: SIZE * SIZE }, () => disc());
-  #cells = this.#discs.map((element) => make('button', 'cell', element));
+  #grid = new Grid((board) => this.#change({ board }));
+  #rules = byId('edit-rules', HTMLSelectElement);
   #next = byId('edit-next', HTMLSelectElement);
   #rise = byId('edit-rise', HTMLSelectElement);
   #level = byId('edit-level', HTMLSelectElement);
+  #score = byId('edit-score', HTMLInputElement);
   #text = byId('edit-text', HTMLTextAreaElement);
   dialog = byId('editor', HTMLDialogElement);
+  /** What it was opened on, which names the draft. */
+  #origin = '';
+  #restart = () => {};
+  #follows = false;
+  #played = 0;
+  /**
+   * The game of a link in the text, with all its moves.
+   * @type {Score | undefined}
+   */
+  #linked;
 
   /**
    * @param {import('./session.js').Session} session
-   * @param {(mode: string, setup: Setup) => void} onUse
+   * @param {(score: Score) => void} onUse
    */
   constructor(session, onUse) {
     this.#session = session;
-    byId('brushes').append(...[...'1234567890'].map((code) => this.#brushButton(code)));
-    byId('edit-cells').append(...this.#cells);
-    for (const [place, cell] of this.#cells.entries()) {
-      cell.tabIndex = place === SIZE * (SIZE - 1) ? 0 : -1;
-      cell.addEventListener('click', () => this.#put(place, this.#board[place] === this.#brush ? '0' : this.#brush));
-      cell.addEventListener('keydown', (event) => this.#press(place, event));
-      cell.addEventListener('focus', () => this.#cells.forEach((other) => (other.tabIndex = other === cell ? 0 : -1)));
-    }
     for (const menu of [this.#next, this.#rise]) menu.addEventListener('change', () => this.#change({}));
-    this.#level.addEventListener('change', () => {
-      // A later level may be too short for the rise.
-      const { levelMoves } = this.#replay({ rise: '1' });
-      this.#change({ rise: String(Math.min(Number(this.#rise.value), levelMoves)) });
-    });
+    for (const menu of [this.#rules, this.#level]) menu.addEventListener('change', () => this.#fitToRules());
     this.#text.addEventListener('input', () => this.#read());
-    onClick('edit-clear', () => this.#change({ board: '0'.repeat(SIZE * SIZE) }));
-    onClick('edit-opening', () => this.#change({ board: 'startpos' }));
+    this.#score.addEventListener('input', () => this.#change({}));
+    onClick('edit-clear', () => this.#begin(EMPTY));
+    onClick('edit-opening', () => this.#begin('startpos'));
+    onClick('edit-revert', () => this.#restart());
     onClick('edit-use', () => {
-      onUse(this.#mode, this.#setup());
+      if (!this.#score.reportValidity()) return;
+      keep('draft', '');
+      onUse(this.#linked ?? this.#game());
       this.dialog.close();
     });
   }
 
   /**
-   * @param {import('./session.js').State} state
-   * @param {string} [pasted]
+   * Edits that were made to this position before, and not used, are still there.
+   * @param {State} state
+   * @param {{ follows: boolean, isBlank?: boolean, pasted?: string }} purpose
    */
-  open(state, pasted) {
-    // A game that ended on a blocked rise has no rise left.
-    this.#show({ ...state, rise: state.rise || state.levelMoves });
-    this.#change({});
+  open(state, { follows, isBlank = false, pasted }) {
+    // A game that ended on a blocked rise has no rise left, and one that is followed may have no next disc.
+    const shown = { ...state, next: state.next ?? 1, rise: state.rise || state.levelMoves };
+    const draft = recallRecord('draft');
+    this.#origin = isBlank ? 'blank' : JSON.stringify(setupOf(shown));
+    this.#follows = follows;
+    this.#restart = () => {
+      this.#show(shown);
+      this.#setProgress(state);
+      if (isBlank) this.#begin(EMPTY, { rise: '1', level: '1' });
+      else this.#change({});
+    };
+    this.#restart();
+    byId('editor-title').textContent = isBlank ? 'Copy your game' : 'Edit the position';
+    byId('edit-use').textContent = follows ? 'Follow this game' : 'Use this position';
+    this.#grid.rewind();
+    if (draft.origin === this.#origin) {
+      this.#setProgress({ score: Number(draft.score) || 0, moves: Number(draft.played) || 0 });
+      this.#type(String(draft.text));
+    }
     this.dialog.showModal();
+    this.#grid.focus();
     if (pasted === undefined) return;
-    this.#text.value = pasted;
-    this.#read();
-    this.#text.focus();
+    this.#setProgress({ score: 0, moves: 0 });
+    this.#type(pasted);
+  }
+
+  /** @returns {Score} */
+  #game() {
+    const start = { ...this.#setup(), ...progressOf({ score: Number(this.#score.value), moves: this.#played }) };
+    return { mode: this.#rules.value, ...(!this.#follows && { seed: randomSeed() }), start, moves: '' };
   }
 
   #setup() {
     const level = byId('edit-level-field').hidden ? {} : { level: this.#level.value };
-    return { board: this.#board, next: this.#next.value, rise: this.#rise.value, ...level };
+    return { board: this.#grid.board, next: this.#next.value, rise: this.#rise.value, ...level };
   }
 
-  /** @param {string} code */
-  #brushButton(code) {
-    const radio = Object.assign(make('input'), { type: 'radio', name: 'brush', checked: code === this.#brush });
-    radio.ariaLabel = cellName(code);
-    radio.addEventListener('change', () => (this.#brush = code));
-    return Object.assign(make('label', 'cell', radio, disc(code)), { title: cellName(code) });
+  /** @param {{ score: number, moves: number }} progress */
+  #setProgress({ score, moves }) {
+    [this.#score.value, this.#played] = [String(score), moves];
   }
 
   /**
-   * @param {number} place
-   * @param {KeyboardEvent} event
+   * @param {string} board
+   * @param {Setup} [parts]
    */
-  #press(place, event) {
-    if (event.ctrlKey || event.metaKey) return;
-    const [step, code] = [ARROWS[event.key], /^\d$/.test(event.key) ? event.key : CODE_KEYS[event.key]];
-    if (step) this.#cells[place + step]?.focus();
-    else if (code) this.#put(place, code);
-    else return;
-    event.preventDefault();
+  #begin(board, parts) {
+    this.#setProgress({ score: 0, moves: 0 });
+    this.#change({ board, ...parts, ...(parts && { rise: String(this.#replay(parts).levelMoves) }) });
+    this.#grid.rewind();
   }
 
-  /**
-   * @param {number} place
-   * @param {string} code
-   */
-  #put(place, code) {
-    this.#change({ board: this.#board.slice(0, place) + code + this.#board.slice(place + 1) });
+  /** Other rules may deal no covers, and a later level may be too short for the rise. */
+  #fitToRules() {
+    const { levelMoves, hasLevels } = this.#replay({ next: '1', rise: '1' });
+    const next = hasLevels ? this.#next.value : String(Math.min(Number(this.#next.value), SIZE));
+    this.#change({ next, rise: String(Math.min(Number(this.#rise.value), levelMoves)) });
   }
 
   /** @param {Setup} parts */
   #replay(parts) {
-    return this.#session.replay({ mode: this.#mode, seed: 0, start: { ...this.#setup(), ...parts }, moves: '' });
+    return this.#session.replay({ mode: this.#rules.value, seed: 0, start: { ...this.#setup(), ...parts }, moves: '' });
   }
 
   /** @param {Setup} parts */
   #change(parts) {
     const state = this.#replay(parts);
-    this.#show(state);
     const level = state.hasLevels ? ` level ${state.level}` : '';
     this.#text.value = `${state.picture}\nnext ${state.next} rise ${state.rise} mode ${state.rules}${level}`;
+    this.#linked = undefined;
+    this.#show(state);
+  }
+
+  /** @param {string} text */
+  #type(text) {
+    this.#text.value = text;
+    this.#read();
   }
 
   #read() {
     try {
       const [text, address] = [this.#text.value, addressIn(this.#text.value)];
-      const session = this.#session;
-      this.#show(address ? session.replay(readAddress(address)) : session.read(text, this.#mode, this.#setup()));
+      const score = address ? readAddress(address) : undefined;
+      const state = score ? this.#session.replay(score) : this.#session.read(text, this.#rules.value, this.#setup());
+      // A link to a mere position can still be followed.
+      this.#linked = score?.moves || !this.#follows ? score : undefined;
+      if (score) this.#setProgress(state);
+      const moves = score?.moves ? `This link is a game of ${counted(countMoves(score), 'move')}, which are all kept.` : '';
+      this.#show(state, moves || doubtAbout(address ?? ''));
     } catch (error) {
       if (!(error instanceof BadText || error instanceof Refusal)) throw error;
       this.#judge(sentence(error.message), false);
     }
   }
 
-  /** @param {import('./session.js').State} state */
-  #show({ board, rules, hasLevels, lastLevel, next, rise, level, levelMoves, floating }) {
-    [this.#board, this.#mode] = [board, rules];
-    offer(this.#next, hasLevels ? 8 : 7, next, (code) => cellName(String(code)));
+  /** @param {State} state */
+  #show({ board, rules, hasLevels, lastLevel, next, rise, level, levelMoves, floating, ready }, note = '') {
+    this.#rules.value = rules;
+    offer(this.#next, hasLevels ? 8 : 7, next ?? 1, (code) => cellName(String(code)).replace('solid ', ''));
     offer(this.#rise, levelMoves, rise || levelMoves, String);
     offer(this.#level, lastLevel, Math.min(level, lastLevel), (it) => (it < lastLevel ? `${it}` : `${it} or later`));
     byId('edit-level-field').hidden = !hasLevels;
-    for (const [place, cell] of this.#cells.entries()) {
-      const { row, column } = locate(place);
-      paint(this.#discs[place], board[place]);
-      cell.ariaLabel = `Row ${row + 1}, column ${column}: ${cellName(board[place])}`;
-      cell.classList.toggle('floating', place === floating?.place);
-    }
-    this.#judge(floating ? `${sentence(floating.cause)} Only the exact engine searches such a board.` : '', true);
+    this.#grid.draw(board, floating ? [floating.place] : ready);
+    const [first] = ready;
+    const fault = floating
+      ? `The disc in ${placeName(floating.place)} floats. Only the exact engine searches such a board.`
+      : first !== undefined && `The ${board[first]} in ${placeName(first)} is ready to pop, so no game rests like this.`;
+    this.#judge(note || fault || '', true);
   }
 
   /**
@@ -164,5 +194,9 @@ export class Editor {
     say(byId('edit-remark'), remark);
     byId('edit-use', HTMLButtonElement).disabled = !usable;
     this.#text.ariaInvalid = String(!usable);
+    // A change anywhere else would write over text that is still being typed.
+    for (const part of this.dialog.querySelectorAll('.writes-text')) part.toggleAttribute('inert', !usable);
+    const draft = { origin: this.#origin, text: this.#text.value, score: this.#score.value, played: this.#played };
+    if (this.dialog.open) keep('draft', JSON.stringify(draft));
   }
 }

@@ -41,10 +41,18 @@ const CHOICES = {
 const NORMAL_MODELS = /** @type {const} */ ({ handheld: 'tiny-normal', desktop: 'desktop-normal' });
 
 /**
+ * @param {State} state
+ * @param {'handheld' | 'desktop'} preset
+ */
+export function modelFor(state, preset) {
+  return state.hasLevels ? NORMAL_MODELS[preset] : preset;
+}
+
+/**
  * A position as the command line takes it, which the core reads too.
  * @param {State} state
  */
-function flagsOf(state) {
+export function flagsOf(state) {
   const parts = { ...setupOf(state), ...(state.rules !== 'hardcore' && { mode: state.rules }) };
   return Object.entries(parts)
     .map(([name, value]) => `--${name} ${value}`)
@@ -53,6 +61,8 @@ function flagsOf(state) {
 
 export class Engine {
   #assets;
+  /** The command of the latest search, and the depth that its values come from unless it ran to its end. */
+  #latest = { command: '', depth: 0 };
   #menus = ['engine', 'depth', 'time'].map((id) => remembered(byId(id, HTMLSelectElement)));
 
   /**
@@ -89,12 +99,16 @@ export class Engine {
   async search(state, signal, { onStatus, onDepth }) {
     const { engine, preset, depth, millis } = this.#settings();
     onStatus('Loading the model…');
-    const file = state.hasLevels ? NORMAL_MODELS[preset] : preset;
-    const model = engine === 'learned' ? await this.#assets.model(file) : undefined;
+    const model = engine === 'learned' ? await this.#assets.model(modelFor(state, preset)) : undefined;
     const job = new Job(this.#assets.module, signal);
     onStatus('Thinking…');
     const lines = [engine, preset, flagsOf(state)];
-    const onMessage = (/** @type {Decision} */ decision) => decision.kind === 'depth' && onDepth(decision);
+    const latest = (this.#latest = { command: this.#wholeCommand(state), depth: 0 });
+    const onMessage = (/** @type {Decision} */ decision) => {
+      const isWhole = decision.kind === 'result' && decision.millis < millis;
+      latest.depth = isWhole ? 0 : Math.max(1, decision.depth);
+      if (decision.kind === 'depth') onDepth(decision);
+    };
     try {
       return await job.run({ name: 'drop7_search', numbers: [depth, 0, millis], lines, model }, onMessage);
     } finally {
@@ -103,12 +117,18 @@ export class Engine {
   }
 
   /**
-   * The command that gives the same values, if time does not run out here.
+   * The command that gives the values that are shown. It names their depth if the search has not got further.
    * @param {State} state
    */
   command(state) {
+    const { command, depth } = this.#latest;
+    return this.#wholeCommand(state, command === this.#wholeCommand(state) ? depth : 0);
+  }
+
+  /** @param {State} state */
+  #wholeCommand(state, reached = 0) {
     const { engine, preset, depth } = this.#settings();
-    const flags = `--engine ${engine} --preset ${preset}${depth ? ` --depth ${depth}` : ''}`;
+    const flags = `--engine ${engine} --preset ${preset}${reached || depth ? ` --depth ${reached || depth}` : ''}`;
     return `pocketply drop7 analyze ${flagsOf(state)} ${flags}`;
   }
 }

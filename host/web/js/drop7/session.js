@@ -1,11 +1,12 @@
 /** The core's session, and its reading of links and pasted positions. */
 
-import { checkLength } from './links.js';
+import { Refusal } from '../core.js';
+import { checkLength, isFollowed } from './links.js';
 
 /** @typedef {import('../core.js').Core} Core */
 /** @typedef {import('./links.js').Score} Score */
 /** @typedef {'play' | 'evaluate' | 'auto'} Mode */
-/** @typedef {Mode | 'left' | 'right' | 'aim' | 'drop' | 'pause' | 'pace' | 'rethink'} Input */
+/** @typedef {Mode | 'left' | 'right' | 'aim' | 'drop' | 'hurry' | 'tell' | 'pause' | 'pace' | 'rethink'} Input */
 /** @typedef {{ kind: 'landed', column: number } | { kind: 'wave' | 'rose' }} Event */
 
 /**
@@ -16,7 +17,10 @@ import { checkLength } from './links.js';
  * @property {string} rules the mode's name
  * @property {boolean} hasLevels whether its levels grow shorter, and it deals covers
  * @property {number} lastLevel from which all are alike
- * @property {number} next 8 for a cover
+ * @property {number} riseBonus
+ * @property {number} clearBonus
+ * @property {number[]} ready the places of discs that are ready to pop
+ * @property {number | null} next 8 for a cover, and none until it is told
  * @property {number} rise
  * @property {number} level
  * @property {number} levelMoves
@@ -37,7 +41,13 @@ import { checkLength } from './links.js';
  * @property {number[]} popped
  * @property {number[]} cracked
  * @property {number[]} revealed
+ * @property {number[]} landed where those end up
  * @property {[number, number][]} falls where each falling disc lands, and from how many rows higher
+ */
+
+/**
+ * What a followed game asks: the number at the first of `places`, or with none the next disc.
+ * @typedef {{ board: string, places: number[] }} Question
  */
 
 /**
@@ -46,6 +56,7 @@ import { checkLength } from './links.js';
  * @property {Event[]} events since the last frame
  * @property {State} state with the move that is being shown
  * @property {Stage | null} stage none at rest
+ * @property {Question | null} question
  * @property {number} score as far as it has been shown
  * @property {number | null} due the milliseconds until the stage ends or the bot moves
  * @property {number} cursor
@@ -97,6 +108,25 @@ export class Session {
     return this.#core.call({ name: 'drop7_game', ...requestFor(score) })[0];
   }
 
+  /** @param {Score} score */
+  isGame(score) {
+    try {
+      return Boolean(this.replay(score));
+    } catch (error) {
+      if (error instanceof Refusal) return false;
+      throw error;
+    }
+  }
+
+  /**
+   * Each move of a game, with the state before it.
+   * @param {Score} score
+   * @returns {{ state: State, column: number }[]}
+   */
+  moves(score) {
+    return this.#core.call({ name: 'drop7_moves', ...requestFor(score) });
+  }
+
   /**
    * The position in a text, with these parts if it has none of its own.
    * @param {string} text
@@ -119,11 +149,12 @@ export class Session {
   }
 }
 
-/** @param {Score} score */
-function requestFor({ mode, seed, start, moves }) {
+/** @param {Score} game */
+function requestFor(game) {
+  const { board = '', next, rise, level, score, played } = game.start ?? {};
   // A value stays on its line, so that it cannot pass for another.
-  const values = [mode, moves, start?.level, start?.next, start?.rise].map((value = '') => value.replace(/\s/g, '␣'));
-  return { numbers: [seed, start ? 1 : 0], lines: [...values, start?.board ?? ''] };
+  const values = [game.mode, game.moves, score, played, level, next, rise].map((value = '') => value.replace(/\s/g, '␣'));
+  return { numbers: [game.seed ?? 0, isFollowed(game) ? 2 : Number(Boolean(game.start))], lines: [...values, board] };
 }
 
 /**
@@ -132,4 +163,12 @@ function requestFor({ mode, seed, start, moves }) {
  */
 export function setupOf({ board, next, rise, level, hasLevels }) {
   return { board, next: String(next), rise: String(rise), ...(hasLevels && { level: String(level) }) };
+}
+
+/**
+ * What it takes to go on from there with the same score.
+ * @param {Pick<State, 'score' | 'moves'>} state
+ */
+export function progressOf({ score, moves }) {
+  return { ...(score > 0 && { score: String(score) }), ...(moves > 0 && { played: String(moves) }) };
 }

@@ -25,8 +25,8 @@ export class Share {
     const texts = { position, game: link(score), command: engine.command(state) };
     for (const kind of KINDS) {
       byId(`share-${kind}`, HTMLInputElement).value = texts[kind];
-      // A finished game has no position to go on from.
-      byId(`share-${kind}-row`).hidden = kind !== 'game' && state.end !== null;
+      // A finished game has no position to go on from, nor has one that waits for its next disc.
+      byId(`share-${kind}-row`).hidden = kind !== 'game' && (state.end !== null || state.next === null);
     }
     byId('share-status').textContent = '';
     this.dialog.showModal();

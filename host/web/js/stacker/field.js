@@ -1,15 +1,19 @@
-/** The stacker's field, hold and queue. Cells are [x, y], with y counted up from the floor. */
+/** One player's field, hold and queue. Cells are [x, y], with y counted up from the floor. */
 
-import { animate, byId, make } from '../dom.js';
+import { animate, banner, byId, make } from '../dom.js';
 import { grouped } from '../format.js';
 
 /** @typedef {[number, number][]} Cells */
+/** @typedef {{ piece: string, cells: Cells }} Placed */
 
 /**
  * @typedef {object} Sight
  * @property {string} tiles a letter a cell from the floor up: a piece's, `#` for garbage or `.`
  * @property {number[]} cleared the rows that are going
- * @property {{ piece: string, cells: Cells } | null} active
+ * @property {Placed | null} active
+ * @property {Placed | null} ghost
+ * @property {Placed | null} target the hint, or where the bot is going
+ * @property {boolean} lost
  * @property {string[]} previews
  * @property {string | null} hold
  * @property {string | null} deduced
@@ -83,29 +87,54 @@ function parts(cells) {
 }
 
 export class Field {
+  #arena;
   #width;
   /** @type {Map<string, Cells>} */
   #shapes;
-  #layers = { stack: svg('g', {}), plan: svg('g', {}), piece: svg('g', {}), cleared: svg('g', { class: 'cleared' }) };
+  #layers = {
+    stack: svg('g', { class: 'stacked' }),
+    plan: svg('g', {}),
+    ghost: svg('g', { class: 'ghost' }),
+    piece: svg('g', { class: 'active' }),
+    cleared: svg('g', { class: 'cleared' }),
+  };
+  #drawn = '';
 
-  /** @param {import('../core.js').Core} core */
-  constructor(core) {
-    /** @type {{ width: number, rows: number, visibleRows: number, shapes: { piece: string, cells: Cells }[] }[]} */
+  /**
+   * @param {import('../core.js').Core} core
+   * @param {string} id of the element that is to show it
+   */
+  constructor(core, id) {
+    /** @type {{ width: number, rows: number, visibleRows: number, shapes: Placed[] }[]} */
     const [{ width, rows, visibleRows, shapes }] = core.call({ name: 'stacker_shapes' });
+    this.#arena = byId(id);
+    this.#arena.append(byId('arena', HTMLTemplateElement).content.cloneNode(true));
     this.#width = width;
     this.#shapes = new Map(shapes.map(({ piece, cells }) => [piece, cells]));
     const lines = [
       ...Array.from({ length: width - 1 }, (_, x) => `M${x + 1} 0V${-visibleRows}`),
       ...Array.from({ length: visibleRows }, (_, y) => `M0 ${-y - 1}H${width}`),
     ];
-    const field = byId('field', SVGSVGElement);
-    field.setAttribute('viewBox', `0 ${-rows} ${width} ${rows}`);
-    field.parentElement?.style.setProperty('--field-rows', String(rows));
-    field.append(svg('path', { class: 'rules', d: lines.join('') }), ...Object.values(this.#layers));
+    this.#part('field').setAttribute('viewBox', `0 ${-rows} ${width} ${rows}`);
+    this.#part('field').append(svg('path', { class: 'rules', d: lines.join('') }), ...Object.values(this.#layers));
+    this.#arena.style.setProperty('--field-rows', String(rows));
   }
 
-  /** @param {Sight} sight */
-  draw(sight) {
+  /** @param {string} name a class in the template */
+  #part(name) {
+    return /** @type {HTMLElement} */ (this.#arena.querySelector(`.${name}`));
+  }
+
+  /**
+   * Draws it if it looks different. With no sight it is hidden.
+   * @param {Sight | null} sight
+   * @param {Placed[]} line
+   */
+  draw(sight, line) {
+    const picture = JSON.stringify([sight, line]);
+    this.#arena.hidden = !sight;
+    if (!sight || picture === this.#drawn) return;
+    this.#drawn = picture;
     const kinds = [...new Set(sight.tiles)].filter((letter) => letter !== '.');
     const cellsOf = (/** @type {string} */ kind) =>
       /** @type {Cells} */ (
@@ -114,22 +143,33 @@ export class Field {
         )
       );
     this.#layers.stack.replaceChildren(...kinds.map((kind) => tiles(kind, cellsOf(kind))));
+    this.#layers.ghost.replaceChildren(sight.ghost ? tiles(sight.ghost.piece, sight.ghost.cells) : '');
     this.#layers.piece.replaceChildren(sight.active ? tiles(sight.active.piece, sight.active.cells) : '');
     const bars = sight.cleared.map((y) => svg('rect', { x: 0, y: -y - 1, width: this.#width, height: 1 }));
     this.#layers.cleared.replaceChildren(...bars);
     if (bars.length > 0) animate(this.#layers.cleared, { opacity: [1, 0.6] }, 200);
+    this.#drawPlan(line);
 
-    byId('hold').replaceChildren(sight.hold ? this.icon(sight.hold) : '');
-    byId('queue').replaceChildren(...sight.previews.map((piece) => make('li', 'slot', this.icon(piece))));
-    byId('deduced').replaceChildren(sight.deduced ? this.icon(sight.deduced) : '?');
-    byId('deduced').classList.toggle('known', sight.deduced !== null);
-    byId('garbage-meter').style.setProperty('--rows', String(sight.incoming));
-    for (const figure of /** @type {const} */ (['pieces', 'lines', 'attack', 'incoming']))
-      byId(figure).textContent = grouped(sight[figure]);
+    this.#part('hold').replaceChildren(sight.hold ? this.icon(sight.hold) : '');
+    this.#part('queue').replaceChildren(...sight.previews.map((piece) => make('li', 'slot', this.icon(piece))));
+    this.#part('deduced').replaceChildren(sight.deduced ? this.icon(sight.deduced) : '?');
+    this.#part('deduced').classList.toggle('known', sight.deduced !== null);
+    this.#part('garbage-meter').style.setProperty('--rows', String(sight.incoming));
+    for (const figure of /** @type {const} */ (['pieces', 'lines', 'attack', 'incoming'])) {
+      this.#part(figure).textContent = grouped(sight[figure]);
+    }
   }
 
-  /** @param {Planned[]} line */
-  drawPlan(line) {
+  /**
+   * @param {string} title
+   * @param {string} detail
+   */
+  announce(title, detail) {
+    banner(this.#part('effects'), title, detail, 1300);
+  }
+
+  /** @param {Placed[]} line */
+  #drawPlan(line) {
     const steps = line.map(({ piece, cells }, index) => {
       const numbers = parts(cells).map(([x, y]) => svg('text', { x: x + 0.5, y: -y - 0.5 }, String(index + 1)));
       const wash = svg('path', { class: 'wash', d: cells.map(([x, y]) => `M${x} ${-y}h1v-1h-1z`).join('') });

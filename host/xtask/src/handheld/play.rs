@@ -49,7 +49,7 @@ pub fn test() -> Result<()> {
     let (folder, server) = (tempfile::tempdir()?, Server::bind(0)?);
     let (file, (failed, failure)) = (folder.path().join("saves"), mpsc::channel());
     let mut node = tools::node::script("play/browser.js")?;
-    tools::chromium::provide_for(&mut node)?;
+    tools::browser::CHROMIUM.provide_for(&mut node)?;
     node.arg(server.url()).arg(project::target().join("screenshots/play.png"));
     let (saves, served) = (read_saves(&file)?, file.clone());
     thread::spawn(move || failed.send(serve(&server, &served, saves)));

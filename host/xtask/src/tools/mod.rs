@@ -1,8 +1,8 @@
 //! Finds the tools that cross-builds and emulators need, and sets up those that are missing.
 
 pub mod actionlint;
+pub mod browser;
 pub mod c;
-pub mod chromium;
 mod debian;
 pub mod node;
 pub mod qemu;

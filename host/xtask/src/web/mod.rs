@@ -16,7 +16,7 @@ use crate::process::Run;
 use crate::table::grouped;
 use crate::{BadInput, project, tools};
 
-/// The most that the page may weigh, without the models that it loads on request.
+/// The most that the page may weigh, without the models that it loads later.
 const MAX_BYTES: u64 = 1_500_000;
 
 /// What to do with the page once it is built.
@@ -52,18 +52,23 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// Checks the page's size, and drives it in headless Chromium.
-pub fn test() -> Result<()> {
+/// Checks the page's size, and drives it in headless Chromium. With `long`, it then does so in Firefox.
+pub fn test(long: bool) -> Result<()> {
     let site = build()?;
     ensure!(site.bytes() < MAX_BYTES, "the page must stay under {} bytes", grouped(MAX_BYTES));
-    let mut command = browser_script(site, "dev")?;
-    command.arg("--test-reporter=spec").arg(project::path("host/web/tests/browser.js")).run()
+    let mut node = browser_script(site, "dev")?;
+    node.arg("--test-reporter=spec").arg(project::path("host/web/tests/browser.js")).run()?;
+    if long {
+        tools::browser::FIREFOX.provide_for(&mut node)?;
+        node.run()?;
+    }
+    Ok(())
 }
 
 fn build() -> Result<Site> {
     let site = Site::build()?;
     let (folder, bytes) = (site.folder().display(), grouped(site.bytes()));
-    println!("The page is in {folder}: {bytes} bytes, and other models on request");
+    println!("The page is in {folder}: {bytes} bytes, and other models later");
     Ok(site)
 }
 
@@ -71,8 +76,9 @@ fn build() -> Result<Site> {
 fn browser_script(site: Site, profile: &str) -> Result<Command> {
     tools::node::install_packages()?;
     let mut node = Command::new("node");
-    tools::chromium::provide_for(&mut node)?;
+    tools::browser::CHROMIUM.provide_for(&mut node)?;
     node.env("POCKETPLY_PROGRAM", command_line(profile)?);
+    node.env("POCKETPLY_SITE", site.folder());
     let server = Server::bind(0)?;
     node.env("POCKETPLY_PAGE", server.url());
     thread::Builder::new().spawn(move || server.run(&site)).context("cannot start the server")?;

@@ -2,24 +2,44 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
+use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use pocketply_core::gate::{self, Report, Scale, Workspace};
 use serde_json::{Map, Value, json};
+use sha2::{Digest, Sha256};
 
 use crate::cross::WASM;
 use crate::process::Run;
 use crate::project;
 
-/// The page loads the first at once, and another only for the rules or the engine that needs it.
-const MODELS: [&str; 4] = ["handheld", "tiny-normal", "desktop", "desktop-normal"];
+/// When a visit loads a file.
+#[derive(Clone, Copy, PartialEq)]
+enum Loading {
+    AtOnce,
+    /// When it is wanted, and in the background for use offline.
+    Later,
+    /// Only for the engine that needs it.
+    OnRequest,
+}
 
-fn model_path(name: &str) -> String {
-    format!("models/drop7-{name}.model")
+const MODELS: [(&str, &str, Loading); 5] = [
+    ("handheld", "models/drop7-handheld.model", Loading::AtOnce),
+    ("tiny-normal", "models/drop7-tiny-normal.model", Loading::Later),
+    ("stacker", "models/stacker-guideline.network", Loading::Later),
+    ("desktop", "models/drop7-desktop.model", Loading::OnRequest),
+    ("desktop-normal", "models/drop7-desktop-normal.model", Loading::OnRequest),
+];
+
+const SERVICE_WORKER: &str = "service-worker.js";
+
+fn loading(path: &str) -> Loading {
+    MODELS.iter().find(|model| model.1 == path).map_or(Loading::AtOnce, |model| model.2)
 }
 
 /// Builds the wasm module, and says where it is.
@@ -48,20 +68,48 @@ impl Site {
         site.add_folder("", &project::path("host/web/page"))?;
         site.add_folder("js/", &project::path("host/web/js"))?;
         let mut models = Map::new();
-        for name in MODELS {
-            let path = model_path(name);
-            let model = project::read(&project::path("core").join(&path))?;
-            site.add(&path, &model)?;
+        for (name, path, _) in MODELS {
+            let model = project::read(&project::path("core").join(path))?;
+            site.add(path, &model)?;
             models.insert(name.into(), json!({ "path": path, "bytes": model.len() }));
         }
         let build = json!({
             "format": "pocketply-web",
             "version": 1,
+            "release": env!("CARGO_PKG_VERSION"),
             "models": models,
             "signatures": native_signatures(),
         });
         site.add("build.json", format!("{build:#}\n").as_bytes())?;
+        site.list_files_for_offline()?;
         Ok(site)
+    }
+
+    fn list_files_for_offline(&mut self) -> Result<()> {
+        const BLANK: &str = "const FILES = {};";
+        let mut files = Map::new();
+        for path in self.sizes.keys().filter(|path| *path != SERVICE_WORKER) {
+            let bytes = project::read(&self.folder.join(path))?;
+            let mut digests = vec![Sha256::digest(&bytes)];
+            // Some hosts have the browser unpack the module on the way.
+            if path.ends_with(".gz") {
+                let mut unpacked = Vec::new();
+                GzDecoder::new(&*bytes).read_to_end(&mut unpacked)?;
+                digests.push(Sha256::digest(unpacked));
+            }
+            let integrity = Vec::from_iter(
+                digests.iter().map(|it| format!("sha256-{}", BASE64_STANDARD.encode(it))),
+            );
+            let is_large = loading(path) == Loading::OnRequest;
+            files.insert(
+                path.clone(),
+                json!({ "integrity": integrity.join(" "), "isLarge": is_large }),
+            );
+        }
+        let source = fs::read_to_string(self.folder.join(SERVICE_WORKER))?;
+        ensure!(source.contains(BLANK), "{SERVICE_WORKER} has no `{BLANK}` to fill in");
+        let filled = source.replace(BLANK, &format!("const FILES = {:#};", Value::from(files)));
+        self.add(SERVICE_WORKER, filled.as_bytes())
     }
 
     /// Where it is.
@@ -69,10 +117,13 @@ impl Site {
         &self.folder
     }
 
-    /// The size of all that a visit may load without being asked to.
+    /// The size of all that a visit may load before its first hint.
     pub fn bytes(&self) -> u64 {
-        let on_request = Vec::from_iter(MODELS[1..].iter().map(|name| model_path(name)));
-        self.sizes.iter().filter(|(path, _)| !on_request.contains(path)).map(|(_, size)| size).sum()
+        self.sizes
+            .iter()
+            .filter(|(path, _)| loading(path) == Loading::AtOnce)
+            .map(|(_, size)| size)
+            .sum()
     }
 
     /// The file at `path`, if it is one of the page's.

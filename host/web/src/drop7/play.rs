@@ -1,23 +1,28 @@
 //! The page's Drop7 session. Each export sends the events that it causes, and then a frame to draw.
 
-use pocketply_core::drop7::rules::{Cell, Chance, Event, Square, Squares, Wave};
+use pocketply_core::drop7::rules::{Cell, Deal, Event, Square, Squares, Wave};
 use pocketply_core::drop7::session::{Input, Pilot, Stage};
-use pocketply_core::drop7::{Board, Column, Game, Mode, Session};
+use pocketply_core::drop7::{Board, Column, Session};
 
-use crate::game::{self, place};
+use super::game::{self, place};
 use crate::global::Global;
 use crate::reply::{List, Refused, Text, Value, answer, record, refuse};
 use crate::request;
 
 static SESSION: Global<Option<Session>> = Global::new(None);
 
-/// Changes to the game that [`game::linked`] reads.
+/// Changes to the game that [`game::replay`] reads.
 #[unsafe(no_mangle)]
-pub extern "C" fn drop7_start(seed: u32, has_start: u32) {
-    act(|session| game::linked(seed, has_start).map(|game| session.start(game)));
+pub extern "C" fn drop7_start(seed: u32, kind: u32) {
+    act(|session| {
+        // A game that is refused halfway must leave no trace.
+        let mut changed = session.clone();
+        game::replay(&mut changed, seed, kind, &mut |_, _| {}).map(|_| *session = changed)
+    });
 }
 
-/// The request is an input's name. `value` is the column of `aim`, or the thousandths of `pace`.
+/// The request is an input's name. `value` is the column of `aim`, the code of `tell`, or the thousandths
+/// of `pace`.
 #[unsafe(no_mangle)]
 pub extern "C" fn drop7_press(value: u32) {
     act(|session| {
@@ -27,6 +32,10 @@ pub extern "C" fn drop7_press(value: u32) {
                 "right" => Input::Right,
                 "aim" => Input::Aim(column(value)?),
                 "drop" => Input::Drop,
+                "hurry" => Input::Hurry,
+                "tell" => {
+                    Input::Tell(Deal::from_code(value as u8).ok_or_else(|| refuse("no such disc"))?)
+                }
                 "play" => Input::Pilot(Pilot::Player),
                 "evaluate" => Input::Pilot(Pilot::Hint),
                 "auto" => Input::Pilot(Pilot::Auto),
@@ -64,8 +73,7 @@ fn column(number: u32) -> Result<Column, Refused> {
 
 fn act(action: impl FnOnce(&mut Session) -> Result<(), Refused>) {
     let mut session = SESSION.borrow_mut();
-    let session =
-        session.get_or_insert_with(|| Session::new(Game::new(Mode::Hardcore, Chance::Seeded(0))));
+    let session = session.get_or_insert_with(game::blank);
     answer(|| action(session).map(|()| send_frame(session)));
 }
 
@@ -85,6 +93,7 @@ fn send_frame(session: &Session) {
     record! {
         state: game::state(&outcome),
         stage: stage(session.stage()),
+        question: question(session),
         score: session.score(),
         due: session.due(),
         cursor: session.cursor().index(),
@@ -100,7 +109,21 @@ fn send_frame(session: &Session) {
     .put();
 }
 
-/// None at rest. The page's games are seeded, so they ask no questions.
+/// What a game that is followed waits to be told: the number at the first of `places`, or with none the
+/// next disc. The board has no true number at any of them.
+fn question(session: &Session) -> Option<impl Value> {
+    let (board, wave) = match session.stage() {
+        Stage::Reveal { wave, told } => (wave.after, Some((wave, told))),
+        Stage::Deal => (*session.game().board(), None),
+        _ => return None,
+    };
+    let untold = |(wave, told): (Wave, _)| {
+        wave.revealed.iter().skip(told).map(move |it| place(wave.landing(it)))
+    };
+    Some(record! { board: Text(board), places: List(wave.into_iter().flat_map(untold)) })
+}
+
+/// None at rest, and at a question.
 fn stage(stage: Stage) -> Option<impl Value> {
     let (kind, board, points, wave) = match stage {
         Stage::Drop { board, .. } => ("drop", board, 0, None),
@@ -131,6 +154,7 @@ fn stage(stage: Stage) -> Option<impl Value> {
         popped: places(|wave| wave.popped),
         cracked: places(|wave| wave.cracked),
         revealed: places(|wave| wave.revealed),
+        landed: List(wave.into_iter().flat_map(|it| it.revealed.iter().map(move |at| place(it.landing(at))))),
         falls: List(Square::all().filter_map(fall)),
     })
 }

@@ -1,0 +1,5 @@
+//! Drop7's exports.
+
+mod game;
+mod play;
+mod search;
