@@ -3,6 +3,7 @@
 import { byId, claim, isDialogOpen, isGameKey, onClick, onPaste, onSingleTap } from '../dom.js';
 import { grouped, sentence } from '../format.js';
 import { keep, recall, remembered } from '../preferences.js';
+import { randomSeed } from '../seed.js';
 import { Task, wait } from '../task.js';
 import { Analysis } from './analysis.js';
 import { Answers, wording } from './answers.js';
@@ -12,7 +13,7 @@ import { counting, untold } from './discs.js';
 import { Editor } from './editor.js';
 import { Engine } from './engine.js';
 import { Games } from './games.js';
-import { isFollowed, moveText, randomSeed } from './links.js';
+import { isFollowed, moveText } from './links.js';
 import { Playback } from './playback.js';
 import { Review } from './review.js';
 import { Session } from './session.js';

@@ -4,9 +4,10 @@ import { Refusal } from '../core.js';
 import { byId, make, onClick, say } from '../dom.js';
 import { counted, sentence } from '../format.js';
 import { keep, recallRecord } from '../preferences.js';
+import { randomSeed } from '../seed.js';
 import { SIZE, cellName, placeName } from './discs.js';
 import { Grid } from './grid.js';
-import { BadText, addressIn, countMoves, doubtAbout, randomSeed, readAddress } from './links.js';
+import { BadText, addressIn, countMoves, doubtAbout, readAddress } from './links.js';
 import { progressOf, setupOf } from './session.js';
 
 /** @typedef {import('./links.js').Setup} Setup */

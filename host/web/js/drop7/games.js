@@ -3,9 +3,10 @@
 import { Refusal } from '../core.js';
 import { byId, make, onClick, say } from '../dom.js';
 import { counted, grouped } from '../format.js';
+import { randomSeed } from '../seed.js';
 import { Task, wait } from '../task.js';
 import { History } from './history.js';
-import { BadText, doubtAbout, isFollowed, randomSeed, readAddress, seedText, writeAddress } from './links.js';
+import { BadText, doubtAbout, isFollowed, readAddress, seedText, writeAddress } from './links.js';
 import { Shelf } from './shelf.js';
 
 /** @typedef {import('./links.js').Score} Score */

@@ -1,5 +1,7 @@
 /** Games as links. The core reads and judges a link's position and moves. */
 
+import { randomSeed } from '../seed.js';
+
 /**
  * A position, not yet checked.
  * @typedef {{ board?: string, next?: string, rise?: string, level?: string, score?: string, played?: string }} Setup
@@ -20,10 +22,6 @@ const NAMES = [...PARTS, 'mode', 'seed', 'moves', 'follow'];
 
 /** The text is no link or position. */
 export class BadText extends Error {}
-
-export function randomSeed() {
-  return crypto.getRandomValues(new Uint32Array(1))[0];
-}
 
 /** @param {number} seed */
 export function seedText(seed) {

@@ -33,13 +33,12 @@ export class Searcher {
   start(onPlan, onError) {
     this.#task.start(async (signal) => {
       const job = new Job(this.#assets.module, signal);
-      /** @type {ArrayBuffer | undefined} */
-      let sent;
+      let hasNetwork = false;
       for (;;) {
         /** @type {Question} */
         const { saved, strength } = await new Promise((resolve) => (this.#ask = resolve));
-        const network = strength === 'desktop' ? await this.#assets.model('stacker') : sent;
-        const model = network === sent ? undefined : (sent = network);
+        const model = strength === 'desktop' && !hasNetwork ? await this.#assets.model('stacker') : undefined;
+        if (model) hasNetwork = true;
         onPlan(await job.run({ name: 'stacker_decide', lines: [strength, saved.join()], model }));
       }
     }, onError);

@@ -4,6 +4,7 @@ import { Refusal } from '../core.js';
 import { byId, claim, isGameKey, make, onClick, prefersStillness } from '../dom.js';
 import { counted, duration, grouped, sentence } from '../format.js';
 import { keep, recall, remembered } from '../preferences.js';
+import { randomSeed } from '../seed.js';
 import { Task, wait } from '../task.js';
 import { Controls } from './controls.js';
 import { Diagram } from './diagram.js';
@@ -61,10 +62,6 @@ function ending({ person, bot, points }) {
   if (!person) return ['Game over', `It topped out after ${counted(bot?.pieces ?? 0, 'piece')}.`];
   const totals = `${counted(person.lines, 'line')}, and ${bot ? `${person.attack} of attack` : counted(points ?? 0, 'point')}.`;
   return [bot ? (person.lost ? 'The bot wins' : 'You win') : 'Game over', totals];
-}
-
-function newSeed() {
-  return crypto.getRandomValues(new Uint32Array(1))[0];
 }
 
 export class Stacker {
@@ -220,13 +217,13 @@ export class Stacker {
   /** @param {string} rules */
   #start(rules) {
     const waits = this.#mode !== 'watch' || (this.#frame?.person === null ? this.#frame.paused : prefersStillness());
-    this.#begin({ name: 'stacker_start', numbers: [newSeed(), ...MODES[this.#mode]], lines: [rules] });
+    this.#begin({ name: 'stacker_start', numbers: [randomSeed(), ...MODES[this.#mode]], lines: [rules] });
     this.#pause(waits);
   }
 
   /** @param {import('./diagram.js').Pasted} pasted */
   #paste({ text, page, queue }) {
-    this.#begin({ name: 'stacker_paste', numbers: [newSeed(), page], lines: [this.#rules.value, queue, text] });
+    this.#begin({ name: 'stacker_paste', numbers: [randomSeed(), page], lines: [this.#rules.value, queue, text] });
     keep('stacker-mode', (this.#mode = 'watch'));
     this.#pause(true);
   }
