@@ -28,8 +28,9 @@ fn the_network_is_on_unless_the_weights_or_the_rules_are_not_its_own() {
 #[test]
 fn training_is_the_same_on_any_threads_and_a_run_notices_another_network() {
     let folder = Folder::new();
-    let train =
-        |flags: &str| folder.run(&format!("stacker train --lessons 1 --nodes 1000 --json {flags}"));
+    let train = |flags: &str| {
+        folder.run(&format!("stacker train --lessons 200 --nodes 1000 --json {flags}"))
+    };
     let first = train("--threads 1 --out a.network").json();
     assert_eq!(first, train("--threads 3 --out b.network").json());
     train("--out a.network --seed 5").fails(2, "exists");
@@ -37,7 +38,9 @@ fn training_is_the_same_on_any_threads_and_a_run_notices_another_network() {
     let solo = "stacker solo --network a.network --nodes 1000 --games 1 --pieces 30 --out run.jsonl --json";
     assert_eq!(summary(&folder.run(solo).json())["survived"], 1);
     folder.run("stacker solo --merge run.jsonl").text();
-    assert_ne!(first, train("--from b.network --seed 5 --out a.network --force").json());
+    let sum = |lines: &[_]| summary(lines)["network"].clone();
+    let further = train("--from b.network --seed 5 --rate 0.1 --out a.network --force").json();
+    assert_ne!(sum(&first), sum(&further));
     folder.run(solo).fails(2, "changed");
 }
 

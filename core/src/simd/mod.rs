@@ -151,6 +151,10 @@ impl Instructions {
     }
 }
 
+/// A model's file, whose rows then start on cache lines.
+#[repr(align(64))]
+pub(crate) struct Aligned<T: ?Sized>(pub(crate) T);
+
 #[cfg(test)]
 mod tests {
     use super::*;

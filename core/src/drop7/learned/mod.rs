@@ -26,9 +26,9 @@ mod vector;
 pub(crate) use kernel::LearnedKernel;
 pub(crate) use model::Layers;
 pub use model::{Model, ModelError};
-pub use shape::{Horizon, Modes, Shape};
 #[cfg(any(test, feature = "gates"))]
-pub(crate) use {shape::head_bytes, shipped::Aligned};
+pub(crate) use shape::head_bytes;
+pub use shape::{Horizon, Modes, Shape};
 
 use super::rules::{Board, FloatingDisc, Rise};
 use crate::simd::{Instructions, with_widest};

@@ -1,10 +1,7 @@
 //! The models that ship. A program contains only those that it can ask for.
 
 use super::Model;
-
-/// Rows then start on cache lines.
-#[repr(align(64))]
-pub(crate) struct Aligned<T: ?Sized>(pub(crate) T);
+use crate::simd::Aligned;
 
 /// A test checks these files, which would take a microcontroller a noticeable time.
 macro_rules! shipped {

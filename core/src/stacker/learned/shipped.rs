@@ -1,11 +1,8 @@
 //! The network that ships. A program contains it only if it can ask for it.
 
 use super::Network;
+use crate::simd::Aligned;
 use crate::stacker::rules::Rules;
-
-/// Rows then start on cache lines.
-#[repr(align(64))]
-struct Aligned<T: ?Sized>(T);
 
 /// A test checks this file, which would take each search a noticeable time.
 static FILE: &Aligned<[u8]> =

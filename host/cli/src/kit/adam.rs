@@ -1,10 +1,20 @@
 //! One step of Adam, with weight decay.
 
+use super::error::{Result, bail};
+
 #[derive(Clone, Copy)]
 pub(crate) struct Adam {
     rate: f32,
     decay: f32,
     damping: f32,
+}
+
+/// For a trainer's `--rate`.
+pub(crate) fn check_rate(rate: f32) -> Result {
+    if !(rate > 0.0 && rate <= 0.1) {
+        bail!("--rate must be above 0 and at most 0.1, not {rate}");
+    }
+    Ok(())
 }
 
 impl Adam {

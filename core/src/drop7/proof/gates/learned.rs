@@ -2,12 +2,13 @@
 
 use super::leaves::for_each_board;
 use super::{KERNELS, Storage, Subject, positions, third_kernel};
-use crate::drop7::learned::{Aligned, Horizon, LearnedKernel, Model, Modes, Shape, head_bytes};
+use crate::drop7::learned::{Horizon, LearnedKernel, Model, Modes, Shape, head_bytes};
 use crate::drop7::proof::inspect::LearnedLeaf;
 use crate::drop7::proof::reference;
 use crate::drop7::rules::{Column, Disc, Mode, Position};
 use crate::gate::Case;
 use crate::random::mix32;
+use crate::simd::Aligned;
 use crate::simd::{Instructions, with_widest};
 
 const ROWS: usize = 32;

@@ -22,6 +22,7 @@ use session::{MAX_BATCH, Point, SHARD, Session, USUAL_BATCH};
 
 use super::engine::read_model;
 use super::mode;
+use crate::kit::adam::check_rate;
 use crate::kit::error::{Error, Result, bail};
 use crate::kit::files::Force;
 use crate::kit::output::{grouped, json_line, outln};
@@ -156,9 +157,7 @@ impl Args {
         if width < least {
             bail!("a model cannot be made narrower, and that of --from has width {least}");
         }
-        if !(self.rate > 0.0 && self.rate <= 0.1) {
-            bail!("--rate must be above 0 and at most 0.1, not {}", self.rate);
-        }
+        check_rate(self.rate)?;
         if !self.batch.is_multiple_of(SHARD as u64) {
             bail!("--batch must be a multiple of {SHARD}, not {}", self.batch);
         }

@@ -22,7 +22,8 @@ use serde_json::json;
 
 use super::rules::RuleArgs;
 use super::{network, notation};
-use crate::kit::error::{Error, Result, bail};
+use crate::kit::adam::check_rate;
+use crate::kit::error::{Error, Result};
 use crate::kit::files::{Destination, Force};
 use crate::kit::output::{grouped, json_line, outln};
 use crate::kit::run::{Threads, progress_bar};
@@ -53,7 +54,7 @@ pub(crate) struct Args {
     /// Start from this network, and not from random weights
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// Pairs of boards to learn from; a core makes some 4,000 a second
+    /// Pairs of boards to learn from; a core makes some thousands a second
     #[arg(long, value_name = "N", default_value = "2,000,000", value_parser = units::count_in::<u64>(1, 1 << 40))]
     lessons: u64,
     /// The work of each search in training
@@ -92,9 +93,7 @@ struct Report {
 
 impl Args {
     pub(super) fn run(self) -> Result {
-        if !(self.rate > 0.0 && self.rate <= 0.1) {
-            bail!("--rate must be above 0 and at most 0.1, not {}", self.rate);
-        }
+        check_rate(self.rate)?;
         let (rules, mut luck) = (self.rules.read()?, SplitMix64::new(self.seed));
         let from = self.from.as_deref().map(network::read).transpose()?;
         let mut out = Destination::claim(&self.out, self.force, |_| Ok(false))?;
@@ -102,14 +101,15 @@ impl Args {
         let pool = self.threads.pool()?;
         interrupt::catch();
 
-        let rounds = self.lessons.div_ceil(ROUND);
+        let each = ROUND.min(self.lessons.next_multiple_of(TABLES as u64));
+        let rounds = self.lessons.div_ceil(each);
         let mut barrage = Barrage::new(rules, self.lessons, luck.next_u64());
         let mut tables = Vec::from_iter((0..TABLES).map(|_| Table::new(luck.next_u64())));
         let (mut memory, mut file) = (
             VecDeque::<Lesson>::new(),
             AVec::<u8, ConstAlign<64>>::from_iter(64, repeat_n(0, Network::FILE_BYTES)),
         );
-        let (bar, mut saved) = (progress_bar(rounds * ROUND, "lessons"), Instant::now());
+        let (bar, mut saved) = (progress_bar(rounds * each, "lessons"), Instant::now());
         let mut round = 0;
         while round < rounds && !interrupt::requested() {
             let network = learner.network(&mut file, self.death_price)?;
@@ -117,21 +117,21 @@ impl Args {
                 barrage.renew(network);
             }
             let school = &School { rules, network, barrage: &barrage, nodes: self.nodes };
-            let gather = |table: &mut Table| table.gather(school, ROUND as usize / TABLES);
+            let gather = |table: &mut Table| table.gather(school, each as usize / TABLES);
             let lessons: Vec<_> = pool.install(|| tables.par_iter_mut().map(gather).collect());
             memory.extend(lessons.into_iter().flatten());
             round += 1;
-            let kept = (round * ROUND / 3).clamp(*MEMORY.start() as u64, *MEMORY.end() as u64);
+            let kept = (round * each / 3).clamp(*MEMORY.start() as u64, *MEMORY.end() as u64);
             memory.drain(..memory.len().saturating_sub(kept as usize));
 
             // A trained network would only be harmed by studying its first few lessons over and over.
             if from.is_none() || round >= rounds.min(320) / 8 {
                 let rate = self.rate * libm::powf(0.1, round as f32 / rounds as f32);
-                learner.study(&memory, STUDIES * ROUND as usize, rate, &mut luck);
+                learner.study(&memory, STUDIES * each as usize, rate, &mut luck);
             }
-            bar.inc(ROUND);
+            bar.inc(each);
             if round % rounds.div_ceil(REPORTS) == 0 || round == rounds {
-                bar.suspend(|| self.report(round, &mut tables))?;
+                bar.suspend(|| self.report(round * each, &mut tables))?;
             }
             if saved.elapsed() >= self.save_every {
                 learner.network(&mut file, self.death_price)?;
@@ -142,7 +142,7 @@ impl Args {
         bar.finish_and_clear();
         let checksum = format!("{:08x}", learner.network(&mut file, self.death_price)?.checksum());
         out.write(&file[..])?;
-        let (lessons, name) = (round * ROUND, input::name(&self.out));
+        let (lessons, name) = (round * each, input::name(&self.out));
         if round < rounds {
             let lessons = grouped(lessons);
             return Err(Error::Interrupted(format!(
@@ -157,14 +157,14 @@ impl Args {
         }
     }
 
-    fn report(&self, round: u64, tables: &mut [Table]) -> Result {
+    fn report(&self, lessons: u64, tables: &mut [Table]) -> Result {
         let tallies =
             Vec::from_iter(tables.iter_mut().map(|table| std::mem::take(&mut table.tally)));
         let [pieces, attack, deaths] = [0, 1, 2].map(|at| {
             tallies.iter().map(|tally| [tally.pieces, tally.attack, tally.deaths][at]).sum::<u64>()
         });
         let report = Report {
-            lessons: round * ROUND,
+            lessons,
             pieces_a_life: pieces.checked_div(deaths),
             attack_per_piece: attack as f64 / pieces.max(1) as f64,
         };
