@@ -6,6 +6,7 @@ use super::depth::Step;
 use super::expand::Rank;
 use super::schedule::APPRAISAL;
 use super::survivor::Layer;
+use super::vote::elect;
 use super::{Candidate, Survivor};
 use crate::budget::Stopped;
 use crate::simd::Lanes;
@@ -33,14 +34,14 @@ pub struct Appraisal<'a> {
 
 /// The beam calls this by a pointer, so that firmware which has no network links none of it.
 pub(super) trait Appraise {
-    /// Ranks `candidates` anew, and builds them in `next` in that order.
+    /// Ranks `candidates` anew, and builds them in `next` in that order. Gives the place of the one to play.
     fn appraise(
         &self,
         step: &mut Step<'_, '_>,
         parents: &[Survivor],
         candidates: &mut [Candidate],
         next: &mut [Survivor],
-    ) -> Result<(), Stopped>;
+    ) -> Result<usize, Stopped>;
 }
 
 pub(super) struct Appraiser<'a> {
@@ -55,7 +56,7 @@ impl Appraise for Appraiser<'_> {
         parents: &[Survivor],
         candidates: &mut [Candidate],
         next: &mut [Survivor],
-    ) -> Result<(), Stopped> {
+    ) -> Result<usize, Stopped> {
         let (question, known, layer) = (step.question, step.known, step.layer);
         let (outlook, price) = (step.outlook(), self.network.death_price());
         let sums = self.network.sums(&outlook);
@@ -80,7 +81,10 @@ impl Appraise for Appraiser<'_> {
                 let weighed = rank.status() - trail.end.state.value(layer.theta);
                 let prospect = &trail.prospect(layer, weighed, outlook);
                 let forecast = self.network.forecast_from(question.instructions, &sums, prospect);
-                let status = trail.earned + forecast.worth(price);
+                let own = trail.earned + forecast.worth(price);
+                // The weights' status has the parent's in it, so a quarter of that steadies the line. A wide
+                // search would otherwise find the boards that the network overrates.
+                let status = own + ((rank.status() - own) >> 2);
                 // The identity has done its job, and carries the correction across the sort.
                 candidate.identity = (status - rank.status()) as u64;
                 candidate.rank = Rank::new(status, index, rank.placement()).0;
@@ -96,7 +100,9 @@ impl Appraise for Appraiser<'_> {
             // The weights then score a child as this status, plus the change that they see.
             survivor.state.reward += candidate.identity as i32;
         }
-        Ok(())
+        let status = |index: usize| Rank(candidates[index].entry().rank).status();
+        let is_last = layer.depth + 1 == known.horizon;
+        Ok(if is_last { elect(&next[..candidates.len()], status) } else { 0 })
     }
 }
 

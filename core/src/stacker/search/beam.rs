@@ -190,9 +190,9 @@ impl Beam {
             };
             let room = (&mut *next, &mut *storage.candidates, storage.partner.as_mut());
             let kept = step.descend(depth, share, parents, room)?;
-            if let Some(appraiser) = question.appraiser {
-                appraiser.appraise(&mut step, parents, &mut storage.candidates[..kept], next)?;
-            }
+            let elected = question.appraiser.map_or(Ok(0), |appraiser| {
+                appraiser.appraise(&mut step, parents, &mut storage.candidates[..kept], next)
+            })?;
             let leaves = &next[..kept];
             pass.is_narrowed |= depth.is_narrowed(width, is_last);
             let Some(leader) = leaves.first() else { break };
@@ -206,7 +206,7 @@ impl Beam {
                     let nodes = &mut plan.refinement_nodes;
                     step.refine(refinement, &mut depth.rescoring, leaves, status, nodes)?
                 }
-                None => 0,
+                None => elected,
             };
             (pass.placed, pass.survivors) = (pass.placed + 1, leaves.len());
             pass.best = Some((leaves[choice].line, status(choice)));

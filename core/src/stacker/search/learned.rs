@@ -3,6 +3,7 @@
 use super::appraise::{Appraisal, Appraiser};
 use super::beam::Question;
 use super::evaluate::{danger, evaluate};
+use super::survivor::MAX_GARBAGE;
 use super::{Bot, Plan, Settings, Storage};
 use crate::Budget;
 #[cfg(any(test, feature = "gates"))]
@@ -15,8 +16,8 @@ use crate::stacker::rules::{Piece, PieceSet, Placement, Position, Queue};
 /// those. It is stronger in the same time, but its network takes 0.9 MB.
 ///
 /// A look counts as ten units of work, which is about its time, and looks get half of the work. A
-/// plan's status is its attack and its [`Forecast`](crate::stacker::learned::Forecast), in which a
-/// row is [`Network::ROW`]. It does no refinement.
+/// plan's status is mostly its attack and its [`Forecast`](crate::stacker::learned::Forecast), in which a
+/// row is [`Network::ROW`]. It plays the move that starts the most good lines, and does no refinement.
 ///
 /// ```
 /// use pocketply_core::stacker::search::HandheldStorage;
@@ -108,11 +109,12 @@ impl Bot {
     ) -> Prospect {
         let pieces = position.hold.into_iter().chain(position.queue.iter().copied());
         let pieces = heapless::Vec::<_, { Queue::CAPACITY + 1 }>::from_iter(pieces.take(known));
-        let (risen, pending) = (risen.min(40), position.incoming.min(20));
+        let (risen, pending) = (risen.min(40), position.incoming.min(MAX_GARBAGE));
         let columns =
             position.board.columns.map(|it| (it >> risen) as u32 & ((1 << KERNEL_ROWS) - 1));
         let board = evaluate(&self.theta, columns, if pieces.contains(&Piece::T) { !0 } else { 0 });
-        let danger = danger(&self.theta, board.roof, board.centre, (risen + pending).min(20));
+        let danger =
+            danger(&self.theta, board.roof, board.centre, (risen + pending).min(MAX_GARBAGE));
         Prospect {
             columns,
             risen: risen as u8,

@@ -18,6 +18,7 @@ mod storage;
 mod survivor;
 mod theta;
 mod thinker;
+mod vote;
 
 #[cfg(any(test, feature = "gates"))]
 pub(super) use {
@@ -26,6 +27,7 @@ pub(super) use {
     peril::Peril,
     refine::{DEATH, LEAVES},
     schedule::{APPRAISAL, Schedule, caution},
+    vote::{NOMINEES, votes},
 };
 
 pub use appraise::Appraisal;

@@ -7,7 +7,7 @@ use crate::stacker::rules::attack::Clear;
 use crate::stacker::rules::{Board, Piece, Placement, Position, Rules, Spin};
 
 /// More incoming garbage than this is as bad as this much.
-const MAX_GARBAGE: u32 = 20;
+pub(super) const MAX_GARBAGE: u32 = 20;
 /// A greater attack earns no more, so that a status stays within its word under any rules.
 const MAX_ATTACK: u32 = 100;
 /// Nor is more of a status carried along a line.

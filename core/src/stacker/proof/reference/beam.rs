@@ -10,7 +10,8 @@ use super::top_out::escapes;
 use crate::stacker::learned::{Network, Outlook, Prospect};
 use crate::stacker::rules::{Piece, PieceSet, Placement, Position, Rules, Spin};
 use crate::stacker::search::{
-    APPRAISAL, DEATH, LEAVES, Refinement, Schedule, Settings, Theta, Variant, Weight, caution,
+    APPRAISAL, DEATH, LEAVES, NOMINEES, Refinement, Schedule, Settings, Theta, Variant, Weight,
+    caution, votes,
 };
 
 /// The widest beam.
@@ -171,7 +172,8 @@ impl Node {
             outlook,
         };
         let [attack, peril] = forecast(network, &prospect);
-        let status = way.earned + attack - (peril * price).div_euclid(32);
+        let own = way.earned + attack - (peril * price).div_euclid(32);
+        let status = (3 * own + self.status).div_euclid(4);
         (self.exposure, self.status) = (status - self.status, status);
     }
 
@@ -328,6 +330,7 @@ impl Beam {
             self.parents.extend(self.children.iter().cloned());
             let best = match settings.refinement {
                 Some(refinement) if refines => self.refine((rules, theta), refinement, later),
+                _ if is_last && problem.network.is_some() => self.elect(),
                 _ => 0,
             };
             let best = &self.parents[best];
@@ -353,6 +356,21 @@ impl Beam {
                 }
             }
         }
+    }
+
+    /// The first line of the first move that has most votes.
+    fn elect(&self) -> usize {
+        let lines = &self.parents;
+        let is_new = |&at: &usize| lines[..at].iter().all(|it| it.line[0] != lines[at].line[0]);
+        let total = |at: usize| -> u64 {
+            let same = lines.iter().filter(|it| it.line[0] == lines[at].line[0]);
+            same.map(|it| votes((lines[0].status - it.status) as u32)).sum()
+        };
+        (0..lines.len())
+            .filter(is_new)
+            .take(NOMINEES)
+            .min_by_key(|&at| Reverse(total(at)))
+            .unwrap_or(0)
     }
 
     /// The escapes of the safest first move. A move with fewer is not searched.
