@@ -9,13 +9,12 @@ pub struct Workspace {
 }
 
 /// Two games' gates take turns in one place, because the handheld has no RAM for both.
-#[expect(clippy::large_enum_variant, reason = "there is no heap, and the two are of a size")]
+#[expect(clippy::large_enum_variant, reason = "there is no heap")]
+#[repr(u8)] // So that the first has a tag of 0.
 enum Shared {
     Stacker(stacker::Storage),
     Edge(edge::Storage),
 }
-
-const _: () = assert!(size_of::<edge::Storage>() <= size_of::<stacker::Storage>());
 
 impl Shared {
     // Constants are copied straight into place, where a constructor would go through the stack.

@@ -1,7 +1,7 @@
 //! Edge-matching puzzles such as Eternity II: a beam that fills the board, and a verifier.
 //!
 //! A [`Solver`] takes a [`Puzzle`] and gives an [`Outcome`], whose board [`verify()`] scores. A [`Recipe`]
-//! makes a puzzle. The layers below have the finer types.
+//! makes a puzzle, and a [`Backtracker`] solves a small one exactly. The layers below have the finer types.
 //!
 //! ```
 //! use pocketply_core::Budget;
@@ -27,5 +27,6 @@ pub mod search;
 pub use proof::inspect;
 pub use rules::{Board, Puzzle, Recipe, Size, verify};
 pub use search::{
-    Candidate, FixedStorage, Outcome, Potential, Settings, Solver, Survivor, Tables, Thinker,
+    Backtracker, Candidate, FixedStorage, Outcome, Potential, Settings, Solver, Survivor, Tables,
+    Thinker,
 };

@@ -28,3 +28,9 @@ pub fn reference_pass(puzzle: &Puzzle, settings: &Settings<'_>, seed: u64) -> (B
     let (matched, work) = beam.search(puzzle, settings, seed, u64::MAX);
     (beam.board, matched, work)
 }
+
+/// The nodes and the solutions of the plain backtracker.
+pub fn reference_count(puzzle: &Puzzle) -> (u64, u64) {
+    let mut count = 0;
+    (super::reference_backtracker::solutions(puzzle, None, &mut |_| count += 1), count)
+}

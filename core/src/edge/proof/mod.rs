@@ -3,3 +3,4 @@
 pub(crate) mod gates;
 pub mod inspect;
 mod reference;
+mod reference_backtracker;

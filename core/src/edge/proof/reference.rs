@@ -29,7 +29,7 @@ pub(crate) struct Beam {
 }
 
 /// Where `cell` goes when a board of `size` is turned clockwise.
-fn turned_cell(mut size: Size, mut cell: Cell, turns: u8) -> Cell {
+pub(super) fn turned_cell(mut size: Size, mut cell: Cell, turns: u8) -> Cell {
     for _ in 0..turns % 4 {
         (cell, size) = (Cell::at(cell.column(), size.height() - 1 - cell.row()), size.turned(1));
     }

@@ -25,11 +25,13 @@ const BATCH: usize = 64;
 pub(super) struct Pass {
     opening: Checklist,
     /// Whether the colours are few enough for the potential's tables.
-    has_counts: bool,
-    pinned_mismatches: u16,
+    pub(super) has_counts: bool,
+    pub(super) pinned_mismatches: u16,
     rng: SplitMix64,
-    laid: usize,
-    alive: usize,
+    pub(super) laid: usize,
+    pub(super) alive: usize,
+    /// The last cells, which it leaves to a finisher.
+    pub(super) tail: usize,
     /// The width and the key of the cell in hand, once it is begun.
     begun: Option<(usize, u32)>,
     filling: Filling,
@@ -54,6 +56,7 @@ impl Pass {
             rng: SplitMix64::new(seed),
             laid: 0,
             alive: 1,
+            tail: 0,
             begun: None,
             filling: Filling::default(),
         }
@@ -89,7 +92,7 @@ impl Solver<'_> {
         if pass.laid == 0 {
             self.open(pass, (puzzle, &outcome.board), settings, meter)?;
         }
-        let cells = self.tables.route.steps().len();
+        let cells = self.tables.route.steps().len().saturating_sub(pass.tail);
         while pass.laid < cells {
             let (mut width, key) = *pass.begun.get_or_insert_with(|| {
                 let progress = Progress { laid: pass.laid, cells, survivors: pass.alive };
@@ -104,7 +107,7 @@ impl Solver<'_> {
             }
             let size = outcome.board.size();
             match self.fill_cell(pass, (size, settings), (width, key), meter) {
-                Err(Stopped) if meter.has_paused() => return Err(Stopped),
+                Err(Stopped) if meter.has_paused() || pass.tail > 0 => return Err(Stopped),
                 // The cell is filled again, narrowly.
                 Err(Stopped) => outcome.stopped = true,
                 Ok(()) => {
@@ -117,6 +120,9 @@ impl Solver<'_> {
             pass.filling = Filling::default();
         }
 
+        if pass.tail > 0 {
+            return Ok(());
+        }
         meter.rest(STEP)?;
         let capacity = self.width();
         let full = &self.survivors[cells % 2 * capacity..][..pass.alive];
@@ -213,7 +219,7 @@ impl Solver<'_> {
     }
 
     /// Lays on `board` the pieces of a `survivor` of the first cells `laid`.
-    fn lay_out(
+    pub(super) fn lay_out(
         &mut self,
         board: &mut Board,
         settings: &Settings<'_>,

@@ -90,7 +90,7 @@ impl Layer<'_> {
             *heaviest = self.weights.0.iter().max().map_or(0, |&most| self.unit * i32::from(most));
         })?;
         if let Some(table) = self.potential {
-            let (leader, facing) = (&parents[0], parents[0].front.facing(self.step));
+            let (leader, facing) = (&parents[0], parents[0].front.fringe.facing(self.step));
             tasks.try_each(3, |missed| {
                 self.each_missing(leader, suiting, missed as u16, tried, |placement| {
                     meter.rest(1)?;
@@ -104,7 +104,7 @@ impl Layer<'_> {
         tasks.try_each(parents.len(), |index| {
             let parent = &parents[index];
             meter.rest(1)?;
-            let [up, _, _, left] = parent.front.facing(self.step);
+            let [up, _, _, left] = parent.front.fringe.facing(self.step);
             let fits = self.stock.fits(up, left).iter().enumerate();
             for (place, fit) in fits.skip(core::mem::take(tried)) {
                 let suits = (fit.exits ^ self.step.exits) & rim == 0;
@@ -152,7 +152,7 @@ impl Layer<'_> {
         mut visit: impl FnMut(Placement) -> Result<(), Stopped>,
     ) -> Result<(), Stopped> {
         let first = core::mem::take(tried);
-        let [up, _, _, left] = parent.front.facing(self.step);
+        let [up, _, _, left] = parent.front.fringe.facing(self.step);
         for (turns, suiting) in suiting.iter().enumerate() {
             let (up, left) = (self.stock.showing(up, 0, turns), self.stock.showing(left, 3, turns));
             for word in 0..4 {
@@ -195,7 +195,7 @@ impl Layer<'_> {
         cap: i32,
         top: &mut TopK<'_, Candidate>,
     ) {
-        let (tile, facing) = (self.stock.tile(placement), parent.front.facing(self.step));
+        let (tile, facing) = (self.stock.tile(placement), parent.front.fringe.facing(self.step));
         let change = self.potential.map_or(0, |table| { parent.counts }.lay(table, tile, facing));
         let lot = mix32(Link::new(index, placement).0 ^ self.key);
         let mut score = self.score(parent, mismatches(tile, facing), change.min(cap))
@@ -207,7 +207,7 @@ impl Layer<'_> {
         if !self.ahead.is_empty() {
             let mut front = parent.front;
             self.stock.exchange(&mut front.offered, placement.piece());
-            front.show(self.step, [tile.sides()[1], tile.sides()[2]]);
+            front.fringe.show(self.step, [tile.sides()[1], tile.sides()[2]]);
             let reach = front.reach(self.stock, self.ahead, &mut { TRIES });
             score -= if reach < self.ahead.len() { DOUBT[reach] } else { 0 };
         }
@@ -222,7 +222,7 @@ impl Layer<'_> {
     /// Makes a copy of a parent into its child.
     #[inline(always)]
     pub(super) fn lay(&self, survivor: &mut Survivor, placement: Placement) {
-        let (tile, facing) = (self.stock.tile(placement), survivor.front.facing(self.step));
+        let (tile, facing) = (self.stock.tile(placement), survivor.front.fringe.facing(self.step));
         if let Some(table) = self.potential {
             survivor.potential += survivor.counts.lay(table, tile, facing);
         }
@@ -231,6 +231,6 @@ impl Layer<'_> {
         }
         survivor.mismatches += mismatches(tile, facing);
         self.stock.exchange(&mut survivor.front.offered, placement.piece());
-        survivor.front.show(self.step, [tile.sides()[1], tile.sides()[2]]);
+        survivor.front.fringe.show(self.step, [tile.sides()[1], tile.sides()[2]]);
     }
 }

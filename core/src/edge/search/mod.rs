@@ -1,6 +1,10 @@
-//! The beam: one pass, the best of many, and the repair of a finished board.
+//! The beam, with its restarts and its repair of a finished board; and the backtracker, which solves
+//! exactly or finishes the beam's boards.
 
+mod backtrack;
 mod beam;
+mod finisher;
+mod floors;
 mod history;
 mod layer;
 mod potential;
@@ -13,8 +17,8 @@ mod storage;
 mod survivor;
 mod thinker;
 
-#[cfg(any(test, feature = "gates"))]
-pub(super) use layer::{DOUBT, TRIES, luck_bits};
+pub use backtrack::{Backtracker, Census, Node, TooManyCells, Workbench};
+pub use finisher::{Finishing, Prefixes};
 pub use potential::Potential;
 pub use prior::{Credit, Prior, Weights};
 use rand_core::RngCore;
@@ -22,6 +26,12 @@ pub use settings::{Order, Settings};
 pub use storage::{Candidate, FixedStorage, Solver, StorageTooSmall, Tables};
 pub use survivor::Survivor;
 pub use thinker::Thinker;
+#[cfg(any(test, feature = "gates"))]
+pub(super) use {
+    backtrack::{BREAK, Leave},
+    layer::{DOUBT, TRIES, luck_bits},
+    route::early_clues,
+};
 
 use super::rules::{Board, Puzzle};
 use crate::Budget;

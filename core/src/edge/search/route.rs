@@ -6,7 +6,7 @@
 use super::Order;
 use crate::budget::{Meter, Stopped};
 use crate::checklist::Checklist;
-use crate::edge::rules::{Board, Cell, MAX_CELLS, Side, Size, Tile};
+use crate::edge::rules::{Board, Cell, MAX_CELLS, Puzzle, Side, Size, Tile};
 use crate::slice::STEP;
 
 /// Where `cell` of a board of size `view` lay before the board was given `turns` quarter turns.
@@ -19,6 +19,17 @@ pub(super) fn unturned(view: Size, cell: Cell, turns: u8) -> Cell {
         2 => Cell::at(rows_below, columns_beyond),
         _ => Cell::at(column, rows_below),
     }
+}
+
+/// The quarter turns after which rows run along the board's shorter side, and meet the clues earliest.
+pub(in crate::edge) fn early_clues(puzzle: &Puzzle) -> u8 {
+    let lateness = |&turns: &u8| {
+        let view = puzzle.size().turned(turns);
+        let clues =
+            view.cells().filter(|&cell| puzzle.clues()[unturned(view, cell, turns)] != Tile::EMPTY);
+        (view.width(), clues.map(Cell::row).sum::<usize>())
+    };
+    [0, 2, 1, 3].into_iter().min_by_key(lateness).unwrap_or(0)
 }
 
 /// Stands for grey among a [`Step`]'s and a fit's exits, so that one mask tells rim from colour.

@@ -1,8 +1,8 @@
 //! How a pass goes.
 
-use super::route::unturned;
+use super::route::early_clues;
 use super::{Potential, Prior};
-use crate::edge::rules::{Cell, Puzzle, Tile};
+use crate::edge::rules::Puzzle;
 
 /// The order in which cells are filled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,14 +56,7 @@ impl<'a> Settings<'a> {
     /// Rows run along the board's shorter side and meet the clues as early as they can, while there
     /// are still pieces to choose from. The last quarter of the rows is filled by columns.
     pub fn new(puzzle: &Puzzle, potential: &'a Potential) -> Self {
-        let lateness = |&turns: &u8| {
-            let view = puzzle.size().turned(turns);
-            let clues = view
-                .cells()
-                .filter(|&cell| puzzle.clues()[unturned(view, cell, turns)] != Tile::EMPTY);
-            (view.width(), clues.map(Cell::row).sum::<usize>())
-        };
-        let turns = [0, 2, 1, 3].into_iter().min_by_key(lateness).unwrap_or(0);
+        let turns = early_clues(puzzle);
         let view = puzzle.size().turned(turns);
         let order = Order::Comb((view.height() - view.width() / 4) as u8);
         Self { order, turns, lookahead: 5, potential: Some(potential), ..Self::PLAIN }

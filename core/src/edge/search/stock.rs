@@ -164,6 +164,14 @@ impl Stock {
         self.pieces.iter().copied().filter(|&tile| tile != Tile::EMPTY)
     }
 
+    /// The pieces that are not laid when these are `offered`, each in its least rotation.
+    pub(super) fn left(&self, offered: PieceSet) -> impl Iterator<Item = Tile> {
+        let twin = |&piece: &u8| Some(self.twins[usize::from(piece)]).filter(|&twin| twin != 0);
+        let firsts = (0..=u8::MAX).filter(move |&piece| offered.contains(piece));
+        let all = firsts.flat_map(move |first| core::iter::successors(Some(first), twin));
+        all.map(|piece| self.pieces[usize::from(piece)].canonical())
+    }
+
     #[inline(always)]
     pub(super) fn tile(&self, placement: Placement) -> Tile {
         self.pieces[usize::from(placement.piece())].turned(placement.0 as u8)

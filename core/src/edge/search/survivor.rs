@@ -3,7 +3,7 @@
 use super::Potential;
 use super::route::Step;
 use super::stock::{PieceSet, Stock};
-use crate::edge::rules::{COLOURS, MAX_SIDE, Tile};
+use crate::edge::rules::{COLOURS, Cell, MAX_SIDE, Tile};
 
 /// Room for one partial board. Fill a slice with [`Self::EMPTY`].
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +22,7 @@ const _: () = assert!(size_of::<Survivor>() == 128);
 impl Survivor {
     /// All zero bytes.
     pub const EMPTY: Self = Self {
-        front: Front { offered: PieceSet::EMPTY, below: [0; _], beside: [0; _] },
+        front: Front { offered: PieceSet::EMPTY, fringe: Fringe::EMPTY },
         counts: Counts([[0; 2]; _]),
         potential: 0,
         credit: 0,
@@ -30,17 +30,25 @@ impl Survivor {
     };
 }
 
-/// The pieces on offer, and the colours that face the empty cells.
+/// The pieces on offer, and where they must fit.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Front {
     pub(super) offered: PieceSet,
+    pub(super) fringe: Fringe,
+}
+
+/// The colours that face the empty cells.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Fringe {
     /// The lower colour of the last piece laid in each column, grey at first.
     below: [u8; MAX_SIDE],
     /// The right colour of the last piece laid in each row, grey at first.
     beside: [u8; MAX_SIDE],
 }
 
-impl Front {
+impl Fringe {
+    pub(super) const EMPTY: Self = Self { below: [0; _], beside: [0; _] };
+
     /// The colour that faces each side of the cell, or 0 for the rim and for an empty neighbour.
     #[inline(always)]
     pub(super) fn facing(&self, step: &Step) -> [u8; 4] {
@@ -50,18 +58,26 @@ impl Front {
         [up, right, down, left]
     }
 
+    /// The colours last shown above `cell` and to its left.
+    #[inline(always)]
+    pub(super) fn shown(&self, cell: Cell) -> [u8; 2] {
+        [self.below[cell.column()], self.beside[cell.row()]]
+    }
+
     #[inline(always)]
     pub(super) fn show(&mut self, step: &Step, [right, down]: [u8; 2]) {
         (self.beside[step.cell.row()], self.below[step.cell.column()]) = (right, down);
     }
+}
 
+impl Front {
     /// How many of `ahead` can be filled in turn with no mismatch. It leaves `self` as it was.
     ///
     /// Each piece tried before the last cell takes one of `tries`.
     pub(super) fn reach(&mut self, stock: &Stock, ahead: &[Step], tries: &mut u32) -> usize {
         let Some((step, beyond)) = ahead.split_first() else { return 0 };
-        let [up, _, _, left] = self.facing(step);
-        let shown = [self.beside[step.cell.row()], self.below[step.cell.column()]];
+        let [up, _, _, left] = self.fringe.facing(step);
+        let shown = [self.fringe.beside[step.cell.row()], self.fringe.below[step.cell.column()]];
         let mut best = 0;
         for fit in stock.fits(up, left) {
             let piece = fit.placement.piece();
@@ -72,7 +88,7 @@ impl Front {
                 let Some(fewer) = tries.checked_sub(1) else { break };
                 *tries = fewer;
                 stock.exchange(&mut self.offered, piece);
-                self.show(step, fit.exits.to_le_bytes());
+                self.fringe.show(step, fit.exits.to_le_bytes());
                 best = best.max(1 + self.reach(stock, beyond, tries));
                 stock.exchange(&mut self.offered, piece);
                 if best == ahead.len() {
@@ -80,14 +96,14 @@ impl Front {
                 }
             }
         }
-        self.show(step, shown);
+        self.fringe.show(step, shown);
         best
     }
 }
 
 /// For each colour, its `left` and its `spare` as [`Potential`] defines them.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Counts([[u8; 2]; COLOURS]);
+pub(super) struct Counts(pub(super) [[u8; 2]; COLOURS]);
 
 impl Counts {
     /// The counts before the first step, unless a colour is too plentiful for the potential.

@@ -122,3 +122,35 @@ fn a_paused_pass_that_forgets_its_work_limit_is_caught() {
     assert!(!catches(searches::paused, 12, &SHIPPED));
     assert!(catches(searches::paused, 12, &subject));
 }
+
+#[test]
+fn a_backtracker_that_misses_a_solution_or_bends_its_schedule_is_caught() {
+    let checks: [Check; 3] = [backtracking::exact, backtracking::breaks, backtracking::finisher];
+    assert!(checks.iter().all(|&check| !catches(check, 300, &SHIPPED)));
+    let forgetful = Subject {
+        walk: |backtracker, puzzle, breaking, nodes, visit| {
+            let mut is_first = true;
+            let visit: Shown<'_> = &mut |board| match std::mem::take(&mut is_first) {
+                true => ControlFlow::Continue(()),
+                false => visit(board),
+            };
+            (SHIPPED.walk)(backtracker, puzzle, breaking, nodes, visit)
+        },
+        ..SHIPPED
+    };
+    assert!(catches(backtracking::exact, 24, &forgetful));
+    let lax = Subject {
+        walk: |backtracker, puzzle, breaking, nodes, visit| {
+            let laxer = breaking.map(|(it, gain)| (Leave { breaks: it.breaks + 1, ..it }, gain));
+            (SHIPPED.walk)(backtracker, puzzle, laxer, nodes, visit)
+        },
+        ..SHIPPED
+    };
+    assert!(catches(backtracking::breaks, 24, &lax));
+}
+
+#[test]
+fn a_finisher_that_leaves_a_cell_empty_is_caught() {
+    let finished = |board: &mut Board| board[crate::edge::rules::Cell::at(0, 0)] = Tile::EMPTY;
+    assert!(catches(backtracking::finisher, 12, &Subject { finished, ..SHIPPED }));
+}

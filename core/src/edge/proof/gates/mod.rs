@@ -1,17 +1,20 @@
 //! The gates of edge matching.
 
+mod backtracking;
 #[cfg(test)]
 mod broken;
 mod problems;
 mod rules;
 mod searches;
 
+use core::ops::ControlFlow;
+
 use super::reference::{Beam, WIDTH};
 use crate::Budget;
-use crate::edge::rules::{Board, Illegal, Puzzle, Score, verify};
+use crate::edge::rules::{Board, Illegal, Puzzle, Score, Tile, verify};
 use crate::edge::search::{
-    Candidate, Credit, Outcome, Potential, Prior, Settings, Solver, Survivor, Tables, Thinker,
-    Weights,
+    Backtracker, Candidate, Census, Credit, Leave, Node, Outcome, Potential, Prior, Settings,
+    Solver, Survivor, Tables, Thinker, Weights, Workbench,
 };
 use crate::gate::Check;
 use crate::random::mix32;
@@ -47,6 +50,24 @@ pub(crate) const GATES: &[Check<Storage>] = &[
         cases: [1, 12, 600],
         check: |case, storage| searches::paused(&SHIPPED, case, storage),
     },
+    Check {
+        name: "edge/exact",
+        about: "solutions and nodes against a plain backtracker",
+        cases: [2, 24, 2000],
+        check: |case, storage| backtracking::exact(&SHIPPED, case, storage),
+    },
+    Check {
+        name: "edge/breaks",
+        about: "the same under a schedule of breaks",
+        cases: [2, 24, 2000],
+        check: |case, storage| backtracking::breaks(&SHIPPED, case, storage),
+    },
+    Check {
+        name: "edge/finisher",
+        about: "each board is legal, scores as claimed and beats the last",
+        cases: [1, 12, 600],
+        check: |case, storage| backtracking::finisher(&SHIPPED, case, storage),
+    },
 ];
 
 /// Edge matching's part of the gates' workspace.
@@ -56,7 +77,12 @@ pub(crate) struct Storage {
     weights: [Weights; 2],
     fast: Memory,
     plain: Beam,
+    bench: Workbench<ROWS>,
+    nodes: [Node<ROWS>; 40],
 }
+
+/// The backtracker's, which so fills up to 32 cells.
+const ROWS: usize = 2;
 
 impl Storage {
     pub(crate) const EMPTY: Self = Self {
@@ -70,6 +96,8 @@ impl Storage {
             history: [0; _],
         },
         plain: Beam::EMPTY,
+        bench: Workbench::EMPTY,
+        nodes: [Node::EMPTY; _],
     };
 }
 
@@ -99,7 +127,19 @@ struct Subject {
     pass: fn(&mut Solver<'_>, &Puzzle, &Settings<'_>, u64, Budget<'_>) -> Outcome,
     start: for<'a> fn(&mut Thinker<'a>, &'a Puzzle, &Settings<'a>, u64, u64),
     tiebreak: fn(&[Weights], Credit) -> Prior<'_>,
+    walk: fn(
+        &mut Backtracker<'_, ROWS>,
+        &Puzzle,
+        Option<Breaking<'_>>,
+        u64,
+        Shown<'_>,
+    ) -> Option<Census>,
+    /// Stands between a finisher and the gate.
+    finished: fn(&mut Board),
 }
+
+type Breaking<'a> = (Leave<'a>, &'a dyn Fn(Tile) -> i16);
+type Shown<'a> = &'a mut dyn FnMut(&Board) -> ControlFlow<()>;
 
 const SHIPPED: Subject = Subject {
     verify,
@@ -108,6 +148,16 @@ const SHIPPED: Subject = Subject {
         thinker.start(puzzle, settings, seed, max_work)
     },
     tiebreak: |weights, credit| Prior::tiebreak(weights, credit),
+    walk: |backtracker, puzzle, breaking, nodes, visit| {
+        match breaking {
+            Some(breaking) => {
+                backtracker.broken_solutions(puzzle, breaking, Budget::work(nodes), visit)
+            }
+            None => backtracker.solutions(puzzle, Budget::work(nodes), visit),
+        }
+        .ok()
+    },
+    finished: |_| {},
 };
 
 /// Stands for a board and its score.

@@ -17,7 +17,7 @@ fn confirm(case: &mut Case, puzzle: &Puzzle, outcome: &Outcome) {
 }
 
 pub(super) fn beam(subject: &Subject, case: &mut Case, storage: &mut Storage) {
-    let Storage { puzzle, potential, weights, fast, plain } = storage;
+    let Storage { puzzle, potential, weights, fast, plain, .. } = storage;
     // The reference is slow, so few boards are large, and those have many clues.
     let is_large = case.index % 50 == 49;
     let longest = case.scale.pick([4, 5, if is_large { 16 } else { 8 }]);
@@ -45,7 +45,7 @@ pub(super) fn beam(subject: &Subject, case: &mut Case, storage: &mut Storage) {
 }
 
 pub(super) fn paused(subject: &Subject, case: &mut Case, storage: &mut Storage) {
-    let Storage { puzzle, potential, weights, fast, plain } = storage;
+    let Storage { puzzle, potential, weights, fast, plain, .. } = storage;
     problems::puzzle(case, case.scale.pick([4, 7, 16]), puzzle, &mut plain.board);
     problems::pin(case, puzzle, case.index % 6);
     let (area, settings) = (puzzle.size().area(), problems::settings(case, potential, weights));
@@ -106,7 +106,7 @@ fn missed(board: &Board, cell: Cell, tile: Tile) -> usize {
 }
 
 pub(super) fn determinism(subject: &Subject, case: &mut Case, storage: &mut Storage) {
-    let Storage { puzzle, potential, weights, fast, plain } = storage;
+    let Storage { puzzle, potential, weights, fast, plain, .. } = storage;
     problems::puzzle(case, case.scale.pick([7, 10, 16]), puzzle, &mut plain.board);
     problems::pin(case, puzzle, 5);
     let settings = problems::settings(case, potential, weights);
