@@ -4,16 +4,16 @@ use serde_json::Value;
 
 use crate::support::{Folder, run, summary};
 
-const TINY: &str = "0 1 2 0\r\n0 0 3 1\r\n2 4 0 0\r\n3 0 0 4";
+pub const TINY: &str = "0 1 2 0\r\n0 0 3 1\r\n2 4 0 0\r\n3 0 0 4";
 
 /// A folder that holds `puzzle.json` and `solution.txt`.
-fn generated(flags: &str) -> Folder {
+pub fn generated(flags: &str) -> Folder {
     let folder = Folder::new();
     folder.run(&format!("edge generate --out puzzle.json --solution solution.txt {flags}")).text();
     folder
 }
 
-fn one(folder: &Folder, line: &str) -> Value {
+pub fn one(folder: &Folder, line: &str) -> Value {
     folder.run(&format!("edge {line} --json")).json().remove(0)
 }
 
@@ -25,7 +25,9 @@ fn a_small_puzzle_is_solved_long_before_its_time_is_up() {
     assert!(output.starts_with("4 of 4 edges, clues: free, solved\n"), "{output}");
     let url = output.lines().last().unwrap();
     assert!(
-        url.starts_with("https://e2.bucas.name/#puzzle=tiny_list&board_w=2&board_h=2&board_edges=")
+        url.starts_with(
+            "https://e2.bucas.name/#puzzle=tiny_list&board_w=2&board_h=2&board_pieces="
+        )
     );
     assert_eq!(one(&folder, &format!("score 'tiny list.txt' '{url}'"))["score"], 4);
     let piped = folder.feed("edge score 'tiny list.txt' -", &output).text();
@@ -144,6 +146,10 @@ fn repair_gains_edges_and_a_picture_marks_each_mismatch() {
     let marks = |class: &str| svg.matches(&format!("class=\"{class}\"")).count() as u64;
     assert_eq!((marks("mismatch"), marks("clue")), (172 - weak["score"].as_u64().unwrap(), 5));
     assert!(marks("one") > 0 && svg.contains("serve each demand"));
+    folder.write("weak.svg", svg);
+    folder
+        .run(&format!("edge render puzzle.json {} --demands --out weak.svg", repaired["url"]))
+        .fails(2, "exists");
 }
 
 #[test]

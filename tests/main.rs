@@ -12,6 +12,8 @@ mod drop7_runs;
 mod drop7_terminal;
 mod edge_commands;
 mod edge_files;
+mod edge_nights;
+mod edge_partial;
 mod gate_and_bench;
 mod nothing_is_lost;
 mod outside_edge;

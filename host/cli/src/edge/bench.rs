@@ -1,11 +1,12 @@
 //! Edge matching's rows of `pocketply bench`.
 
 use std::hint::black_box;
+use std::ops::ControlFlow;
 
 use pocketply_core::Budget;
 use pocketply_core::edge::{Board, Potential, Recipe, Settings, Size, inspect};
 
-use super::memory::Memory;
+use super::memory::{Depths, Memory};
 use crate::kit::error::{Context, Result};
 use crate::kit::race::{Bench, Race, Turn};
 
@@ -38,5 +39,29 @@ pub(crate) fn bench(bench: &mut Bench) -> Result {
             },
         )?;
     }
-    Ok(())
+    exact(bench)
+}
+
+/// Counts the solutions of a small board.
+fn exact(bench: &mut Bench) -> Result {
+    let made = Size::new(5, 5).and_then(|size| Recipe::new(size).generate(1));
+    let ((puzzle, _), mut memory) =
+        (made.context("the bench's puzzle")?, Depths::<2>::new(usize::MAX));
+    let counted = |nodes, solutions| {
+        let mut turn = Turn::default();
+        turn.add(nodes, solutions);
+        turn
+    };
+    bench.race(
+        Race { name: "edge/exact", unit: "nodes", against: "reference" },
+        || {
+            let (budget, visit) = (Budget::unlimited(), &mut |_: &Board| ControlFlow::Continue(()));
+            let census = memory.backtracker().solutions(black_box(&puzzle), budget, visit);
+            census.map_or(Turn::default(), |census| counted(census.nodes, census.solutions))
+        },
+        || {
+            let (nodes, solutions) = inspect::reference_count(black_box(&puzzle));
+            counted(nodes, solutions)
+        },
+    )
 }

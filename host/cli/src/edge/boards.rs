@@ -8,11 +8,13 @@ use pocketply_core::edge::{Board, Puzzle, verify};
 use super::clues::Standing;
 use super::pieces::{Pieces, PiecesArgs};
 use super::placements::Placements;
-use super::rows;
 use super::url::{self, Written};
+use super::{grid, rows};
 use crate::kit::error::{Context, Error, Result, bail};
+use crate::kit::files::RUN_FORMAT;
 use crate::kit::input;
 use crate::kit::output::{note, quoted};
+use crate::kit::run::INTERIM;
 
 /// About 60,000 boards of 16 by 16.
 const MAX_BYTES: u64 = 64 << 20;
@@ -20,6 +22,8 @@ const MAX_BYTES: u64 = 64 << 20;
 const MAX_PLACEMENT_BYTES: usize = 1 << 20;
 /// So many letters in a row are meant as a board, and are no word.
 const LONG: usize = 32;
+/// A corpus starts with a comment that names this format.
+pub(super) const CORPUS: &str = "pocketply-edge-corpus";
 /// A corpus ends with this comment, and then repeats its best board.
 pub(super) const SUMMARY: &str = "# best of";
 
@@ -47,6 +51,8 @@ pub(super) struct Boards {
     skipped: usize,
     /// The first of those, for a message.
     first_skipped: Option<String>,
+    /// They are of one of our runs, which stands for its best.
+    is_run: bool,
 }
 
 /// A bare board starts with a corner or an empty cell, and has two cells or more.
@@ -82,9 +88,16 @@ fn boards_on(line: &str) -> Vec<Result<Written, String>> {
     found
 }
 
-/// Whether `solve` or `repair` prints such a line above its board.
+/// Whether `solve`, `repair` or `exact` prints such a line above its board.
 fn is_our_report(line: &str) -> bool {
-    line.starts_with("seed ") || line.contains(" edges, clues: ")
+    ["seed ", "solutions: ", "searched "].iter().any(|start| line.starts_with(start))
+        || line.contains(" edges, clues: ")
+        || grid::is_row(line)
+}
+
+/// The score on a run file's line for a board that a search found on its way.
+fn claimed_score(line: &str) -> Option<u64> {
+    serde_json::from_str::<serde_json::Value>(line).ok()?[INTERIM]["score"].as_u64()
 }
 
 impl Boards {
@@ -109,6 +122,9 @@ impl Boards {
         let (file, text) = (input::name(source), input::read_text(source, MAX_BYTES)?);
         let boards = Self::parse(&file, &text);
         if boards.entries.is_empty() {
+            if boards.is_run {
+                bail!("{file}: this run has no board yet");
+            }
             if text.len() <= MAX_PLACEMENT_BYTES
                 && let Some(placed) = Placements::parse(&file, &text)?
             {
@@ -133,12 +149,14 @@ impl Boards {
     fn parse(file: &str, text: &str) -> Self {
         // `part` is where the corpus that a summary sums up begins, as several may be joined.
         let (mut boards, mut part, mut follows_summary) = (Self::default(), 0, false);
+        let mut best_interim = None::<(u64, Entry)>;
         for (number, line) in rows::lines(text) {
             let line = line.trim_matches([' ', '\t', ',', ';']);
             if line.chars().all(|c| "\",; \t".contains(c)) {
                 continue;
             }
             let found = boards_on(line);
+            boards.is_run |= [RUN_FORMAT, CORPUS].iter().any(|format| line.contains(format));
             if url::is_comment(line) {
                 follows_summary |= line.trim_start_matches('"').starts_with(SUMMARY);
                 if found.iter().any(Result::is_ok) {
@@ -167,8 +185,18 @@ impl Boards {
                 place: format!("{file}, line {number}"),
                 given: board.map(Given::Edges),
             };
-            boards.entries.extend(found.into_iter().map(entry));
+            let interim =
+                line.starts_with(&format!("{{\"{INTERIM}\"")).then(|| claimed_score(line));
+            match interim.flatten() {
+                Some(score) if best_interim.as_ref().is_some_and(|it| it.0 > score) => {}
+                Some(score) => best_interim = found.into_iter().next().map(|it| (score, entry(it))),
+                None => boards.entries.extend(found.into_iter().map(entry)),
+            }
         }
+        // A search that ended has saved its board again.
+        let is_new = |interim: &Entry| !boards.entries.iter().any(|it| it.is_same(interim));
+        let interim = best_interim.map(|(_, entry)| entry).filter(is_new);
+        boards.entries.extend(interim);
         boards
     }
 
@@ -198,10 +226,18 @@ impl Boards {
         Ok(pieces.turned().filter(|turned| !fits(&pieces) && fits(turned)).unwrap_or(pieces))
     }
 
-    /// For a command that takes one board.
-    pub(super) fn only(&self) -> Result<&Entry> {
+    /// For a command that takes one board: the only one, or a run's first best.
+    pub(super) fn one(&self, pieces: &Pieces) -> Result<&Entry> {
         match &self.entries[..] {
             [entry] => Ok(entry),
+            [first, rest @ ..] if self.is_run => {
+                let score = |entry: &Entry| Ok(entry.legal(pieces, &pieces.puzzle)?.1.score);
+                let better = |best: (u16, _), entry| -> Result<_> {
+                    let score = score(entry)?;
+                    Ok(if score > best.0 { (score, entry) } else { best })
+                };
+                Ok(rest.iter().try_fold((score(first)?, first), better)?.1)
+            }
             [_, second, ..] => bail!("{}: a second board; this command takes one", second.place),
             [] => bail!("no board"),
         }
@@ -209,6 +245,10 @@ impl Boards {
 }
 
 impl Entry {
+    fn is_same(&self, other: &Self) -> bool {
+        matches!((&self.given, &other.given), (Ok(Given::Edges(a)), Ok(Given::Edges(b))) if a == b)
+    }
+
     /// Legal or not.
     pub(super) fn board(&self, pieces: &Pieces) -> Result<Board> {
         match self.given.as_ref().context(&self.place)? {

@@ -8,27 +8,122 @@ use pocketply_core::edge::{Potential, Puzzle, Settings, Solver};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::edge::prior_file::{self, Reading};
-use crate::edge::search::Effort;
+use super::prior_file::{self, Reading};
+use super::search::{Effort, Search};
+use super::start::Start;
 use crate::kit::clock::Clock;
 use crate::kit::error::{Result, bail};
 use crate::kit::output::grouped;
 use crate::kit::units::{self, size_text};
 
-const DEFAULT_TIME: Duration = Duration::from_secs(10);
+pub(super) const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const DEFAULT_MEMORY: u64 = 2 << 30;
 /// The width of restarts when nothing else gives one.
 const DEFAULT_WIDTH: usize = 1024;
 
+/// All that shapes a search.
+#[derive(Clone, Debug, clap::Args)]
+#[group(skip)]
+pub(super) struct SearchArgs {
+    #[command(flatten)]
+    effort: EffortArgs,
+    #[command(flatten)]
+    beam: BeamArgs,
+}
+
+/// The flags, with the files that they name.
+pub(super) struct Prepared<'a> {
+    args: &'a SearchArgs,
+    start: &'a Start,
+    weights: Option<Vec<Weights>>,
+}
+
+impl SearchArgs {
+    pub(super) fn effort(&self) -> Effort {
+        self.effort.effort()
+    }
+
+    /// These flags, with `base` for what they leave out.
+    pub(super) fn over(self, base: &Self) -> Self {
+        let (Self { effort, beam }, other) = (self, base.beam.clone());
+        let sets_size = effort.time.is_some()
+            || effort.width.is_some()
+            || effort.memory.or(effort.restarts).is_some();
+        Self {
+            effort: EffortArgs {
+                clock: effort.clock.or(base.effort.clock),
+                repair: effort.repair.or(base.effort.repair),
+                ..if sets_size { effort } else { base.effort.clone() }
+            },
+            beam: BeamArgs {
+                plain: beam.plain || other.plain,
+                order: beam.order.or(other.order),
+                turns: beam.turns.or(other.turns),
+                lookahead: beam.lookahead.or(other.lookahead),
+                no_potential: beam.no_potential || other.no_potential,
+                no_backtracking: beam.no_backtracking || other.no_backtracking,
+                prior: beam.prior.or(other.prior),
+                prior_weight: beam.prior_weight.or(other.prior_weight),
+                prior_reading: beam.prior_reading.or(other.prior_reading),
+            },
+        }
+    }
+
+    pub(super) fn prepare<'a>(&'a self, start: &'a Start) -> Result<Prepared<'a>> {
+        Ok(Prepared { args: self, start, weights: self.beam.weights(&start.puzzle)? })
+    }
+}
+
+impl Prepared<'_> {
+    /// How many of `threads` have work to do and memory to do it in.
+    pub(super) fn threads(&self, threads: usize, runs: Option<u64>) -> Result<usize> {
+        let effort = &self.args.effort;
+        let least = effort.least_width().max(1);
+        let with_memory = effort.memory() / Solver::bytes_for(least);
+        if with_memory == 0 {
+            let needed = size_text((Solver::bytes_for(least) as u64).next_multiple_of(1024));
+            bail!("a width of {} needs --memory {needed} or more", grouped(least));
+        }
+        let passes = if let Effort::Passes(passes) = effort.effort() { passes } else { u64::MAX };
+        Ok((threads.min(with_memory) as u64).min(runs.unwrap_or(passes)) as usize)
+    }
+
+    /// Its memory is shared by so many `threads`.
+    pub(super) fn search<'a>(&'a self, potential: &'a Potential, threads: usize) -> Search<'a> {
+        let (SearchArgs { effort, beam }, puzzle) = (self.args, &self.start.puzzle);
+        let mut settings = beam.settings(puzzle, potential, self.weights.as_deref());
+        settings.width = effort.width(threads);
+        Search {
+            repair: effort.repair(),
+            backtracks: !beam.plain && !beam.no_backtracking,
+            start: self.start.whole.as_ref(),
+            ..Search::new(puzzle, settings, effort.effort())
+        }
+    }
+
+    /// The settings of a run file.
+    pub(super) fn describe(&self, search: &Search<'_>, seed: u64) -> Value {
+        let (SearchArgs { effort, beam }, puzzle) = (self.args, search.puzzle);
+        json!({
+            "pieces": self.start.fingerprint(),
+            "clues": Vec::from_iter(puzzle.clues().laid().map(|(cell, tile)| format!("{tile} at {cell}"))),
+            "seed": seed,
+            "effort": effort.describe(),
+            "beam": beam.describe(&search.settings, self.weights.as_deref()),
+            "no_backtracking": (beam.no_backtracking && matches!(search.effort, Effort::Time(..))).then_some(true),
+        })
+    }
+}
+
 /// How much time and memory a search has.
-#[derive(Debug, clap::Args)]
-pub(super) struct EffortArgs {
+#[derive(Clone, Debug, clap::Args)]
+struct EffortArgs {
     /// Search for this long, as widely as that allows [default: 10s if there is no other limit]
     #[arg(long, value_parser = units::duration)]
     time: Option<Duration>,
-    /// What --time measures
-    #[arg(long, default_value = "wall")]
-    clock: Clock,
+    /// What --time measures [default: wall]
+    #[arg(long)]
+    clock: Option<Clock>,
     /// Partial boards kept at each cell. Without --time, one pass, which repeats exactly
     #[arg(long, value_name = "N", value_parser = units::count_in::<usize>(1, Solver::MAX_WIDTH as u64))]
     width: Option<usize>,
@@ -44,52 +139,42 @@ pub(super) struct EffortArgs {
 }
 
 impl EffortArgs {
-    pub(super) fn effort(&self) -> Effort {
+    fn effort(&self) -> Effort {
+        let clock = self.clock.unwrap_or(Clock::Wall);
         match (self.time, self.width, self.memory, self.restarts) {
-            (Some(time), ..) => Effort::Time(time, self.clock),
-            (None, None, None, None) => Effort::Time(DEFAULT_TIME, self.clock),
+            (Some(time), ..) => Effort::Time(time, clock),
+            (None, None, None, None) => Effort::Time(DEFAULT_TIME, clock),
             (.., restarts) => Effort::Passes(restarts.unwrap_or(1)),
         }
     }
 
-    pub(super) fn repair(&self) -> u64 {
+    fn repair(&self) -> u64 {
         self.repair.unwrap_or(if matches!(self.effort(), Effort::Time(..)) { u64::MAX } else { 0 })
     }
 
-    /// The greatest width, and how many of `threads` have work to do and memory to do it in.
-    pub(super) fn width_and_threads(
-        &self,
-        threads: usize,
-        runs: Option<u64>,
-    ) -> Result<(usize, usize)> {
-        let memory = usize::try_from(self.memory.unwrap_or(DEFAULT_MEMORY)).unwrap_or(usize::MAX);
-        let widest = Solver::width_for(memory);
-        let least = self.width.unwrap_or(1);
-        if widest < least {
-            let needed = size_text((Solver::bytes_for(least) as u64).next_multiple_of(1024));
-            bail!("a width of {} needs --memory {needed} or more", grouped(least));
-        }
-        let (jobs, width) = match self.effort() {
-            Effort::Passes(passes) => {
-                let fallback = if self.memory.is_some() { widest } else { DEFAULT_WIDTH };
-                (runs.unwrap_or(passes), self.width.unwrap_or(fallback))
-            }
-            // A thread is worth its share of the memory only if that is enough for a fair width.
-            Effort::Time(..) => {
-                (runs.unwrap_or(u64::MAX), self.width.unwrap_or(DEFAULT_WIDTH.min(widest)))
-            }
-        };
-        let threads = (threads.min(memory / Solver::bytes_for(width)) as u64).min(jobs) as usize;
-        Ok(match self.effort() {
-            Effort::Time(..) if self.width.is_none() => {
-                (Solver::width_for(memory / threads), threads)
-            }
-            _ => (width, threads),
+    fn memory(&self) -> usize {
+        usize::try_from(self.memory.unwrap_or(DEFAULT_MEMORY)).unwrap_or(usize::MAX)
+    }
+
+    /// The width without which a thread is not worth its share of the memory.
+    fn least_width(&self) -> usize {
+        let widest = Solver::width_for(self.memory());
+        self.width.unwrap_or(match self.effort() {
+            Effort::Passes(_) if self.memory.is_some() => widest,
+            _ => DEFAULT_WIDTH.min(widest),
         })
     }
 
+    /// The greatest width, on so many threads.
+    fn width(&self, threads: usize) -> usize {
+        match (self.effort(), self.width) {
+            (Effort::Time(..), None) => Solver::width_for(self.memory() / threads),
+            _ => self.least_width(),
+        }
+    }
+
     /// For a run file.
-    pub(super) fn describe(&self) -> Value {
+    fn describe(&self) -> Value {
         let (passes, time) = match self.effort() {
             Effort::Passes(passes) => (Some(passes), None),
             Effort::Time(time, clock) => (None, Some(format!("{time:?}, {clock:?}"))),
@@ -99,10 +184,10 @@ impl EffortArgs {
 }
 
 /// How a pass ranks its partial boards.
-#[derive(Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "The beam")]
-pub(super) struct BeamArgs {
-    /// Start from the published beam: rows, no turn, no potential, no lookahead
+struct BeamArgs {
+    /// Start from the published beam: rows, no turn, no potential, no lookahead, no backtracking
     #[arg(long)]
     plain: bool,
     /// rows, or combK: K rows, then the rest by columns [default: comb12 at 16x16]
@@ -117,6 +202,9 @@ pub(super) struct BeamArgs {
     /// Leave out the colour potential
     #[arg(long)]
     no_potential: bool,
+    /// With --time, leave out the exact search and the finisher
+    #[arg(long)]
+    no_backtracking: bool,
     /// Break ties by the scarce-demand prior in this file, from `pocketply edge prior`
     #[arg(long, value_name = "FILE")]
     prior: Option<PathBuf>,
@@ -153,12 +241,12 @@ impl BeamArgs {
         self.prior_reading.unwrap_or(Reading::Path)
     }
 
-    pub(super) fn weights(&self, puzzle: &Puzzle) -> Result<Option<Vec<Weights>>> {
+    fn weights(&self, puzzle: &Puzzle) -> Result<Option<Vec<Weights>>> {
         let tally = self.prior.as_deref().map(|path| prior_file::read(path, puzzle)).transpose()?;
         Ok(tally.map(|tally| self.reading().weights(&tally)))
     }
 
-    pub(super) fn settings<'a>(
+    fn settings<'a>(
         &self,
         puzzle: &Puzzle,
         potential: &'a Potential,
@@ -177,7 +265,7 @@ impl BeamArgs {
     }
 
     /// For a run file.
-    pub(super) fn describe(&self, settings: &Settings<'_>, weights: Option<&[Weights]>) -> Value {
+    fn describe(&self, settings: &Settings<'_>, weights: Option<&[Weights]>) -> Value {
         let prior = weights.map(|weights| {
             let digest = weights.iter().fold(Sha256::new(), |digest, row| digest.chain_update(row.0));
             json!({"weights": format!("{:x}", digest.finalize()), "reading": self.reading(), "thousandths": self.prior_weight})

@@ -6,7 +6,9 @@ use pocketply_core::edge::rules::Cell;
 use pocketply_core::edge::{Board, Puzzle, Recipe, Size};
 use serde_json::json;
 
+use super::boards::CORPUS;
 use super::clues::{Regime, confirm};
+use super::grid;
 use super::listing::{FORMAT, VERSION};
 use super::{pieces, url};
 use crate::kit::error::{Error, Result, bail};
@@ -72,8 +74,10 @@ impl Args {
             if *path == self.out {
                 bail!("{} is named twice, for the pieces and for the solution", path.display());
             }
-            let url = url::write(&format!("generated-{}", self.seed), &solution);
-            let corpus = format!("# pocketply-edge-corpus, version 1: a solution\n{url}\n");
+            let laid = grid::identify(&puzzle, &solution);
+            let numbers = Vec::from_iter(laid.iter().flatten().map(|laid| laid.piece + 1));
+            let url = url::write(&format!("generated-{}", self.seed), &solution, &numbers);
+            let corpus = format!("# {CORPUS}, version 1: a solution\n{url}\n");
             files::write(path, self.force, corpus.as_bytes())?;
         }
         out.write(text.as_bytes())

@@ -1,7 +1,10 @@
 //! The search's storage, on the heap.
 
-use pocketply_core::edge::Solver;
-use pocketply_core::edge::search::{Candidate, Survivor, Tables};
+use std::ops::ControlFlow;
+
+use pocketply_core::Budget;
+use pocketply_core::edge::search::{Candidate, Census, Node, Survivor, Tables, Workbench};
+use pocketply_core::edge::{Backtracker, Board, Puzzle, Solver};
 
 use crate::kit::error::{Context, Error, Result};
 
@@ -41,4 +44,42 @@ impl Memory {
         Solver::new(&mut self.tables, &mut self.survivors, &mut self.candidates, &mut self.history)
             .context("too little memory")
     }
+}
+
+/// A backtracker's storage, for up to `ROWS` times 16 cells.
+pub(super) struct Depths<const ROWS: usize> {
+    bench: Box<Workbench<ROWS>>,
+    nodes: Vec<Node<ROWS>>,
+}
+
+impl<const ROWS: usize> Depths<ROWS> {
+    /// Larger batches are no faster.
+    const NODES: usize = 16 * ROWS * 128;
+    pub(super) const BYTES: usize =
+        size_of::<Workbench<ROWS>>() + Self::NODES * size_of::<Node<ROWS>>();
+
+    /// Within `bytes`, if that leaves a node for each cell.
+    pub(super) fn new(bytes: usize) -> Self {
+        let nodes = bytes.saturating_sub(size_of::<Workbench<ROWS>>()) / size_of::<Node<ROWS>>();
+        let nodes = vec![Node::EMPTY; nodes.clamp(16 * ROWS, Self::NODES)];
+        Self { bench: Box::new(Workbench::EMPTY), nodes }
+    }
+
+    pub(super) fn backtracker(&mut self) -> Backtracker<'_, ROWS> {
+        Backtracker::new(&mut self.bench, &mut self.nodes)
+    }
+}
+
+/// The exact search, in the least storage that the empty cells allow and about `bytes` at most.
+pub(super) fn solutions(
+    puzzle: &Puzzle,
+    bytes: usize,
+    budget: Budget<'_>,
+    visit: &mut dyn FnMut(&Board) -> ControlFlow<()>,
+) -> Result<Census> {
+    match puzzle.size().area() - puzzle.clues().laid().count() {
+        ..=80 => Depths::<5>::new(bytes).backtracker().solutions(puzzle, budget, visit),
+        _ => Depths::<16>::new(bytes).backtracker().solutions(puzzle, budget, visit),
+    }
+    .map_err(Error::check)
 }

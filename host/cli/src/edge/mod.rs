@@ -4,18 +4,22 @@
 //! |---|---|
 //! | Files as they are written | [`rows`], [`table`], [`listing`], [`url`], [`prior_file`] |
 //! | What they leave open | [`colours`], [`conventions`], [`layout`], [`official`] |
-//! | Puzzles and boards | [`pieces`], [`clues`], [`placements`], [`boards`] |
-//! | Running the core's search | [`search`], [`timed`], [`memory`] |
+//! | Puzzles and boards | [`pieces`], [`clues`], [`placements`], [`boards`], [`start`] |
+//! | Running the core's search | [`flags`], [`search`], [`timed`], [`memory`] |
 //! | Commands | the rest |
 
 mod bench;
 mod boards;
 mod clues;
 mod colours;
+mod compare;
 mod conventions;
 mod demands;
+mod exact;
 mod experiments;
+mod flags;
 mod generate;
+mod grid;
 mod layout;
 mod listing;
 mod memory;
@@ -31,6 +35,7 @@ mod rows;
 mod score;
 mod search;
 mod solve;
+mod start;
 mod table;
 mod timed;
 mod url;
@@ -47,9 +52,12 @@ use crate::kit::units;
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
     Solve(solve::Args),
+    Exact(exact::Args),
     Score(score::Args),
     Repair(repair::Args),
     Render(render::Args),
+    Grid(grid::Args),
+    Compare(compare::Args),
     Generate(generate::Args),
     Prior(prior::Args),
     #[command(alias = "lodestone")]
@@ -60,9 +68,12 @@ impl Command {
     pub(crate) fn run(self) -> Result {
         match self {
             Self::Solve(args) => args.run(),
+            Self::Exact(args) => args.run(),
             Self::Score(args) => args.run(),
             Self::Repair(args) => args.run(),
             Self::Render(args) => args.run(),
+            Self::Grid(args) => args.run(),
+            Self::Compare(args) => args.run(),
             Self::Generate(args) => args.run(),
             Self::Prior(args) => args.run(),
             Self::Experiments(args) => args.run(),

@@ -7,16 +7,19 @@ use pocketply_core::edge::{Board, Puzzle};
 
 use super::clues::Standing;
 use super::demands::Demands;
+use super::grid;
 use super::pieces::Pieces;
 
 const MARGIN: usize = 24;
 /// Room for a panel's title and legend.
-const HEAD: usize = 76;
-const CELL: usize = 52;
+const HEAD: usize = 95;
+const CELL: usize = 60;
 /// A square of the map of demands.
 const SQUARE: usize = 30;
 /// Wide enough for a legend.
 const MIN_PANEL: usize = 460;
+
+const NUMBERS: &str = "Discs: the piece over its clockwise quarter turns. Pointers: its top.";
 
 /// Grey, then light colours, on which black numbers and the marks stand out. None is red.
 const PALETTE: [&str; Tile::MAX_COLOUR as usize + 1] = [
@@ -28,8 +31,23 @@ const PALETTE: [&str; Tile::MAX_COLOUR as usize + 1] = [
 const STYLE: &str = "text{font:9px sans-serif;text-anchor:middle;fill:#222}\
     .title{font:bold 18px sans-serif;text-anchor:start}.legend{font:13px sans-serif;text-anchor:start}\
     .count{font:12px sans-serif}.one{fill:#111}.two{fill:#fff;stroke:#111;stroke-width:2.5}\
+    .label{fill:#fff}.number{font:bold 10px sans-serif}\
     .piece{fill:none;stroke:#333}.clue{fill:none;stroke:#111;stroke-width:4}\
     .halo{stroke:#fff;stroke-width:10}.mismatch{stroke:#d7001e;stroke-width:6}";
+
+const MARK: &str = "<!-- pocketply-edge-picture, version 1 -->";
+
+/// Whether two of our pictures show the same tiles and demands, however they are drawn.
+pub(super) fn is_same_subject(one: &str, other: &str) -> bool {
+    fn subject(svg: &str) -> Option<Vec<&str>> {
+        let is_ours = svg.lines().nth(1) == Some(MARK);
+        let tiles = svg.split("<title>").skip(1).flat_map(|rest| rest.split('<').next());
+        let counts =
+            svg.split("class=\"count\"").skip(1).flat_map(|rest| rest.split(['>', '<']).nth(1));
+        is_ours.then(|| tiles.chain(counts).collect())
+    }
+    subject(one).is_some_and(|one| Some(one) == subject(other))
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Picture {
@@ -48,11 +66,11 @@ impl Picture {
     }
 
     /// Opens a group whose origin is below the title and the legend.
-    fn open_panel(&mut self, (width, height): (usize, usize), title: &str, legend: [&str; 2]) {
+    fn open_panel(&mut self, (width, height): (usize, usize), title: &str, legend: &[&str]) {
         let left = self.width + MARGIN;
         self.add(format_args!(r#"<g transform="translate({left} {})">"#, MARGIN + HEAD));
-        self.add(format_args!(r#"<text class="title" y="-58">{title}</text>"#));
-        for (line, y) in legend.into_iter().zip([-34, -15]) {
+        self.add(format_args!(r#"<text class="title" y="-77">{title}</text>"#));
+        for (line, y) in legend.iter().zip([-53, -34, -15]) {
             self.add(format_args!(r#"<text class="legend" y="{y}">{line}</text>"#));
         }
         self.width = left + width.max(MIN_PANEL);
@@ -79,9 +97,15 @@ impl Picture {
         let dots =
             format!("Dots: scarce demands met ({}), black if by the only server.", met.len());
         let extent = (size.width() * CELL, size.height() * CELL);
-        self.open_panel(extent, &standing.to_string(), [&marks, if demands { &dots } else { "" }]);
+        self.open_panel(
+            extent,
+            &standing.to_string(),
+            &[NUMBERS, &marks, if demands { &dots } else { "" }],
+        );
 
-        size.cells().for_each(|cell| self.tile(cell, board[cell]));
+        for (cell, laid) in size.cells().zip(grid::identify(&pieces.puzzle, board)) {
+            self.tile(cell, board[cell], laid.map(|it| (pieces.label(it.piece), it.turns)));
+        }
         for (cell, _) in pieces.clues.laid().filter(|&(cell, clue)| board[cell] == clue) {
             let (x, y) = corner(cell);
             self.add(format_args!(
@@ -104,18 +128,18 @@ impl Picture {
                 (corner(service.cell), if service.servers == 1 { "one" } else { "two" });
             self.add(format_args!(
                 r#"<circle class="{class}" cx="{}" cy="{}" r="6"/>"#,
-                x + CELL / 2,
-                y + CELL / 2
+                x + 9,
+                y + 9
             ));
         }
         self.add("</g>");
     }
 
-    fn tile(&mut self, cell: Cell, tile: Tile) {
+    fn tile(&mut self, cell: Cell, tile: Tile, piece: Option<(usize, u8)>) {
         const HALF: usize = CELL / 2;
         const CORNERS: [(usize, usize); 5] = [(0, 0), (CELL, 0), (CELL, CELL), (0, CELL), (0, 0)];
         const LABELS: [(usize, usize); 4] =
-            [(HALF, 14), (CELL - 11, HALF + 3), (HALF, CELL - 7), (11, HALF + 3)];
+            [(HALF, 10), (CELL - 6, HALF + 3), (HALF, CELL - 3), (6, HALF + 3)];
         let (x, y) = corner(cell);
         let mut group =
             format!(r#"<g transform="translate({x} {y})"><title>{cell}: {tile}</title>"#);
@@ -126,6 +150,12 @@ impl Picture {
             if colour != 0 {
                 group += &format!(r#"<text x="{x}" y="{y}">{colour}</text>"#);
             }
+        }
+        if let Some((number, turns)) = piece {
+            let degrees = 90 * u32::from(turns);
+            group += &format!(
+                r#"<g transform="translate({HALF} {HALF})"><circle class="label" r="14"/><path d="M0 -19l3.5 5h-7z" transform="rotate({degrees})"/><text class="number" y="1">{number}</text><text y="11">{turns}</text></g>"#
+            );
         }
         self.add(format_args!(
             r#"{group}<rect class="piece" width="{CELL}" height="{CELL}"/></g>"#
@@ -152,7 +182,7 @@ impl Picture {
         );
         let side = (colours.len() + 1) * SQUARE;
         let axes = "Rows: the colour above a cell. Columns: the colour to its left.";
-        self.open_panel((side, side), "Inner pieces that serve each demand", [axes, &scarce]);
+        self.open_panel((side, side), "Inner pieces that serve each demand", &[axes, &scarce]);
         for (row, &up) in (1..).zip(&colours) {
             self.square((0, row), PALETTE[usize::from(up)], "#222", up);
             self.square((row, 0), PALETTE[usize::from(up)], "#222", up);
@@ -187,7 +217,7 @@ impl Picture {
         let (width, height) = (self.width + MARGIN, self.height + MARGIN);
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\">\n\
-             <!-- pocketply-edge-picture, version 1 -->\n<style>{STYLE}</style>\n\
+             {MARK}\n<style>{STYLE}</style>\n\
              <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n{}</svg>\n",
             self.body
         )

@@ -9,7 +9,7 @@ use super::boards::Boards;
 use super::conventions::{self, Numbering, SideOrder, tiles};
 use super::layout::Layout;
 use super::listing::{Listing, Pin};
-use super::{colours, official, url};
+use super::{colours, grid, official, url};
 use crate::kit::error::{Context, Error, Result, bail};
 use crate::kit::input;
 use crate::kit::output::note;
@@ -75,6 +75,7 @@ pub(super) struct Pieces {
     numbering: Numbering,
     /// Each piece's number in a placement that counts from 0.
     numbers: Vec<usize>,
+    first_label: usize,
     /// From `--placements`.
     pub(super) layouts: Vec<Layout>,
     /// As in [`Listing`].
@@ -98,7 +99,7 @@ impl PiecesArgs {
         notes.iter().for_each(|text| note!("{}: {text}", input::name(&self.path)));
         let mut pieces = pieces?;
         if let Some(clues) = &clues {
-            let entry = clues.only()?;
+            let entry = clues.one(&pieces)?;
             pieces.add_clues(&entry.board(&pieces)?).context(&entry.place)?;
         }
         pieces.lists_clues = !official::complete_clues(&pieces.puzzle, &mut pieces.clues);
@@ -171,6 +172,7 @@ impl PiecesArgs {
             name,
             numbering,
             numbers: numbers.collect(),
+            first_label,
             layouts: self.placements.clone(),
             starts_at_right: listing.starts_at_right,
             may_turn,
@@ -294,7 +296,14 @@ impl Pieces {
     }
 
     pub(super) fn url(&self, board: &Board) -> String {
-        url::write(&self.name, board)
+        let laid = grid::identify(&self.puzzle, board);
+        let numbers = laid.iter().map(|laid| laid.map_or(0, |it| self.numbers[it.piece] + 1));
+        url::write(&self.name, board, &Vec::from_iter(numbers))
+    }
+
+    /// What the list calls the piece at this place in it. With no labels they count from 1.
+    pub(super) fn label(&self, piece: usize) -> usize {
+        self.numbers[piece] + self.first_label
     }
 }
 

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::boards::Boards;
-use super::picture::Picture;
+use super::picture::{Picture, is_same_subject};
 use super::pieces::PiecesArgs;
 use crate::kit::error::Result;
-use crate::kit::files::{self, Force};
+use crate::kit::files::{Destination, Force};
 
-/// Draw a board with its mismatches marked, and a map of the scarce demands
+/// Draw a board with its pieces' numbers and its mismatches, and a map of the scarce demands
 ///
 /// With no board it draws the map alone. The exit status is 1 if the board is illegal.
 #[derive(Debug, clap::Args)]
@@ -18,7 +18,7 @@ use crate::kit::files::{self, Force};
 pub(crate) struct Args {
     #[command(flatten)]
     pieces: PiecesArgs,
-    /// A board's URL in quotes, its board_edges alone, or a file that holds either
+    /// A board's URL in quotes, its board_edges alone, a file that holds either, or a run file for its best
     board: Option<PathBuf>,
     /// Mark the cells that meet a scarce demand, and add the map of all demands
     #[arg(long, alias = "scarce")]
@@ -36,12 +36,15 @@ impl Args {
         let pieces = boards.pieces(&self.pieces)?;
         let mut picture = Picture::default();
         if self.board.is_some() {
-            let (board, standing) = boards.only()?.legal(&pieces, &pieces.puzzle)?;
+            let (board, standing) = boards.one(&pieces)?.legal(&pieces, &pieces.puzzle)?;
             picture.board(&pieces, &board, standing, self.demands);
         }
         if self.demands || self.board.is_none() {
             picture.demands(&pieces.puzzle);
         }
-        files::write(&self.out, self.force, picture.svg().as_bytes())
+        let svg = picture.svg();
+        let is_own =
+            |found: &[u8]| Ok(str::from_utf8(found).is_ok_and(|it| is_same_subject(it, &svg)));
+        Destination::claim_finished(&self.out, self.force, is_own)?.write(svg.as_bytes())
     }
 }

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use indicatif::ProgressBar;
 use pocketply_core::Budget;
+use pocketply_core::edge::rules::Side;
 use pocketply_core::edge::search::pass_seed;
-use pocketply_core::edge::{Board, Outcome, Puzzle, Settings};
+use pocketply_core::edge::{Board, Outcome, Puzzle, Settings, verify};
 
 use super::clues::confirm;
 use super::memory::Memory;
@@ -37,6 +38,27 @@ pub(super) struct Search<'a> {
     pub(super) effort: Effort,
     /// The most rounds of repair.
     pub(super) repair: u64,
+    /// Whether a timed search may use the backtracker.
+    pub(super) backtracks: bool,
+    /// A board of this score ends it, as does one that no other can beat.
+    pub(super) target: u16,
+    /// A full board that the result must equal or beat.
+    pub(super) start: Option<&'a Board>,
+}
+
+/// Whoever waits for a search.
+#[derive(Clone, Copy)]
+pub(super) struct Watch<'a> {
+    pub(super) cancelled: &'a (dyn Fn() -> bool + Sync),
+    /// Hears of each board that beats all earlier ones, and of the passes so far.
+    pub(super) better: &'a (dyn Fn(&Found, u64) -> Result + Sync),
+    pub(super) bar: Option<&'a ProgressBar>,
+}
+
+impl<'a> Watch<'a> {
+    pub(super) fn until(cancelled: &'a (dyn Fn() -> bool + Sync)) -> Self {
+        Self { cancelled, better: &|_, _| Ok(()), bar: None }
+    }
 }
 
 /// A verified board, and how it was found.
@@ -57,33 +79,52 @@ pub(super) struct Team<'a> {
     pub(super) search: &'a Search<'a>,
     pub(super) seed: u64,
     pub(super) threads: u64,
-    pub(super) bar: &'a ProgressBar,
-    cancelled: &'a (dyn Fn() -> bool + Sync),
+    watch: Watch<'a>,
+    /// The score of a board whose only mismatches are between its clues.
+    pub(super) ceiling: u16,
     best: Mutex<Option<Found>>,
-    /// The first pass that found a solution.
+    /// The first pass that reached the target or the ceiling.
     solved_at: AtomicU64,
     passes: AtomicU64,
 }
 
-impl Search<'_> {
-    /// The best board, even if `cancelled` comes true, and the number of passes made.
-    pub(super) fn run(
-        &self,
-        seed: u64,
-        threads: usize,
-        cancelled: &(dyn Fn() -> bool + Sync),
-        bar: &ProgressBar,
-    ) -> Result<(Found, u64)> {
+impl<'a> Search<'a> {
+    /// With no repair, target or start.
+    pub(super) fn new(puzzle: &'a Puzzle, settings: Settings<'a>, effort: Effort) -> Self {
+        Self {
+            puzzle,
+            settings,
+            effort,
+            repair: 0,
+            backtracks: true,
+            target: u16::MAX,
+            start: None,
+        }
+    }
+
+    /// Tells this search from that of another build.
+    pub(super) fn identify(&self) -> Result<String> {
+        let beam = identify(self.puzzle, self.settings)?;
+        let finishes = self.backtracks && matches!(self.effort, Effort::Time(..));
+        if finishes { Ok(fingerprint(beam + &timed::identify(self)?)) } else { Ok(beam) }
+    }
+
+    /// The best board, even if it is cancelled, and the number of passes made.
+    pub(super) fn run(&self, seed: u64, threads: usize, watch: Watch<'_>) -> Result<(Found, u64)> {
         let team = Team {
             search: self,
             seed,
             threads: threads as u64,
-            bar,
-            cancelled,
+            watch,
+            ceiling: self.puzzle.size().joins() - mismatches(self.puzzle.clues()),
             best: Mutex::new(None),
             solved_at: AtomicU64::new(u64::MAX),
             passes: AtomicU64::new(0),
         };
+        if let Some(board) = self.start {
+            let score = verify(self.puzzle, board).context("the given board")?.matched;
+            team.offer(&Found { board: board.clone(), score, repaired: 0, width: 0, pass: 0 })?;
+        }
         let work = |thread: usize| match self.effort {
             Effort::Passes(passes) => team.make_passes(thread as u64, passes),
             Effort::Time(time, clock) => timed::search(&team, thread as u64, time, clock),
@@ -97,7 +138,7 @@ impl Search<'_> {
         }
         let mut best = team.best().ok_or_else(|| Error::check("no pass was made"))?;
         if matches!(self.effort, Effort::Passes(_)) && self.repair > 0 {
-            best = team.repair(best, seed, &mut || cancelled())?;
+            best = team.repair(best, seed, &mut || team.is_over())?;
         }
         Ok((best, team.passes.into_inner()))
     }
@@ -106,17 +147,28 @@ impl Search<'_> {
 /// What a narrow pass and a short repair make of `puzzle`. No clock has a say in it.
 pub(super) fn identify(puzzle: &Puzzle, mut settings: Settings<'_>) -> Result<String> {
     settings.width = 32;
-    let search = Search { puzzle, settings, effort: Effort::Passes(1), repair: 8 };
-    Ok(fingerprint(search.run(0, 1, &|| false, &ProgressBar::hidden())?.0.board.to_string()))
+    let search = Search { repair: 8, ..Search::new(puzzle, settings, Effort::Passes(1)) };
+    Ok(fingerprint(search.run(0, 1, Watch::until(&|| false))?.0.board.to_string()))
+}
+
+/// The joins at which two pieces of `board` differ.
+pub(super) fn mismatches(board: &Board) -> u16 {
+    let joins = board.size().cells().flat_map(|cell| [(cell, Side::Up), (cell, Side::Left)]);
+    joins.filter(|&(cell, side)| board.mismatches(cell, side)).count() as u16
 }
 
 impl Team<'_> {
-    pub(super) fn is_cancelled(&self) -> bool {
-        (self.cancelled)()
+    /// Whether it is cancelled, or has what it wanted.
+    pub(super) fn is_over(&self) -> bool {
+        (self.watch.cancelled)() || self.is_solved_before(u64::MAX)
     }
 
-    /// Whether a pass before number `pass` has found a solution.
-    pub(super) fn is_solved_before(&self, pass: u64) -> bool {
+    /// Shows that a `share` of the search is done.
+    pub(super) fn advance(&self, share: f64) {
+        self.watch.bar.inspect(|bar| bar.set_position((PERCENT as f64 * share) as u64));
+    }
+
+    fn is_solved_before(&self, pass: u64) -> bool {
         self.solved_at.load(Relaxed) < pass
     }
 
@@ -125,30 +177,45 @@ impl Team<'_> {
         (puzzle.size().area() - puzzle.clues().laid().count()).max(1) as u64
     }
 
-    fn best(&self) -> Option<Found> {
+    pub(super) fn best(&self) -> Option<Found> {
         self.best.lock().ok()?.clone()
     }
 
     /// Verifies and counts the outcome of pass number `pass`.
     pub(super) fn record(&self, outcome: Outcome, pass: u64) -> Result<Found> {
-        let score = confirm(self.search.puzzle, &outcome.board, outcome.matched)?.matched;
+        self.count_pass();
+        self.admit((&outcome.board, outcome.matched), outcome.work, pass)
+    }
+
+    pub(super) fn count_pass(&self) {
         self.passes.fetch_add(1, Relaxed);
-        let width = outcome.work / self.cells();
-        let found = Found { board: outcome.board, score, repaired: 0, width, pass };
-        self.offer(&found);
+    }
+
+    /// Verifies a board and its score, from a pass whose beam did this `work`.
+    pub(super) fn admit(
+        &self,
+        (board, claimed): (&Board, u16),
+        work: u64,
+        pass: u64,
+    ) -> Result<Found> {
+        let score = confirm(self.search.puzzle, board, claimed)?.matched;
+        let found =
+            Found { board: board.clone(), score, repaired: 0, width: work / self.cells(), pass };
+        self.offer(&found)?;
         Ok(found)
     }
 
-    fn offer(&self, found: &Found) {
-        if found.score == found.board.size().joins() {
+    fn offer(&self, found: &Found) -> Result {
+        if found.score >= self.ceiling.min(self.search.target) {
             self.solved_at.fetch_min(found.pass, Relaxed);
         }
         // The lock is poisoned only if another thread has panicked, which ends the search anyway.
-        let Ok(mut best) = self.best.lock() else { return };
+        let Ok(mut best) = self.best.lock() else { return Ok(()) };
+        let is_better = best.as_ref().is_none_or(|best| found.score > best.score);
         if best.as_ref().is_none_or(|best| (found.score, best.pass) > (best.score, found.pass)) {
-            self.bar.set_message(format!("(best {})", found.score));
             *best = Some(found.clone());
         }
+        if is_better { (self.watch.better)(found, self.passes.load(Relaxed)) } else { Ok(()) }
     }
 
     pub(super) fn repair(
@@ -166,7 +233,7 @@ impl Team<'_> {
             .context("repair")?;
         let score = confirm(puzzle, &outcome.board, outcome.matched)?.matched;
         let found = Found { board: outcome.board, score, repaired: score - found.score, ..found };
-        self.offer(&found);
+        self.offer(&found)?;
         Ok(found)
     }
 
@@ -175,8 +242,10 @@ impl Team<'_> {
         let Search { puzzle, settings, .. } = self.search;
         let mut memory = Memory::new(settings.width)?;
         let (mut solver, share) = (memory.solver()?, passes.div_ceil(self.threads));
-        for (done, pass) in (0..).zip((thread..passes).step_by(self.threads as usize)) {
-            let mut stop = || self.is_cancelled() || self.is_solved_before(pass);
+        for (done, pass) in
+            (0u32..).map(f64::from).zip((thread..passes).step_by(self.threads as usize))
+        {
+            let mut stop = || (self.watch.cancelled)() || self.is_solved_before(pass);
             if pass > 0 && stop() {
                 break;
             }
@@ -188,9 +257,7 @@ impl Team<'_> {
                 budget,
                 &mut |at| {
                     if thread == 0 {
-                        self.bar.set_position(
-                            (PERCENT * done + PERCENT * at.laid as u64 / at.cells as u64) / share,
-                        );
+                        self.advance((done + at.laid as f64 / at.cells as f64) / share as f64);
                     }
                     usize::MAX
                 },

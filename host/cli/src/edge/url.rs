@@ -51,13 +51,19 @@ pub(super) fn links(line: &str) -> Vec<String> {
     links
 }
 
-/// `name` is cut down to what needs no escaping.
-pub(super) fn write(name: &str, board: &Board) -> String {
+/// `name` is cut down to what needs no escaping. `numbers` are each cell's piece from 1, or 0.
+pub(super) fn write(name: &str, board: &Board, numbers: &[usize]) -> String {
     let plain = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
     let name: String = name.chars().take(64).map(plain).collect();
     let (width, height) = (board.size().width(), board.size().height());
+    // The viewers read three digits a cell, and a list's labels may be longer.
+    let digits = String::from_iter(numbers.iter().map(|number| format!("{number:03}")));
+    let pieces = match digits.len() == 3 * board.size().area() {
+        true => format!("&board_pieces={digits}"),
+        false => String::new(),
+    };
     format!(
-        "https://e2.bucas.name/#puzzle={name}&board_w={width}&board_h={height}&board_edges={board}"
+        "https://e2.bucas.name/#puzzle={name}&board_w={width}&board_h={height}{pieces}&board_edges={board}"
     )
 }
 
@@ -208,7 +214,7 @@ mod tests {
         fn a_board_reads_back_under_any_name(width in 2..=16usize, height in 1..=16usize, name in "(\\PC|&board_w=1){0,9}") {
             let size = Size::new(width, height).unwrap();
             let (_, board) = Recipe::new(size).generate(1).unwrap();
-            let written = Written::parse(&write(&name, &board)).unwrap();
+            let written = Written::parse(&write(&name, &board, &[7; 256][..size.area()])).unwrap();
             prop_assert_eq!(written.board(size, written.numbering), Ok(board));
         }
     }

@@ -1,230 +1,155 @@
-//! `pocketply edge solve`: one search, or a corpus of many.
+//! `pocketply edge solve`: one search, a night of them, or a corpus.
 
-mod flags;
+mod leader;
+mod record;
+mod runs;
 
-use std::path::PathBuf;
-use std::sync::Mutex;
 use std::time::Instant;
 
 use cpu_time::ProcessTime;
-use indicatif::ProgressBar;
-use pocketply_core::edge::{Potential, verify};
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use pocketply_core::edge::Potential;
+use serde_json::Value;
 
-use self::flags::{BeamArgs, EffortArgs};
-use super::boards::SUMMARY;
-use super::clues::{Regime, Standing};
-use super::official;
-use super::pieces::{Pieces, PiecesArgs};
-use super::search::{Effort, Found, PERCENT, Search, identify};
-use super::url::Written;
-use crate::kit::error::{Context, Error, Result};
-use crate::kit::files::Force;
-use crate::kit::output::{grouped, json_line, outln};
-use crate::kit::run::{Plan, RunArgs, Stop, Threads, progress_bar};
-use crate::kit::stats::Estimate;
+use self::leader::Leader;
+use self::record::Record;
+use super::flags::{DEFAULT_TIME, SearchArgs};
+use super::grid;
+use super::search::{Effort, Found, PERCENT, Search, Watch};
+use super::start::{Start, StartArgs};
+use crate::kit::error::{Context, Error, Result, bail};
+use crate::kit::output::{grouped, json_line, note, outln};
+use crate::kit::run::{RunArgs, progress_bar};
 use crate::kit::{interrupt, units};
 
 /// Fill a board, matching as many edges as possible
 ///
-/// Prints the verified score with its clue regime, and last the board's URL. A solution ends the
-/// search, and so does Ctrl-C, which prints the best board so far.
+/// Prints the verified score with its clue regime, each cell's piece and turns, and last the board's
+/// URL. A solution ends the search, and so does Ctrl-C, which prints the best board so far.
+///
+/// With --out or over ten minutes, --time is a night's run: each thread makes one search after another,
+/// of up to ten minutes each. The file gets each better board at once, and the same command resumes.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   pocketply edge solve e2pieces.txt --clues five --time 1m
+  pocketply edge solve e2pieces.txt --time 8h --out night.run --target 467
+  pocketply edge solve e2pieces.txt --merge night-1.run night-2.run
+  pocketply edge solve e2pieces.txt --from night.run --lift 0-4
   pocketply edge solve puzzle.json --memory 128KiB --seed 7
   pocketply edge solve puzzle.json --width 1000 --runs 200 > corpus.txt")]
 #[command(mut_arg("threads", |threads| threads.help(
     "Threads to use; only with --time does the result depend on it [default: one a core]"
 )))]
+#[command(mut_arg("out", |out| out.help(
+    "Save each better board and each search to this run file; if the file exists, resume it"
+)))]
+#[command(mut_arg("shard", |shard| shard.help(
+    "Make only the I-th of every N searches, as one of N machines; I runs from 1 to N, or from 0 to N-1"
+)))]
+#[command(mut_arg("merge", |merge| merge.help(
+    "Search nothing: give the best boards and the histogram of these run files together"
+)))]
 pub(crate) struct Args {
     #[command(flatten)]
-    pieces: PiecesArgs,
-    /// The clues to keep [default: those in the file; for the official set with none, centre]
-    #[arg(long, value_name = "REGIME", ignore_case = true)]
-    clues: Option<Regime>,
-    #[command(flatten)]
-    effort: EffortArgs,
+    start: StartArgs,
+    /// Stop as soon as a board has this score
+    #[arg(long, value_name = "SCORE", conflicts_with = "merge", value_parser = units::count_in::<u16>(1, 480))]
+    target: Option<u16>,
     /// Settles ties: a number, or training, tuning or testing
-    #[arg(long, default_value = "1", value_parser = super::seed)]
+    #[arg(long, default_value = "1", conflicts_with = "merge", value_parser = super::seed)]
     seed: u64,
-    #[command(flatten)]
-    threads: Threads,
     /// Make this many searches from consecutive seeds, one a thread, and write them as a corpus
-    #[arg(long, value_name = "N", value_parser = units::count_in::<u64>(1, 50_000))]
+    #[arg(long, value_name = "N", conflicts_with = "merge", value_parser = units::count_in::<u64>(1, 50_000))]
     runs: Option<u64>,
-    /// Also save each run to this run file, which is a corpus too; if the file exists, resume it
-    #[arg(long, value_name = "FILE", requires = "runs")]
-    out: Option<PathBuf>,
-    #[command(flatten)]
-    force: Force,
-    /// Write one JSON object; with --runs, one a run and then one with `summary`
+    /// Write one JSON object; with --runs or --merge, one a search and then one with `summary`
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    beam: BeamArgs,
-}
-
-/// One search, as it is printed and saved.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Record {
-    score: u16,
-    max_score: u16,
-    clues: Regime,
-    seed: u64,
-    passes: u64,
-    width: u64,
-    repaired: u16,
-    url: String,
-}
-
-/// A URL also names the puzzle's file, which may have been renamed.
-impl PartialEq for Record {
-    fn eq(&self, other: &Self) -> bool {
-        let gist = |it: &Self| {
-            let board =
-                it.url.split('&').find(|part| part.starts_with("board_edges=")).map(String::from);
-            (it.score, it.seed, it.passes, it.width, it.repaired, board)
-        };
-        gist(self) == gist(other)
-    }
+    search: SearchArgs,
+    #[command(flatten)]
+    run: RunArgs,
 }
 
 impl Args {
     pub(super) fn run(self) -> Result {
-        let pieces = self.pieces.load(None)?;
-        let (puzzle, regime) = pieces.pinned(self.clues)?;
-        let (potential, weights) = (Potential::new(), self.beam.weights(&puzzle)?);
-        let mut settings = self.beam.settings(&puzzle, &potential, weights.as_deref());
-        let (effort, repair) = (self.effort.effort(), self.effort.repair());
-        let (width, threads) = self.effort.width_and_threads(self.threads.count(), self.runs)?;
-        settings.width = width;
-        let search = Search { puzzle: &puzzle, settings, effort, repair };
-        let record = |seed, (found, passes): &(Found, u64)| Record {
-            score: found.score,
-            max_score: puzzle.size().joins(),
-            clues: regime,
-            seed,
-            passes: *passes,
-            width: found.width,
-            repaired: found.repaired,
-            url: pieces.url(&found.board),
-        };
+        let start = &self.start.read()?;
+        if !self.run.merge.is_empty() {
+            return self.merge(start);
+        }
+        let (size, given) = (start.puzzle.size(), start.puzzle.clues().laid().count());
+        if let Some(target) = self.target.filter(|&target| target > size.joins()) {
+            bail!("--target {target}: a {size} board has only {} edges", size.joins());
+        }
+        if given == size.area() {
+            note!("no cell is empty; --lift takes pieces off, and `edge repair` moves them");
+        }
+        let (prepared, potential) = (self.search.prepare(start)?, Potential::new());
+        let threads = prepared.threads(self.run.threads.count(), self.runs)?;
+        let target = self.target.unwrap_or(u16::MAX);
+        let search = Search { target, ..prepared.search(&potential, threads) };
         interrupt::catch();
-        let Some(runs) = self.runs else {
-            let (began, bar) = (Instant::now(), progress_bar(PERCENT, "percent"));
-            let found = search.run(self.seed, threads, &interrupt::requested, &bar)?;
-            bar.finish_and_clear();
-            self.print_one(&pieces, &record(self.seed, &found), began)?;
-            return if interrupt::requested() {
-                Err(Error::Interrupted("that is the best board so far".into()))
-            } else {
-                Ok(())
-            };
-        };
-
-        let settings = json!({
-            "pieces": format!("{:016x}", official::fingerprint(puzzle.pieces())),
-            "clues": Vec::from_iter(puzzle.clues().laid().map(|(cell, tile)| format!("{tile} at {cell}"))),
-            "seed": self.seed,
-            "effort": self.effort.describe(),
-            "beam": self.beam.describe(&settings, weights.as_deref()),
-        });
-        // A run that Ctrl-C cuts short is not saved, but its board may be the best there is.
-        let cut_short = Mutex::new(Vec::new());
-        let play = |(): &mut (), index, stop: &Stop| {
-            let seed = self.seed + index;
-            let found = search.run(seed, 1, &|| stop.requested(), &ProgressBar::hidden())?;
-            if let (true, Ok(mut cut_short)) = (stop.requested(), cut_short.lock()) {
-                cut_short.push(record(seed, &found));
-            }
-            Ok(record(seed, &found))
-        };
-        let run = RunArgs {
-            threads: Threads::exactly(threads),
-            out: self.out.clone(),
-            force: self.force,
-            unit: Some("runs"),
-            ..RunArgs::default()
-        };
-        let plan = Plan {
-            kind: "edge-corpus",
-            settings: &settings,
-            games: runs,
-            players: &|| Ok([("the search".into(), identify(&puzzle, search.settings)?)].into()),
-            repeats_exactly: matches!(effort, Effort::Passes(_)),
-        };
-        let outcome = run.open(&plan)?.play(
-            || Ok(()),
-            play,
-            |index, record| self.print_run(&pieces, index, record),
-        )?;
-        let records: Vec<&Record> = outcome.records.values().collect();
-        self.print_summary(&pieces, &records, &cut_short.into_inner().unwrap_or_default())?;
-        outcome.status()
+        if self.is_one_search() {
+            return self.one(start, &search, threads);
+        }
+        self.many(start, &search, threads, prepared.describe(&search, self.seed))
     }
 
-    fn print_one(&self, pieces: &Pieces, record: &Record, began: Instant) -> Result {
-        let (standing, seconds) = (standing(pieces, record)?, began.elapsed().as_secs_f64());
+    fn is_one_search(&self) -> bool {
+        let is_night = matches!(self.search.effort(), Effort::Time(time, _) if time > runs::ROUND);
+        !is_night && self.runs.is_none() && self.run.out.is_none() && self.run.shard.is_none()
+    }
+
+    fn is_long(&self) -> bool {
+        matches!(self.search.effort(), Effort::Time(time, _) if time > DEFAULT_TIME)
+    }
+
+    fn one(&self, start: &Start, search: &Search<'_>, threads: usize) -> Result {
+        let (began, bar) = (Instant::now(), progress_bar(PERCENT, "percent"));
+        let leader = Leader::new(None, self.is_long(), false);
+        let record = |found: &Found, passes| Record::new(start, self.seed, found, passes);
+        let better =
+            &|found: &Found, passes| leader.offer(record(found, passes), Some(&bar), |_| Ok(()));
+        let watch = Watch { cancelled: &interrupt::requested, better, bar: Some(&bar) };
+        let (found, passes) = search.run(self.seed, threads, watch)?;
+        bar.finish_and_clear();
+        self.print_best(start, &record(&found, passes), began, None)?;
+        match interrupt::requested() {
+            true => Err(Error::Interrupted("that is the best board so far".into())),
+            false => Ok(()),
+        }
+    }
+
+    /// With the `histogram` of a night's run.
+    fn print_best(
+        &self,
+        Start { pieces, .. }: &Start,
+        record: &Record,
+        began: Instant,
+        histogram: Option<&record::Histogram>,
+    ) -> Result {
+        let ((board, standing), seconds) =
+            (record.verified(pieces)?, began.elapsed().as_secs_f64());
         if self.json {
-            let mut object = serde_json::to_value(record).context("cannot write JSON")?;
+            let mut object: Value = serde_json::to_value(record).context("cannot write JSON")?;
             object["seconds"] = seconds.into();
             object["cpu_seconds"] =
                 ProcessTime::try_now().ok().map(|now| now.as_duration().as_secs_f64()).into();
-            return json_line(&object);
+            if let Some(histogram) = histogram {
+                object["histogram"] = serde_json::json!(histogram.0);
+            }
+            return json_line(&grid::with_pieces(object, pieces, &board));
         }
-        let Record { seed, passes, width, repaired, url, .. } = record;
-        let passes = if *passes == 1 {
-            "one pass".into()
-        } else {
-            format!("best of {} passes", grouped(passes))
+        let Record { seed, passes, width, repaired, .. } = record;
+        let passes = match passes {
+            0 => "the given board".into(),
+            1 => "one pass".into(),
+            _ => format!("best of {} passes", grouped(passes)),
         };
+        let width =
+            if *width > 0 { format!(", mean width {}", grouped(width)) } else { String::new() };
         let repaired =
             if *repaired > 0 { format!(", {repaired} gained by repair") } else { String::new() };
-        outln!("{standing}")?;
-        outln!("seed {seed}, {passes}, mean width {}{repaired}, {seconds:.2} s", grouped(width))?;
-        outln!("{url}")
+        outln!("{standing}\nseed {seed}, {passes}{width}{repaired}, {seconds:.2} s")?;
+        histogram.map_or(Ok(()), record::Histogram::print)?;
+        outln!("{}\n{}", grid::text(pieces, &board), pieces.url(&board))
     }
-
-    fn print_run(&self, pieces: &Pieces, index: u64, record: &Record) -> Result {
-        standing(pieces, record)?;
-        if self.json {
-            return json_line(record);
-        }
-        if index == 0 {
-            outln!("# pocketply-edge-corpus, version 1: score, clues, seed and board")?;
-        }
-        outln!("{} {} {} {}", record.score, record.clues, record.seed, record.url)
-    }
-
-    fn print_summary(&self, pieces: &Pieces, records: &[&Record], cut_short: &[Record]) -> Result {
-        let all = records.iter().copied().chain(cut_short);
-        let Some(best) = all.rev().max_by_key(|record| record.score) else { return Ok(()) };
-        let scores = Estimate::of(records.iter().map(|record| record.score.into()));
-        if self.json {
-            return json_line(
-                &json!({"summary": {"runs": records.len(), "score": scores, "best": best}}),
-            );
-        }
-        let spread =
-            scores.map_or(String::new(), |it| format!("; median {}, least {}", it.median, it.min));
-        outln!("{SUMMARY} {} runs: {}{spread}", records.len(), standing(pieces, best)?)?;
-        outln!("{}", best.url)
-    }
-}
-
-/// Verifies the very text that is about to be printed, which may have come from a saved run.
-fn standing(pieces: &Pieces, record: &Record) -> Result<Standing> {
-    let (puzzle, _) = pieces.pinned(Some(record.clues))?;
-    let board = Written::parse(&record.url).and_then(|written| pieces.board(&written)).ok();
-    let verified =
-        board.and_then(|board| Some(pieces.standing(&board, verify(&puzzle, &board).ok()?)));
-    let standing = verified.filter(|standing| standing.score == record.score).ok_or_else(|| {
-        Error::check(format_args!(
-            "the board of seed {} does not have the score {}",
-            record.seed, record.score
-        ))
-    })?;
-    Ok(Standing { clues: record.clues, ..standing })
 }

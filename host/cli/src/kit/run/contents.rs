@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use super::Record;
 use super::header::Header;
+use super::interim::INTERIM;
 use crate::kit::error::{Context, Error, Result};
 use crate::kit::input::with_whole_numbers;
 use crate::kit::output::note;
@@ -25,6 +26,7 @@ pub(super) struct Contents<'a, R> {
     /// With the most games that any header plans, and every player that any names.
     pub(super) header: Option<Header>,
     pub(super) records: BTreeMap<u64, R>,
+    pub(super) interim: Vec<R>,
     pub(super) samples: Samples,
     /// Whether the latest header names its players.
     is_named: bool,
@@ -66,6 +68,7 @@ impl<'a, R: Record> Contents<'a, R> {
             wanted,
             header: None,
             records: BTreeMap::new(),
+            interim: Vec::new(),
             samples: Samples::default(),
             is_named: false,
         }
@@ -87,6 +90,9 @@ impl<'a, R: Record> Contents<'a, R> {
                     has_header = true;
                     self.add_header(line)
                 }
+                Ok(line) if line.get(INTERIM).is_some() => R::deserialize(&line[INTERIM])
+                    .map(|record| self.interim.push(record))
+                    .map_err(|cause| cause.to_string()),
                 Ok(line) => self.add_game(line),
                 Err(_) if !ended && (has_header || Header::is_torn(text)) => {
                     note!("{name}, line {number}: ignoring a line that was cut short while saving");

@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::Record;
 use super::contents::{Contents, Samples, Tail};
 use super::header::Header;
+use super::interim::INTERIM;
 use crate::kit::error::{Context, Error, Result, bail};
 use crate::kit::files::{self, Force, Lock, Role};
 use crate::kit::{input, output};
@@ -24,6 +25,7 @@ struct GameLine<'a, R> {
 /// A run file that is locked against a second run and has been read, but is not yet touched.
 pub(super) struct Saved<R> {
     pub(super) records: BTreeMap<u64, R>,
+    pub(super) interim: Vec<R>,
     pub(super) samples: Samples,
     pub(super) name: String,
     /// The file's own, if it has one.
@@ -48,6 +50,7 @@ impl<R: Record> Saved<R> {
         files::give_role(path, Role::Games)?;
         let mut saved = Self {
             records: BTreeMap::new(),
+            interim: Vec::new(),
             lock: Lock::take(path)?,
             samples: Samples::default(),
             found: None,
@@ -64,6 +67,7 @@ impl<R: Record> Saved<R> {
                 Ok(tail) => {
                     (saved.records, saved.samples) = (contents.records, contents.samples);
                     (saved.found, saved.tail) = (contents.header, tail);
+                    saved.interim = contents.interim;
                 }
                 Err(cause) => saved.refuse(cause)?,
             }
@@ -76,7 +80,7 @@ impl<R: Record> Saved<R> {
         if !self.force.force {
             return Err(files::in_the_way(cause));
         }
-        (self.records, self.samples, self.found, self.tail) = Default::default();
+        (self.records, self.interim, self.samples, self.found, self.tail) = Default::default();
         self.is_in_the_way = true;
         Ok(())
     }
@@ -102,7 +106,7 @@ impl<R: Record> Saved<R> {
             let is_new = |name| !found.players.contains_key(name);
             adopts.is_some() || header.games > found.games || header.players.keys().any(is_new)
         };
-        let mut file = RunFile { file, failure, _lock: self.lock };
+        let file = RunFile { file, failure, _lock: self.lock };
         if self.found.as_ref().is_none_or(says_more) {
             let mut header = header.clone();
             header.adopts = adopts;
@@ -112,13 +116,23 @@ impl<R: Record> Saved<R> {
         Ok((file, self.records))
     }
 
-    /// Adds those of `records` that the file lacks.
-    pub(super) fn absorb(self, header: &Header, records: &BTreeMap<u64, R>) -> Result {
+    /// Adds those of `records` and of the `interim` results that the file lacks.
+    pub(super) fn absorb(
+        mut self,
+        header: &Header,
+        records: &BTreeMap<u64, R>,
+        interim: &[R],
+    ) -> Result {
         let differs = |(index, ours): &(_, &R)| records.get(*index).is_some_and(|it| it != *ours);
         if let Some((index, _)) = self.records.iter().find(differs) {
             bail!("{}: game {index} has another result in the merged files", self.name);
         }
-        let (mut file, saved) = self.open(header)?;
+        let known = std::mem::take(&mut self.interim);
+        let (file, saved) = self.open(header)?;
+        interim
+            .iter()
+            .filter(|it| !known.contains(it))
+            .try_for_each(|it| file.append_interim(it))?;
         let mut missing = records.iter().filter(|(index, _)| !saved.contains_key(index));
         missing.try_for_each(|(&index, record)| file.append(index, record))
     }
@@ -131,14 +145,18 @@ pub(super) struct RunFile {
 }
 
 impl RunFile {
-    pub(super) fn append<R: Record>(&mut self, index: u64, record: &R) -> Result {
+    pub(super) fn append<R: Record>(&self, index: u64, record: &R) -> Result {
         self.write_line(&GameLine { index, record })
     }
 
+    pub(super) fn append_interim<R: Record>(&self, record: &R) -> Result {
+        self.write_line(&BTreeMap::from([(INTERIM, record)]))
+    }
+
     /// One unbuffered write, so that killing the process loses nothing that was appended.
-    fn write_line(&mut self, object: &impl Serialize) -> Result {
+    fn write_line(&self, object: &impl Serialize) -> Result {
         let mut line = serde_json::to_vec(object).context("cannot write JSON")?;
         line.push(b'\n');
-        self.file.write_all(&line).context(&self.failure)
+        (&self.file).write_all(&line).context(&self.failure)
     }
 }

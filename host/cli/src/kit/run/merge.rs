@@ -25,7 +25,7 @@ impl RunArgs {
             contents.read(&input::name(path), input::open(path, Role::Games)?)?;
         }
         let names = Vec::from_iter(self.merge.iter().map(|path| input::name(path))).join(", ");
-        let Contents { header, records, samples, .. } = contents;
+        let Contents { header, records, interim, samples, .. } = contents;
         let header = header.ok_or("empty, not a run file").context(&names)?;
         let settings = header.settings()?;
 
@@ -53,7 +53,7 @@ impl RunArgs {
                 bail!("{names}: the player has changed, since only some of the games go as saved");
             }
         }
-        out.map_or(Ok(()), |out| out.absorb(&header, &records))?;
+        out.map_or(Ok(()), |out| out.absorb(&header, &records, &interim))?;
         let planned = header.games;
         let ending = match (0..planned).find(|index| !records.contains_key(index)) {
             Some(first) => Err(Error::check(format_args!(
@@ -62,6 +62,6 @@ impl RunArgs {
             ))),
             None => Ok(()),
         };
-        Ok((settings, Outcome { records, planned, ending }))
+        Ok((settings, Outcome { records, interim, planned, ending }))
     }
 }

@@ -10,6 +10,7 @@
 mod contents;
 mod file;
 mod header;
+mod interim;
 mod merge;
 mod parallel;
 mod shard;
@@ -24,6 +25,7 @@ use file::Saved;
 use header::Header;
 pub(crate) use header::{Players, fingerprint};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+pub(crate) use interim::{INTERIM, Interim};
 use parallel::play_in_parallel;
 pub(crate) use parallel::{Stop, Threads, map_in_parallel};
 use serde::Serialize;
@@ -38,7 +40,7 @@ use super::{input, interrupt};
 /// Every result of a run is held in memory.
 pub(crate) const MAX_GAMES: u64 = 10_000_000;
 
-/// One game's result: a struct with no field named `index` or `format`.
+/// One game's result: a struct with no field named `index`, `format` or `interim`.
 pub(crate) trait Record: Serialize + DeserializeOwned + PartialEq + Send {}
 impl<T: Serialize + DeserializeOwned + PartialEq + Send> Record for T {}
 
@@ -85,6 +87,7 @@ pub(crate) struct Run<'a, R> {
     saved: Option<Saved<R>>,
     /// The saved games below this index can be played again, and must then repeat.
     repeatable: u64,
+    interim: Interim,
 }
 
 /// The games that a run has finished.
@@ -92,6 +95,8 @@ pub(crate) struct Run<'a, R> {
 pub(crate) struct Outcome<R> {
     /// By index.
     pub(crate) records: BTreeMap<u64, R>,
+    /// What games had saved [on their way](Interim) before this command began.
+    pub(crate) interim: Vec<R>,
     /// The games of the whole run, in all shards.
     pub(crate) planned: u64,
     /// What [`Self::status`] returns.
@@ -123,7 +128,7 @@ impl RunArgs {
             saved = Some(Saved::read(path, &header, self.force)?);
         }
         let repeatable = if plan.repeats_exactly { MAX_GAMES } else { 0 };
-        Ok(Run { args: self, header, saved, repeatable })
+        Ok(Run { args: self, header, saved, repeatable, interim: Interim::default() })
     }
 
     fn interruption(&self, finished: usize, total: usize) -> Error {
@@ -140,6 +145,29 @@ impl RunArgs {
 impl<R: Record> Run<'_, R> {
     pub(crate) fn saved(&self) -> Option<&BTreeMap<u64, R>> {
         self.saved.as_ref().map(|saved| &saved.records)
+    }
+
+    /// The saved games, and what games have saved on their way.
+    pub(crate) fn all_saved(&self) -> impl Iterator<Item = &R> {
+        self.saved.iter().flat_map(|saved| saved.records.values().chain(&saved.interim))
+    }
+
+    /// For `play` to report with.
+    pub(crate) fn interim(&self) -> Interim {
+        self.interim.clone()
+    }
+
+    /// Plans at least `more` games for this shard besides those saved, and counts them.
+    pub(crate) fn plan_more(&mut self, more: u64) -> u64 {
+        let (shard, none) = (self.args.shard.unwrap_or(Shard::WHOLE), BTreeMap::new());
+        let saved = self.saved().unwrap_or(&none);
+        let missing =
+            (0..MAX_GAMES).filter(|index| shard.holds(*index) && !saved.contains_key(index));
+        let last = missing.clone().take(more as usize).last().max(saved.keys().copied().max());
+        let games = last.map_or(0, |last| last + 1);
+        let count = missing.take_while(|&index| index < games).count() as u64;
+        self.header.games = games;
+        count
     }
 
     pub(crate) fn replay_only_below(&mut self, index: u64) {
@@ -160,7 +188,7 @@ impl<R: Record> Run<'_, R> {
         let (args, games) = (self.args, self.header.games);
         let shard = args.shard.unwrap_or(Shard::WHOLE);
         let wanted = || (0..games).filter(|&index| shard.holds(index));
-        let (mut file, mut records) = (None, BTreeMap::new());
+        let (mut file, mut records, mut interim) = (None, BTreeMap::new(), Vec::new());
         if let Some(mut saved) = self.saved.take() {
             let is_mixed = saved.samples.named.is_some() && !saved.samples.unnamed.is_empty();
             if !is_mixed && wanted().all(|index| saved.records.contains_key(&index)) {
@@ -169,6 +197,7 @@ impl<R: Record> Run<'_, R> {
             } else {
                 self.check_player(&mut saved, &prepare, &play)?;
             }
+            interim = std::mem::take(&mut saved.interim);
             (file, records) = saved.open(&self.header).map(|(file, saved)| (Some(file), saved))?;
         }
         records.retain(|&index, _| index < games && shard.holds(index));
@@ -181,6 +210,7 @@ impl<R: Record> Run<'_, R> {
         interrupt::catch();
         let bar = progress_bar(total as u64, args.unit()).with_position(records.len() as u64);
         bar.reset_eta();
+        let file = self.interim.begin(file, &bar);
         let mut unshown = wanted().peekable();
         let mut show_ready = |records: &BTreeMap<u64, R>| {
             while let Some(index) = unshown.next_if(|index| records.contains_key(index)) {
@@ -190,7 +220,7 @@ impl<R: Record> Run<'_, R> {
         };
         show_ready(&records)?;
         play_in_parallel(args.threads, &missing, prepare, play, |index, record| {
-            file.as_mut().map_or(Ok(()), |file| file.append(index, &record))?;
+            file.map_or(Ok(()), |file| file.append(index, &record))?;
             records.insert(index, record);
             bar.inc(1);
             show_ready(&records)
@@ -200,12 +230,13 @@ impl<R: Record> Run<'_, R> {
         unshown
             .try_for_each(|index| records.get(&index).map_or(Ok(()), |game| show(index, game)))?;
 
-        let ending = if records.len() < total {
+        // A game may also end the run, when it has found what was wanted.
+        let ending = if records.len() < total && interrupt::requested() {
             Err(args.interruption(records.len(), total))
         } else {
             Ok(())
         };
-        Ok(Outcome { records, planned: games, ending })
+        Ok(Outcome { records, interim, planned: games, ending })
     }
 
     /// Plays saved games again, to catch a change that the fingerprints miss or that predates them.

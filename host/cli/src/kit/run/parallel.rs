@@ -50,7 +50,8 @@ impl Stop {
         }
     }
 
-    fn request(&self) {
+    /// Ends the run, and throws away the games in flight.
+    pub(crate) fn request(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
 }
