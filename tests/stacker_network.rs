@@ -39,7 +39,8 @@ fn training_is_the_same_on_any_threads_and_a_run_notices_another_network() {
     assert_eq!(summary(&folder.run(solo).json())["survived"], 1);
     folder.run("stacker solo --merge run.jsonl").text();
     let sum = |lines: &[_]| summary(lines)["network"].clone();
-    let further = train("--from b.network --seed 5 --rate 0.1 --out a.network --force").json();
+    let further = "stacker train --from b.network --lessons 1000 --rate 0.1 --nodes 1000 --out a.network --force --json";
+    let further = folder.run(further).json();
     assert_ne!(sum(&first), sum(&further));
     folder.run(solo).fails(2, "changed");
 }

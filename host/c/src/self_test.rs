@@ -9,7 +9,7 @@ use crate::memory::{Arena, room_for};
 use crate::status::{Status, given, status};
 
 /// Enough for `pocketply_self_test_size`.
-pub const POCKETPLY_SELF_TEST_BYTES: usize = 49152;
+pub const POCKETPLY_SELF_TEST_BYTES: usize = 61440;
 const _: () = assert!(pocketply_self_test_size() <= POCKETPLY_SELF_TEST_BYTES);
 
 /// What the self-test found.

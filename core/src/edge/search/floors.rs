@@ -42,14 +42,13 @@ impl Floors {
 
     /// Hears what a prefix has `laid` at each cell, where `share` in all would have been right.
     pub(super) fn learn(&mut self, share: u64, laid: impl Iterator<Item = u64>) {
-        // The first and last cells lay few.
-        let level = (share.min(1 << 32) * 8 / (7 * self.cells as u64)).max(1);
+        // The first and last cells lay few. The limits keep a step times an excess within 64 bits.
+        let level = (share.min(1 << 32) * 8 / (7 * self.cells as u64)).clamp(1, 1 << 26);
         let (step, mut wanted) = (FINE * i64::from(BREAK) / (self.lessons as i64 + 4), 1);
         for ((fine, floor), laid) in self.fine.iter_mut().zip(&mut self.floors).zip(laid) {
             wanted = (wanted * GROWTH).min(level);
             let excess = laid.min(1_000 * wanted) as i64 - wanted as i64;
-            let change = i128::from(step) * i128::from(excess) / i128::from(wanted);
-            *fine += (change as i64).min(FINE * i64::from(BREAK) / 2);
+            *fine += (step * excess / wanted as i64).min(FINE * i64::from(BREAK) / 2);
             *floor = (*fine / FINE) as i32;
         }
         self.lessons += 1;
