@@ -22,6 +22,8 @@ fn a_kill_loses_no_board_and_every_command_takes_the_best() {
     child.wait().unwrap();
 
     let best = best_saved(&saved());
+    let torn = saved().lines().find(|line| line.contains("interim")).unwrap()[..1_500].to_owned();
+    folder.write("night.run", saved() + &torn);
     assert_eq!(one(&folder, "score puzzle.json night.run")["score"], best);
     assert_eq!(one(&folder, "repair puzzle.json night.run --rounds 0")["before"], best);
     assert_eq!(one(&folder, "solve puzzle.json --from night.run --width 1")["score"], best);
@@ -59,6 +61,11 @@ fn a_night_resumes_with_the_time_that_is_left_and_shards_merge() {
     assert_eq!(rounds("--time 40ms --threads 3 --shard 1/2 --out a.run"), 2);
     assert_eq!(rounds("--time 90ms --threads 1 --shard 1/2 --out a.run"), 3);
     assert_eq!(rounds("--time 30ms --threads 1 --shard 2/2 --out b.run"), 1);
+    // Ctrl-C can leave a gap, which a run that has no time left must not fill.
+    let gapped = folder.read("a.run").replace("{\"index\":0,", "{\"interim\":{\"gone\":0,");
+    let close = |line: &str| format!("{line}{}\n", if line.contains("gone") { "}" } else { "" });
+    folder.write("gapped.run", String::from_iter(gapped.lines().map(close)));
+    assert_eq!(rounds("--time 50ms --threads 1 --shard 1/2 --out gapped.run"), 2);
     let spent: f64 =
         json_lines(&folder.read("a.run")).iter().filter_map(|it| it["spent"].as_f64()).sum();
     assert!((spent - 0.09).abs() < 1e-6, "{spent}");

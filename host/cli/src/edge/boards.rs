@@ -155,6 +155,10 @@ impl Boards {
             if line.chars().all(|c| "\",; \t".contains(c)) {
                 continue;
             }
+            if boards.is_run && line.starts_with('{') && !line.ends_with('}') {
+                boards.skip(|| format!("line {number}, which was cut short while saving"));
+                continue;
+            }
             let found = boards_on(line);
             boards.is_run |= [RUN_FORMAT, CORPUS].iter().any(|format| line.contains(format));
             if url::is_comment(line) {

@@ -109,10 +109,13 @@ pub(super) fn search(team: &Team<'_>, thread: u64, time: Duration, clock: Clock)
         let widest =
             Solver::width_for(Solver::bytes_for(settings.width).saturating_sub(Finisher::BYTES));
         let prefixes = widest.min((HEADROOM * whole_pass.width(BEAM_SHARE * left, head)) as usize);
-        if opening.is_none() && backtracks && prefixes >= LEAST_PREFIXES && head < cells {
+        let affordable = (HEADROOM * whole_pass.width(left, cells)) as usize;
+        // Among several clues the finisher has not beaten a beam that has the memory to use all of the time.
+        let pays =
+            team.search.puzzle.clues().laid().count() <= 1 || affordable / 2 > settings.width;
+        if opening.is_none() && backtracks && pays && prefixes >= LEAST_PREFIXES && head < cells {
             timed.finished_pass(pass, prefixes)?;
         } else {
-            let affordable = (HEADROOM * whole_pass.width(left, cells)) as usize;
             let width = opening.unwrap_or(affordable).clamp(1, settings.width);
             let work = timed.beam_pass(pass, width, opening.is_some(), &mut stop)?;
             whole_pass = Pace { seconds: timed.now() - began, survivors: work as f64 };

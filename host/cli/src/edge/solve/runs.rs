@@ -72,13 +72,13 @@ impl Args {
             repeats_exactly: matches!(search.effort, Effort::Passes(_)),
         })?;
         let saved_best = best(run.all_saved()).cloned();
-        let is_reached = saved_best.as_ref().is_some_and(|best| best.score >= search.target);
+        let mut is_done = saved_best.as_ref().is_some_and(|best| best.score >= search.target);
         let mut spent = None;
         if let Some((time, clock)) = night {
-            let round =
-                plan_night(&mut run, if is_reached { Duration::ZERO } else { time }, threads);
+            let round = plan_night(&mut run, if is_done { Duration::ZERO } else { time }, threads);
             (search.effort, spent) =
                 (Effort::Time(round, clock), Some(round.as_secs_f64() / threads as f64));
+            is_done |= round.is_zero();
             if args.out.is_none() {
                 note!("with --out FILE, this run would be saved as it goes and could be resumed");
             }
@@ -88,7 +88,7 @@ impl Args {
             (Leader::new(saved_best, self.is_long(), args.out.is_some()), run.interim());
         let play = |(): &mut (), index, stop: &Stop| {
             let seed = self.seed + index;
-            if is_reached {
+            if is_done {
                 stop.request();
                 stop.check()?;
             }

@@ -24,7 +24,7 @@ use std::time::Duration;
 use file::Saved;
 use header::Header;
 pub(crate) use header::{Players, fingerprint};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 pub(crate) use interim::{INTERIM, Interim};
 use parallel::play_in_parallel;
 pub(crate) use parallel::{Stop, Threads, map_in_parallel};
@@ -264,10 +264,16 @@ impl<R: Record> Run<'_, R> {
 
 /// A bar on standard error, hidden unless that is a terminal, and cleared when dropped.
 pub(crate) fn progress_bar(length: u64, unit: &'static str) -> ProgressBar {
-    let template = "{bar:32} {human_pos}/{human_len} {prefix}, {elapsed} so far, {eta} left {msg}";
+    let template = "{bar:32} {human_pos}/{human_len} {prefix}, {elapsed} so far{left} {msg}";
+    // Nothing is known of the rest until a first game has ended, which may take minutes.
+    let left = |state: &ProgressState, to: &mut dyn std::fmt::Write| {
+        if !state.eta().is_zero() {
+            _ = write!(to, ", {:#} left", HumanDuration(state.eta()));
+        }
+    };
     let style =
         ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::new(length).with_style(style).with_prefix(unit);
+    let bar = ProgressBar::new(length).with_style(style.with_key("left", left)).with_prefix(unit);
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(500));
     }
