@@ -40,8 +40,10 @@ fn tail(cells: usize) -> usize {
 }
 
 /// The share of the time that the exact search gets, when the best board has so many new mismatches.
-fn exact_share(mismatches: u16) -> f64 {
+fn exact_share(mismatches: u16, cells: usize) -> f64 {
     match mismatches {
+        // It can try everything on so few cells within seconds.
+        ..=6 if cells <= 56 => 0.95,
         ..=3 => 0.5,
         4..=6 => 0.05,
         _ => 0.0,
@@ -123,7 +125,7 @@ pub(super) fn search(team: &Team<'_>, thread: u64, time: Duration, clock: Clock)
         let ended = timed.now();
         opening =
             opening.filter(|_| ended < OPENING * seconds).map(|width| width.saturating_mul(2));
-        let share = team.best().map_or(0.0, |best| exact_share(team.ceiling - best.score));
+        let share = team.best().map_or(0.0, |best| exact_share(team.ceiling - best.score, cells));
         // A long opening would keep an easy puzzle waiting.
         if share > exact_had && (opening.is_none() || ended > 0.1) {
             exact_had = if timed.exact(pass, share)? { 1.0 } else { share };
