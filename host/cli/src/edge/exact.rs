@@ -8,7 +8,7 @@ use pocketply_core::edge::Board;
 use serde_json::json;
 
 use super::clues::confirm;
-use super::search::mismatches;
+use super::search::ceiling;
 use super::start::{Start, StartArgs};
 use super::{grid, memory};
 use crate::kit::error::{Error, Result};
@@ -68,7 +68,8 @@ fn is_least_turn(board: &Board, clues: &Board) -> bool {
 impl Args {
     pub(super) fn run(self) -> Result {
         let Start { pieces, puzzle, .. } = &self.start.read()?;
-        let (given, broken) = (puzzle.clues(), mismatches(puzzle.clues()));
+        let (given, ceiling) = (puzzle.clues(), ceiling(puzzle));
+        let broken = given.size().joins() - ceiling;
         if broken > 0 {
             note!("the given pieces have mismatches of their own ({broken}); a solution adds none");
         }
@@ -78,7 +79,7 @@ impl Args {
             (Instant::now(), time.map(|time| progress_bar(time.as_secs(), "seconds")));
         let mut polls = 0u32;
         let mut stop = || {
-            // Reading the clock at each poll would cost a tenth of the speed.
+            // Polls come about once a microsecond, which is too often to read the clock.
             polls = polls.wrapping_add(1);
             polls.is_multiple_of(64) && {
                 bar.as_ref().inspect(|bar| bar.set_position(began.elapsed().as_secs()));
@@ -97,8 +98,7 @@ impl Args {
             (began.elapsed().as_secs_f64(), given.size().area() - given.laid().count());
         drop(bar);
 
-        let score =
-            first.as_ref().map(|board| confirm(puzzle, board, given.size().joins() - broken));
+        let score = first.as_ref().map(|board| confirm(puzzle, board, ceiling));
         let solution = first.zip(score.transpose()?);
         let is_counted = census.is_complete && (self.count || census.solutions == 0);
         if self.json {

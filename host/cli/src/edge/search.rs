@@ -80,7 +80,7 @@ pub(super) struct Team<'a> {
     pub(super) seed: u64,
     pub(super) threads: u64,
     watch: Watch<'a>,
-    /// The score of a board whose only mismatches are between its clues.
+    /// The puzzle's [`ceiling`].
     pub(super) ceiling: u16,
     best: Mutex<Option<Found>>,
     /// The first pass that reached the target or the ceiling.
@@ -116,7 +116,7 @@ impl<'a> Search<'a> {
             seed,
             threads: threads as u64,
             watch,
-            ceiling: self.puzzle.size().joins() - mismatches(self.puzzle.clues()),
+            ceiling: ceiling(self.puzzle),
             best: Mutex::new(None),
             solved_at: AtomicU64::new(u64::MAX),
             passes: AtomicU64::new(0),
@@ -151,10 +151,11 @@ pub(super) fn identify(puzzle: &Puzzle, mut settings: Settings<'_>) -> Result<St
     Ok(fingerprint(search.run(0, 1, Watch::until(&|| false))?.0.board.to_string()))
 }
 
-/// The joins at which two pieces of `board` differ.
-pub(super) fn mismatches(board: &Board) -> u16 {
-    let joins = board.size().cells().flat_map(|cell| [(cell, Side::Up), (cell, Side::Left)]);
-    joins.filter(|&(cell, side)| board.mismatches(cell, side)).count() as u16
+/// The score of a board whose only mismatches are between its clues.
+pub(super) fn ceiling(puzzle: &Puzzle) -> u16 {
+    let (size, clues) = (puzzle.size(), puzzle.clues());
+    let joins = size.cells().flat_map(|cell| [(cell, Side::Up), (cell, Side::Left)]);
+    size.joins() - joins.filter(|&(cell, side)| clues.mismatches(cell, side)).count() as u16
 }
 
 impl Team<'_> {
@@ -182,7 +183,7 @@ impl Team<'_> {
     }
 
     /// Verifies and counts the outcome of pass number `pass`.
-    pub(super) fn record(&self, outcome: Outcome, pass: u64) -> Result<Found> {
+    pub(super) fn record(&self, outcome: Outcome, pass: u64) -> Result {
         self.count_pass();
         self.admit((&outcome.board, outcome.matched), outcome.work, pass)
     }
@@ -192,17 +193,11 @@ impl Team<'_> {
     }
 
     /// Verifies a board and its score, from a pass whose beam did this `work`.
-    pub(super) fn admit(
-        &self,
-        (board, claimed): (&Board, u16),
-        work: u64,
-        pass: u64,
-    ) -> Result<Found> {
+    pub(super) fn admit(&self, (board, claimed): (&Board, u16), work: u64, pass: u64) -> Result {
         let score = confirm(self.search.puzzle, board, claimed)?.matched;
         let found =
             Found { board: board.clone(), score, repaired: 0, width: work / self.cells(), pass };
-        self.offer(&found)?;
-        Ok(found)
+        self.offer(&found)
     }
 
     fn offer(&self, found: &Found) -> Result {

@@ -197,7 +197,7 @@ impl<'a> Timed<'a> {
         let outcome =
             memory.solver()?.paced_pass(team.search.puzzle, &settings, seed, budget, steer);
         let work = outcome.work;
-        team.record(outcome, pass).map(|_| work)
+        team.record(outcome, pass).map(|()| work)
     }
 
     fn finished_pass(&mut self, pass: u64, room: usize) -> Result {
@@ -223,7 +223,7 @@ impl<'a> Timed<'a> {
             (1.1 * speed * (self.passes_end - now)) as u64
         };
         let better = &mut |board: &Board, matched| {
-            verdict = verdict.clone().and(team.admit((board, matched), work, pass).map(drop));
+            verdict = verdict.clone().and(team.admit((board, matched), work, pass));
         };
         let (best, budget) =
             (team.best().map_or(0, |it| it.score), Budget::unlimited().with_stop(&mut stop));

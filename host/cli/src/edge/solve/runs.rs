@@ -8,7 +8,7 @@ use super::Args;
 use super::leader::Leader;
 use super::record::{Histogram, Record};
 use crate::edge::boards::{CORPUS, SUMMARY};
-use crate::edge::search::{Effort, Found, Search, Watch, mismatches};
+use crate::edge::search::{Effort, Found, Search, Watch, ceiling};
 use crate::edge::start::Start;
 use crate::kit::error::{Error, Result, bail};
 use crate::kit::output::{json_line, note, outln};
@@ -17,8 +17,7 @@ use crate::kit::stats::Estimate;
 use crate::kit::{input, interrupt};
 
 const KIND: &str = "edge-corpus";
-/// The longest search of a night, which is the most that a kill undoes. Longer ones gain little more
-/// than as many of these would.
+/// The longest search of a night, which is the most that a kill undoes.
 pub(super) const ROUND: Duration = Duration::from_secs(600);
 /// In a night's settings, this takes the place of its time, so that it can be given more.
 const NIGHT: &str = "a night";
@@ -59,8 +58,7 @@ impl Args {
         };
         if night.is_some() {
             settings["effort"]["time"] = NIGHT.into();
-            let ceiling = start.puzzle.size().joins() - mismatches(start.puzzle.clues());
-            search.target = search.target.min(ceiling);
+            search.target = search.target.min(ceiling(&start.puzzle));
         }
         let args =
             RunArgs { threads: Threads::exactly(threads), unit: Some("runs"), ..self.run.clone() };
