@@ -1,6 +1,7 @@
 //! `pocketply edge solve`: one search, a night of them, or a corpus.
 
 mod leader;
+mod night;
 mod record;
 mod runs;
 
@@ -94,7 +95,7 @@ impl Args {
     }
 
     fn is_one_search(&self) -> bool {
-        let is_night = matches!(self.search.effort(), Effort::Time(time, _) if time > runs::ROUND);
+        let is_night = matches!(self.search.effort(), Effort::Time(time, _) if time > night::ROUND);
         !is_night && self.runs.is_none() && self.run.out.is_none() && self.run.shard.is_none()
     }
 

@@ -1,43 +1,28 @@
 //! Many searches as a long run: so many of them, or as many as a night has time for.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use serde_json::{Value, json};
 
 use super::Args;
 use super::leader::Leader;
+use super::night::Night;
 use super::record::{Histogram, Record};
 use crate::edge::boards::{CORPUS, SUMMARY};
 use crate::edge::search::{Effort, Found, Search, Watch, ceiling};
 use crate::edge::start::Start;
-use crate::kit::error::{Error, Result, bail};
+use crate::kit::error::{Result, bail};
 use crate::kit::output::{json_line, note, outln};
-use crate::kit::run::{Outcome, Plan, Run, RunArgs, Stop, Threads};
+use crate::kit::run::{Outcome, Plan, RunArgs, Stop, Threads};
 use crate::kit::stats::Estimate;
-use crate::kit::{input, interrupt};
 
 const KIND: &str = "edge-corpus";
-/// The longest search of a night, which is the most that a kill undoes.
-pub(super) const ROUND: Duration = Duration::from_secs(600);
-/// In a night's settings, this takes the place of its time, so that it can be given more.
-const NIGHT: &str = "a night";
 /// A merge of nights lists this many boards.
 const BEST_BOARDS: usize = 10;
 
 /// The first of the best.
 fn best<'a>(records: impl Iterator<Item = &'a Record>) -> Option<&'a Record> {
     records.min_by_key(|record| std::cmp::Reverse(record.score))
-}
-
-/// Plans the rounds that fill what is left of `time`, and gives the length of each.
-fn plan_night(run: &mut Run<'_, Record>, time: Duration, threads: usize) -> Duration {
-    let spent: f64 =
-        run.saved().iter().flat_map(|saved| saved.values()).flat_map(|it| it.spent).sum();
-    // What rounding leaves is not worth a round.
-    let left = Some(time.as_secs_f64() - spent).filter(|left| *left > 1e-6 * spent).unwrap_or(0.0);
-    let turns = (left / ROUND.as_secs_f64() - 1e-6).ceil() as u64;
-    let rounds = run.plan_more(turns * threads as u64);
-    Duration::from_secs_f64(left / rounds.div_ceil(threads as u64).max(1) as f64)
 }
 
 impl Args {
@@ -49,16 +34,12 @@ impl Args {
         mut settings: Value,
     ) -> Result {
         let (began, mut search) = (Instant::now(), *search);
-        let night = match (search.effort, self.runs) {
-            (Effort::Time(time, clock), None) => Some((time, clock)),
-            (Effort::Passes(_), None) if self.run.shard.is_some() => {
-                bail!("--shard needs --time or --runs")
-            }
-            _ => None,
-        };
+        let night = Night::of(search.effort).filter(|_| self.runs.is_none());
         if night.is_some() {
-            settings["effort"]["time"] = NIGHT.into();
+            Night::mark(&mut settings);
             search.target = search.target.min(ceiling(&start.puzzle));
+        } else if self.runs.is_none() && self.run.shard.is_some() {
+            bail!("--shard needs --time or --runs");
         }
         let args =
             RunArgs { threads: Threads::exactly(threads), unit: Some("runs"), ..self.run.clone() };
@@ -72,10 +53,10 @@ impl Args {
         let saved_best = best(run.all_saved()).cloned();
         let mut is_done = saved_best.as_ref().is_some_and(|best| best.score >= search.target);
         let mut spent = None;
-        if let Some((time, clock)) = night {
-            let round = plan_night(&mut run, if is_done { Duration::ZERO } else { time }, threads);
-            (search.effort, spent) =
-                (Effort::Time(round, clock), Some(round.as_secs_f64() / threads as f64));
+        if let Some(night) = night {
+            let round = night.plan(&mut run, threads, is_done);
+            search.effort = Effort::Time(round, night.clock);
+            spent = Some(round.as_secs_f64() / threads as f64);
             is_done |= round.is_zero();
             if args.out.is_none() {
                 note!("with --out FILE, this run would be saved as it goes and could be resumed");
@@ -121,14 +102,7 @@ impl Args {
             self.print_summary(start, &outcome, best)?;
             return outcome.status();
         }
-        self.print_best(start, best, began, Some(&Histogram::of(outcome.records.values())))?;
-        if !interrupt::requested() {
-            return Ok(());
-        }
-        let saved = args.out.as_deref().map_or(String::new(), |path| {
-            format!("; it is in {}, and the same command resumes", input::name(path))
-        });
-        Err(Error::Interrupted(format!("that is the best board so far{saved}")))
+        self.end_night(start, best, began, &Histogram::of(outcome.records.values()))
     }
 
     pub(super) fn merge(&self, start: &Start) -> Result {
@@ -138,7 +112,7 @@ impl Args {
         let (settings, outcome) = self.run.merge::<Value, Record>(KIND, |_, _| Ok(None))?;
         start.check_pieces(&settings)?;
         let (is_night, mut shown) =
-            (settings["effort"]["time"] == NIGHT, Vec::from_iter(outcome.records.values()));
+            (Night::is_marked(&settings), Vec::from_iter(outcome.records.values()));
         let Some(best) = best(outcome.records.values().chain(&outcome.interim)) else {
             bail!("the run files hold no board yet");
         };
