@@ -11,7 +11,7 @@ use super::bot::Storage;
 use super::engine::{EngineArgs, Search};
 use super::program::{Program, ProgramArgs, Running};
 use super::transcript::Move;
-use crate::kit::error::{Error, Result, bail};
+use crate::kit::error::{Error, Result, bail, usage_cause};
 use crate::kit::program::words;
 use crate::kit::run::{Stop, Threads};
 
@@ -128,16 +128,7 @@ impl FromStr for PlayerArgs {
         } else {
             vec![format!("--policy={}", text.trim())]
         };
-        Flags::try_parse_from(words).map(|flags| flags.player).map_err(|error| {
-            let message = error.to_string();
-            message
-                .trim_start_matches("error: ")
-                .split("\n\n")
-                .next()
-                .unwrap_or_default()
-                .trim()
-                .into()
-        })
+        Flags::try_parse_from(words).map(|flags| flags.player).map_err(usage_cause)
     }
 }
 

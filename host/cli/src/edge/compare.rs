@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::flags::SearchArgs;
 use super::search::{Effort, Watch};
 use super::start::StartArgs;
-use crate::kit::error::{Context, Result, bail};
+use crate::kit::error::{Context, Result, bail, usage_cause};
 use crate::kit::output::{json_line, outln};
 use crate::kit::program::words;
 use crate::kit::run::{Outcome, Plan, RunArgs, Stop, Threads};
@@ -64,12 +64,8 @@ impl FromStr for Against {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        Self::try_parse_from(words(text).ok_or("a quotation mark is never closed")?).map_err(
-            |usage| {
-                let usage = usage.to_string();
-                usage.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ").into()
-            },
-        )
+        let words = words(text).ok_or("a quotation mark is never closed")?;
+        Self::try_parse_from(words).map_err(usage_cause)
     }
 }
 

@@ -76,6 +76,12 @@ impl Display for Error {
 
 impl std::error::Error for Error {}
 
+/// What is wrong with flags that were given inside one argument, without the advice that follows.
+pub(crate) fn usage_cause(usage: clap::Error) -> String {
+    let usage = usage.to_string();
+    usage.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ").trim().into()
+}
+
 /// Turns any failure into bad input that says where it happened.
 pub(crate) trait Context<T> {
     /// The message is `<place>: <cause>`.

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub(super) use side::{Loss, Side, Usage};
 
 use super::engine::{Clock, Engine, Limit, SearchArgs, Setup};
-use crate::kit::error::{Error, Result, bail};
+use crate::kit::error::{Error, Result, bail, usage_cause};
 use crate::kit::output::{printable, quoted};
 use crate::kit::program::{self, short_name};
 use crate::kit::run::Stop;
@@ -88,12 +88,10 @@ impl Words {
             return Ok(Entrant::Program { command: self.words, limit: shared.limit() });
         }
         let flags = SeatFlags::try_parse_from(&self.words).map_err(|usage| {
-            let usage = usage.to_string();
-            let cause = usage.lines().next().unwrap_or_default().trim_start_matches("error: ");
             Error::input(format_args!(
                 "seat {}: {}",
                 quoted(&self.words.join(" ")),
-                printable(cause)
+                usage_cause(usage)
             ))
         })?;
         let file = (self.words[0] != "default").then(|| Path::new(&self.words[0]));
