@@ -90,6 +90,23 @@ fn a_night_resumes_with_the_time_that_is_left_and_shards_merge() {
 }
 
 #[test]
+fn the_finisher_has_an_order_of_its_own_only_among_several_clues() {
+    let folder = generated("--size 8");
+    let compare = |flags: &str| {
+        folder.run(&format!("edge compare puzzle.json --runs 1 --against '--order comb6' {flags}"))
+    };
+    compare("--time 0.05s").text();
+    for flags in ["--time 1s --clues centre", "--time 1s --no-backtracking", "--width 4"] {
+        compare(flags).fails(2, "changes nothing");
+    }
+    let solve = "edge solve puzzle.json --time 0.05s --runs 1 --out saved";
+    folder.run(solve).text();
+    // Released run files have this comb, and resume only if it stays.
+    assert_eq!(json_lines(&folder.read("saved"))[0]["settings"]["beam"]["comb"], 6);
+    folder.run(&format!("{solve} --order comb6")).fails(2, "the search has changed");
+}
+
+#[test]
 fn a_comparison_gives_a_verdict_only_when_its_interval_does() {
     let folder = generated("--size 12");
     let compare = |flags: &str| {

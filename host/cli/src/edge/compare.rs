@@ -93,7 +93,7 @@ impl Args {
         let searches = [a.search(&potential, threads), b.search(&potential, threads)];
         let [about_a, about_b] =
             [a.describe(&searches[0], self.seed), b.describe(&searches[1], self.seed)];
-        if about_a == about_b {
+        if about_a == about_b && searches[0].main_order() == searches[1].main_order() {
             bail!("--against changes nothing");
         }
         let run =

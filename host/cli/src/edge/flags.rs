@@ -11,6 +11,7 @@ use sha2::{Digest, Sha256};
 use super::prior_file::{self, Reading};
 use super::search::{Effort, Search};
 use super::start::Start;
+use super::timed;
 use crate::kit::clock::Clock;
 use crate::kit::error::{Result, bail};
 use crate::kit::output::grouped;
@@ -94,6 +95,7 @@ impl Prepared<'_> {
         let mut settings = beam.settings(puzzle, potential, self.weights.as_deref());
         settings.width = effort.width(threads);
         Search {
+            finished_order: beam.order.unwrap_or(timed::finished_order(puzzle, settings.order)),
             repair: effort.repair(),
             backtracks: !beam.plain && !beam.no_backtracking,
             start: self.start.whole.as_ref(),
@@ -190,7 +192,8 @@ struct BeamArgs {
     /// Start from the published beam: rows, no turn, no potential, no lookahead, no backtracking
     #[arg(long)]
     plain: bool,
-    /// rows, or combK: K rows, then the rest by columns [default: comb12 at 16x16]
+    /// rows, or combK: K rows, then the rest by columns [default: comb12 at 16x16, but comb11 for
+    /// the finisher among several clues]
     #[arg(long, value_parser = order)]
     order: Option<Order>,
     /// Clockwise quarter turns of the board while it is searched [default: clues come early]

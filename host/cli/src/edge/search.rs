@@ -7,7 +7,7 @@ use std::time::Duration;
 use indicatif::ProgressBar;
 use pocketply_core::Budget;
 use pocketply_core::edge::rules::Side;
-use pocketply_core::edge::search::pass_seed;
+use pocketply_core::edge::search::{Order, pass_seed};
 use pocketply_core::edge::{Board, Outcome, Puzzle, Settings, verify};
 
 use super::clues::confirm;
@@ -40,6 +40,8 @@ pub(super) struct Search<'a> {
     pub(super) repair: u64,
     /// Whether a timed search may use the backtracker.
     pub(super) backtracks: bool,
+    /// The order of a pass that ends in the finisher.
+    pub(super) finished_order: Order,
     /// A board of this score ends it, as does one that no other can beat.
     pub(super) target: u16,
     /// A full board that the result must equal or beat.
@@ -97,6 +99,7 @@ impl<'a> Search<'a> {
             effort,
             repair: 0,
             backtracks: true,
+            finished_order: settings.order,
             target: u16::MAX,
             start: None,
         }
@@ -105,8 +108,16 @@ impl<'a> Search<'a> {
     /// Tells this search from that of another build.
     pub(super) fn identify(&self) -> Result<String> {
         let beam = identify(self.puzzle, self.settings)?;
-        let finishes = self.backtracks && matches!(self.effort, Effort::Time(..));
-        if finishes { Ok(fingerprint(beam + &timed::identify(self)?)) } else { Ok(beam) }
+        if self.finishes() { Ok(fingerprint(beam + &timed::identify(self)?)) } else { Ok(beam) }
+    }
+
+    fn finishes(&self) -> bool {
+        self.backtracks && matches!(self.effort, Effort::Time(..))
+    }
+
+    /// The order of the pass that gets most of the effort.
+    pub(super) fn main_order(&self) -> Order {
+        if self.finishes() { self.finished_order } else { self.settings.order }
     }
 
     /// The best board, even if it is cancelled, and the number of passes made.

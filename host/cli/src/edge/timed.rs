@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use pocketply_core::Budget;
-use pocketply_core::edge::search::{Finishing, Prefixes, Progress, pass_seed};
+use pocketply_core::edge::search::{Finishing, Order, Prefixes, Progress, pass_seed};
 use pocketply_core::edge::{Board, Puzzle, Settings, Solver};
 use pocketply_core::random::SplitMix64;
 use rand_core::RngCore;
@@ -37,6 +37,16 @@ type Finisher = Depths<4>;
 /// work, and its schedule would not settle.
 fn tail(cells: usize) -> usize {
     (cells * 3 / 8).min(56)
+}
+
+/// Among several clues the columns start a row earlier, which leaves room to prepare for the late ones.
+pub(super) fn finished_order(puzzle: &Puzzle, order: Order) -> Order {
+    match order {
+        Order::Comb(rows) if puzzle.clues().laid().count() > 1 => {
+            Order::Comb(rows.saturating_sub(1))
+        }
+        _ => order,
+    }
 }
 
 /// The share of the time that the exact search gets, when the best board has so many new mismatches.
@@ -111,13 +121,10 @@ pub(super) fn search(team: &Team<'_>, thread: u64, time: Duration, clock: Clock)
         let widest =
             Solver::width_for(Solver::bytes_for(settings.width).saturating_sub(Finisher::BYTES));
         let prefixes = widest.min((HEADROOM * whole_pass.width(BEAM_SHARE * left, head)) as usize);
-        let affordable = (HEADROOM * whole_pass.width(left, cells)) as usize;
-        // Among several clues the finisher has not beaten a beam that has the memory to use all of the time.
-        let pays =
-            team.search.puzzle.clues().laid().count() <= 1 || affordable / 2 > settings.width;
-        if opening.is_none() && backtracks && pays && prefixes >= LEAST_PREFIXES && head < cells {
+        if opening.is_none() && backtracks && prefixes >= LEAST_PREFIXES && head < cells {
             timed.finished_pass(pass, prefixes)?;
         } else {
+            let affordable = (HEADROOM * whole_pass.width(left, cells)) as usize;
             let width = opening.unwrap_or(affordable).clamp(1, settings.width);
             let work = timed.beam_pass(pass, width, opening.is_some(), &mut stop)?;
             whole_pass = Pace { seconds: timed.now() - began, survivors: work as f64 };
@@ -142,8 +149,9 @@ pub(super) fn search(team: &Team<'_>, thread: u64, time: Duration, clock: Clock)
 }
 
 /// What a short finisher makes of a narrow beam. No clock has a say in it.
-pub(super) fn identify(&Search { puzzle, mut settings, .. }: &Search<'_>) -> Result<String> {
-    settings.width = 32;
+pub(super) fn identify(search: &Search<'_>) -> Result<String> {
+    let Search { puzzle, mut settings, finished_order, .. } = *search;
+    (settings.width, settings.order) = (32, finished_order);
     let (mut memory, mut seen) = (Memory::new(settings.width)?, String::new());
     let (mut solver, tail) = (memory.solver()?, tail(puzzle.size().area()));
     let prefixes =
@@ -201,7 +209,8 @@ impl<'a> Timed<'a> {
     }
 
     fn finished_pass(&mut self, pass: u64, room: usize) -> Result {
-        let (team, settings, began) = (self.team, self.settings, self.now());
+        let (team, mut settings, began) = (self.team, self.settings, self.now());
+        settings.order = team.search.finished_order;
         let beam_end = began + BEAM_SHARE * (self.passes_end - began);
         let (mut memory, mut stop) = (Memory::new(room)?, self.stop_at(self.passes_end));
         let (mut solver, mut last) = (memory.solver()?, self.now());
