@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::support::{Folder, outside_vectors, run};
+use crate::support::{Folder, in_checkout, outside_vectors, run};
 
 fn data(name: &str) -> PathBuf {
     outside_vectors().join("edge/data").join(name)
@@ -127,4 +127,12 @@ fn the_clue_puzzles_are_solved() {
             joins
         );
     }
+}
+
+#[test]
+#[ignore = "needs POCKETPLY_VECTORS"]
+fn the_manuals_board_has_the_score_that_it_claims() {
+    let (list, board) = (word(data("official.txt")), word(in_checkout("docs/five-clues.txt")));
+    let scored = run(&format!("edge score {list} {board} --clues five")).text();
+    assert_eq!(scored, "464 of 480 edges, clues: five\n");
 }
