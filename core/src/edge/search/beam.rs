@@ -4,7 +4,7 @@ use rand_core::RngCore;
 
 use super::history::{History, Link, Sweep};
 use super::layer::{Layer, Ranking, luck_bits};
-use super::route::unturned;
+use super::route::{lay_back, unturned};
 use super::survivor::Counts;
 use super::{Credit, Outcome, Potential, Prior, Progress, Settings, Solver, Survivor, Tables};
 use crate::budget::{Meter, Stopped};
@@ -228,9 +228,7 @@ impl Solver<'_> {
     ) {
         let Tables { stock, route, layer_starts } = &mut *self.tables;
         let (history, turns) = (History::new(self.history, layer_starts, laid), settings.turns % 4);
-        let view = board.size().turned(turns);
-        for (step, placement) in route.steps()[..laid].iter().rev().zip(history.path(survivor)) {
-            board[unturned(view, step.cell, turns)] = stock.tile(placement).turned(4 - turns);
-        }
+        let tiles = history.path(survivor).map(|placement| stock.tile(placement));
+        lay_back(board, (&route.steps()[..laid], turns), tiles);
     }
 }

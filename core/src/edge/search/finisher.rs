@@ -9,7 +9,7 @@ use core::ops::ControlFlow;
 use super::backtrack::{BREAK, Leave, Root, TooManyCells, Visit};
 use super::beam::Pass;
 use super::floors::Floors;
-use super::route::unturned;
+use super::route::lay_back;
 use super::{Backtracker, EDGE, Outcome, Potential, Progress, Settings, Solver, Survivor};
 use crate::Budget;
 use crate::budget::Meter;
@@ -130,10 +130,7 @@ impl Prefixes<'_, '_> {
             let mut fewest = breaks + 1;
             let visit: Visit<'_> = &mut |breaks, tiles| {
                 if breaks < fewest {
-                    let view = board.size().turned(turns);
-                    for (step, tile) in steps.iter().rev().zip(tiles) {
-                        board[unturned(view, step.cell, turns)] = tile.turned(4 - turns);
-                    }
+                    lay_back(&mut board, (steps, turns), tiles);
                     fewest = breaks;
                 }
                 if fewest == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -21,6 +21,18 @@ pub(super) fn unturned(view: Size, cell: Cell, turns: u8) -> Cell {
     }
 }
 
+/// Lays `tiles` on `board`, from the last of `steps` to the first. Both are of the board after `turns`.
+pub(super) fn lay_back(
+    board: &mut Board,
+    (steps, turns): (&[Step], u8),
+    tiles: impl Iterator<Item = Tile>,
+) {
+    let view = board.size().turned(turns);
+    for (step, tile) in steps.iter().rev().zip(tiles) {
+        board[unturned(view, step.cell, turns)] = tile.turned(4 - turns);
+    }
+}
+
 /// The quarter turns after which rows run along the board's shorter side, and meet the clues earliest.
 pub(in crate::edge) fn early_clues(puzzle: &Puzzle) -> u8 {
     let lateness = |&turns: &u8| {

@@ -12,7 +12,7 @@ pub use storage::{Backtracker, Node, TooManyCells, Workbench};
 use descent::Standing;
 
 use super::Order;
-use super::route::{Route, Step, early_clues, unturned};
+use super::route::{Route, Step, early_clues, lay_back};
 use super::survivor::Fringe;
 use crate::Budget;
 use crate::budget::{Meter, Stopped};
@@ -113,7 +113,7 @@ impl<const ROWS: usize> Backtracker<'_, ROWS> {
         walk: impl FnOnce(&mut Self, &Root<'_>, &mut Meter<'_>, Visit<'_>) -> Result<(), Stopped>,
     ) -> Result<Census, TooManyCells> {
         let (mut board, turns) = (puzzle.clues().clone(), early_clues(puzzle));
-        let (view, mut route, mut solutions) = (board.size().turned(turns), Route::EMPTY, 0);
+        let (mut route, mut solutions) = (Route::EMPTY, 0);
         let unlimited = &mut Meter::new(Budget::unlimited());
         _ = route.plan((&board, Order::Rows, turns), &mut Checklist::default(), unlimited);
         let steps = route.steps();
@@ -125,9 +125,7 @@ impl<const ROWS: usize> Backtracker<'_, ROWS> {
         let (pieces, meter) = (&unpinned(puzzle), &mut Meter::new(budget));
         let root = Root { steps, pieces, fringe: Fringe::EMPTY, score: 0, breaks: 0, gain };
         let visit: Visit<'_> = &mut |_, tiles| {
-            for (step, tile) in steps.iter().rev().zip(tiles) {
-                board[unturned(view, step.cell, turns)] = tile.turned(4 - turns);
-            }
+            lay_back(&mut board, (steps, turns), tiles);
             solutions += 1;
             visit(&board)
         };
