@@ -31,7 +31,9 @@ fn a_kill_loses_no_board_and_every_command_takes_the_best() {
         folder.run("edge render puzzle.json night.run").text().contains(&format!("{best} of 480"))
     );
     // The target is met already, so the eight hours are not begun.
-    assert_eq!(one(&folder, &format!("{night} --target {best}"))["score"], best);
+    let resumed = folder.run(&format!("edge {night} --target {best} --json"));
+    assert!(resumed.stderr.contains(&format!("best so far: {best},")), "{resumed:?}");
+    assert_eq!(resumed.json()[0]["score"], best);
     assert_eq!(best_saved(&saved()), best);
 }
 

@@ -61,6 +61,8 @@ impl Args {
             if args.out.is_none() {
                 note!("with --out FILE, this run would be saved as it goes and could be resumed");
             }
+            // A better board may be hours away, and a log has no progress bar to show this one.
+            saved_best.as_ref().inspect(|best| note!("best so far: {}, from before", best.score));
         }
 
         let (leader, interim) =
